@@ -1,0 +1,24 @@
+// swift-tools-version: 6.2
+import PackageDescription
+
+/// A module of the core: the same files are also built as Embedded Swift for the C archive.
+func core(_ name: String, uses dependencies: [Target.Dependency] = []) -> Target {
+  .target(
+    name: name, dependencies: dependencies,
+    swiftSettings: [.enableExperimentalFeature("Lifetimes")])
+}
+
+let package = Package(
+  name: "eWallet",
+  products: [
+    .library(name: "EWallet", targets: ["EWABI"])
+  ],
+  targets: [
+    .target(name: "EWTypes"),
+    core("EWBase"),
+    core("EWSignal", uses: ["EWBase"]),
+    core("EWCoding", uses: ["EWBase"]),
+    core("EWModem", uses: ["EWBase", "EWSignal", "EWCoding"]),
+    core("EWABI", uses: ["EWTypes", "EWBase", "EWModem"]),
+  ]
+)

@@ -1,0 +1,90 @@
+import EWBase
+import EWModem
+import EWTypes
+
+/// `ew_receiver *` in C.
+public typealias ReceiverHandle = OpaquePointer
+
+/// Sets `*size` to the bytes of memory that a receiver needs for a set of profiles at a sample
+/// rate. Fewer profiles take less memory and less time.
+///
+/// Errors: EW_ERROR_PROFILE, EW_ERROR_RATE, EW_ERROR_BAND.
+@_cdecl("ew_receiver_size")
+public func ew_receiver_size(
+  _ profiles: UInt32, _ rate: UInt32, _ size: UnsafeMutablePointer<Int>?
+) -> Int32 {
+  Object<Receiver>.measure(profiles, rate, into: size)
+}
+
+/// Sets up a receiver in `memory`, listening for all of `profiles`, and sets `*receiver` to it.
+///
+/// Errors: EW_ERROR_MEMORY, and those of ew_receiver_size().
+@_cdecl("ew_receiver_init")
+public func ew_receiver_init(
+  _ memory: UnsafeMutableRawPointer?, _ size: Int, _ profiles: UInt32, _ rate: UInt32,
+  _ receiver: UnsafeMutablePointer<ReceiverHandle?>?
+) -> Int32 {
+  Object<Receiver>.initialize(memory, size, profiles, rate, into: receiver)
+}
+
+/// Gives the receiver a block of any size, and sets `*used` to how many samples it took.
+///
+/// It stops early as soon as there is an event, so that none is ever lost: poll until
+/// EW_EVENT_NONE, then push the rest. The events are the same whatever the sizes of the blocks.
+/// May run in an interrupt.
+@_cdecl("ew_receiver_push")
+public func ew_receiver_push(
+  _ receiver: ReceiverHandle?, _ samples: UnsafePointer<Int16>?, _ count: Int,
+  _ used: UnsafeMutablePointer<Int>?
+) -> Int32 {
+  result { () throws(Failure) in
+    let used = try output(used, clearedTo: 0)
+    let samples = try buffer(UnsafeMutablePointer(mutating: samples), count)
+    used.pointee = try Object<Receiver>(receiver).state.pointee.push(samples)
+  }
+}
+
+/// Says that the recording is over. Polling then gives the events for frames at its very end,
+/// which would otherwise wait for a few more samples. After EW_EVENT_NONE the receiver takes
+/// samples again, and positions go on counting.
+@_cdecl("ew_receiver_finish")
+public func ew_receiver_finish(_ receiver: ReceiverHandle?) -> Int32 {
+  result { () throws(Failure) in try Object<Receiver>(receiver).state.pointee.finish() }
+}
+
+/// Takes the next event. Returns its EW_EVENT_ kind, or an error. Unless that is EW_EVENT_NONE or
+/// an error, it fills in `*reception`.
+@_cdecl("ew_receiver_poll")
+public func ew_receiver_poll(
+  _ receiver: ReceiverHandle?, _ reception: UnsafeMutablePointer<ew_reception>?
+) -> Int32 {
+  value { () throws(Failure) in
+    let out = try sizedStruct(reception)
+    guard let event = try Object<Receiver>(receiver).state.pointee.poll() else {
+      return EW_EVENT_NONE
+    }
+    out.pointee.profile = ProfileSet(event.profile).bits
+    out.pointee.start = UInt64(bitPattern: event.start)
+    out.pointee.end = UInt64(bitPattern: event.end)
+    out.pointee.payload = event.kind == .message ? UnsafePointer(event.payload.base) : nil
+    out.pointee.length = UInt32(event.length)
+    out.pointee.level_db = event.quality.levelDB
+    out.pointee.snr_db = event.quality.snrDB
+    return event.kind.rawValue
+  }
+}
+
+/// Fills in `*status`: for a level meter, and to tell a person why nothing arrives.
+@_cdecl("ew_receiver_status")
+public func ew_receiver_status(
+  _ receiver: ReceiverHandle?, _ status: UnsafeMutablePointer<ew_input_status>?
+) -> Int32 {
+  result { () throws(Failure) in
+    let out = try sizedStruct(status)
+    let receiver = try Object<Receiver>(receiver).state
+    out.pointee.trouble = receiver.pointee.trouble.rawValue
+    out.pointee.level_db = receiver.pointee.meter.levelDB
+    out.pointee.clipping = receiver.pointee.meter.isClipping ? 1 : 0
+    out.pointee.receiving = receiver.pointee.arriving.bits
+  }
+}
