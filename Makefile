@@ -1,0 +1,70 @@
+# docs/building.md describes these targets. Each installs what it needs and is missing.
+
+VENV := build/venv/bin
+SWIFT_FLAGS := -c release --static-swift-stdlib -Xswiftc -warnings-as-errors
+C_FLAGS := -std=c99 -Wall -Wextra -Wshadow -Wconversion -pedantic -Werror -IInclude
+C_TESTS := $(wildcard Tests/C/*.c)
+CROSS_ARCHIVES := $(foreach target,cortex-m4 wasm32,build/firmware/$(target)/libewallet.a)
+
+.PHONY: all demo test test-header test-c test-swift test-python lint header golden clean FORCE
+.DELETE_ON_ERROR:
+# The compilers use every core by themselves, and two installers must not run at once.
+.NOTPARALLEL:
+
+all: build/libewallet.a build/libewallet.so build/ew
+
+setup-%: FORCE
+	@ci/setup.sh $*
+
+# SwiftPM and ci/build-core.sh know best what is out of date, so they are always asked.
+build/libewallet.a: FORCE | setup-library
+	@ci/build-core.sh host $@
+
+build/firmware/%/libewallet.a: FORCE | setup-library
+	@ci/build-core.sh $* $@
+
+build/libewallet.so: build/libewallet.a
+	$(CC) -shared -o $@ -Wl,-z,defs,-z,noexecstack -Wl,--whole-archive $< -Wl,--no-whole-archive
+
+build/ew: FORCE | setup-library setup-build
+	swift build $(SWIFT_FLAGS) --product ew
+	@install -D --compare .build/release/ew $@
+
+demo: all | setup-demo
+	@ci/demo.sh
+
+test: test-header test-c test-swift test-python
+
+test-header: build/libewallet.a | setup-python
+	$(VENV)/python ci/generate_header.py --check
+
+build/tests/abi: $(C_TESTS) Tests/C/check.h Include/ewallet.h build/libewallet.a | setup-test
+	@mkdir -p $(@D)
+	$(CC) $(C_FLAGS) -O1 -g -o $@ $(C_TESTS) build/libewallet.a
+
+# Valgrind, unlike a sanitizer, sees every read and write inside the archive as it is shipped.
+test-c: build/tests/abi
+	valgrind --quiet --error-exitcode=1 $<
+
+test-swift: | setup-library setup-build
+	swift test $(SWIFT_FLAGS)
+
+test-python: all $(CROSS_ARCHIVES) | setup-demo setup-test setup-python
+	$(VENV)/pytest
+
+lint: | setup-library setup-test setup-lint setup-python
+	swift format lint --strict --recursive Package.swift Sources Tests
+	shellcheck .ci/run $(shell find ci Tests bindings -name '*.sh')
+	$(CC) $(C_FLAGS) -fsyntax-only $(wildcard bindings/c/*.c) $(C_TESTS)
+	$(VENV)/ruff check
+	$(VENV)/ruff format --check
+	$(VENV)/mypy
+
+header: build/libewallet.a | setup-python
+	$(VENV)/python ci/generate_header.py
+
+golden: build/libewallet.so | setup-python
+	PYTHONPATH=Tests/support $(VENV)/python Tests/Golden/regenerate.py
+
+clean:
+	rm -rf build .build

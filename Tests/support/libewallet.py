@@ -1,0 +1,171 @@
+"""build/libewallet.so through ctypes, for tests and benchmarks. Samples are int16 arrays."""
+
+import ctypes
+import re
+from collections.abc import Iterable
+from ctypes import byref, c_char_p, c_int32, c_size_t, c_uint32, c_uint64, c_void_p
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Samples = NDArray[np.int16]
+
+ROOT = Path(__file__).resolve().parents[2]
+HEADER = ROOT / "Include/ewallet.h"
+# The header's plain numbers, without their prefix: CONSTANTS["ERROR_BAND"] is EW_ERROR_BAND.
+CONSTANTS = {
+    name: int(number, 0)
+    for name, number in re.findall(
+        r"^#define EW_(\w+) \(?(-?(?:0x[0-9a-fA-F]+|\d+))u?\)?(?:\s|$)", HEADER.read_text(), re.M
+    )
+}
+
+_library = ctypes.CDLL(str(ROOT / "build/libewallet.so"))
+_library.ew_strerror.restype = c_char_p
+
+
+class Error(Exception):
+    def __init__(self, code: int) -> None:
+        super().__init__(_library.ew_strerror(code).decode())
+        self.code = code
+
+
+def _call(name: str, *arguments: Any) -> int:
+    """A plain int is passed as 32 bits, so a size must come as c_size_t."""
+    result: int = getattr(_library, f"ew_{name}")(*arguments)
+    if result < 0:
+        raise Error(result)
+    return result
+
+
+class _ProfileInfo(ctypes.Structure):
+    _fields_ = (
+        ("size", c_uint32),
+        ("profile", c_uint32),
+        ("name", c_char_p),
+        ("use", c_char_p),
+        ("low_hz", c_uint32),
+        ("high_hz", c_uint32),
+        ("min_rate", c_uint32),
+        ("bytes_per_second", c_uint32),
+    )
+
+
+class _Reception(ctypes.Structure):
+    _fields_ = (
+        ("size", c_uint32),
+        ("profile", c_uint32),
+        ("start", c_uint64),
+        ("end", c_uint64),
+        ("payload", c_void_p),
+        ("length", c_uint32),
+        ("level_db", c_int32),
+        ("snr_db", c_int32),
+    )
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    bit: int
+    low_hz: int
+    high_hz: int
+    min_rate: int
+    bytes_per_second: int
+
+
+@dataclass(frozen=True)
+class Reception:
+    profile: str
+    payload: bytes | None  # None for a damaged frame
+    start: int
+    end: int
+    level_db: int
+    snr_db: int
+
+
+def _profiles() -> dict[str, Profile]:
+    found: dict[str, Profile] = {}
+    info = _ProfileInfo(ctypes.sizeof(_ProfileInfo))
+    while _library.ew_profile_at(len(found), byref(info)) == CONSTANTS["OK"]:
+        name = info.name.decode()
+        found[name] = Profile(
+            name, info.profile, info.low_hz, info.high_hz, info.min_rate, info.bytes_per_second
+        )
+    return found
+
+
+PROFILES = _profiles()
+_NAMES = {profile.bit: name for name, profile in PROFILES.items()}
+
+
+def _bits(profiles: Iterable[str]) -> int:
+    return sum(PROFILES[name].bit for name in set(profiles))
+
+
+def size(kind: str, profiles: Iterable[str], rate: int) -> int:
+    """The bytes that a "sender" or a "receiver" needs. No profiles means all that fit."""
+    needed = c_size_t()
+    _call(f"{kind}_size", _bits(profiles), rate, byref(needed))
+    return needed.value
+
+
+class _Object:
+    def __init__(self, kind: str, profiles: list[str], rate: int) -> None:
+        needed = size(kind, profiles, rate)
+        self.memory = (c_uint64 * ((needed + 7) // 8))()
+        self.handle = c_void_p()
+        bits = _bits(profiles)
+        _call(f"{kind}_init", self.memory, c_size_t(needed), bits, rate, byref(self.handle))
+
+
+def encode(
+    payload: bytes, profile: str, rate: int = 48000, volume: int = CONSTANTS["DEFAULT_VOLUME"]
+) -> Samples:
+    sender = _Object("sender", [profile], rate)
+    count = c_size_t()
+    _call("sender_set_volume", sender.handle, volume)
+    _call("sender_start", sender.handle, _bits([profile]), payload, c_size_t(len(payload)))
+    _call("sender_remaining", sender.handle, byref(count))
+    samples = np.empty(count.value, np.int16)
+    _call("sender_pull", sender.handle, samples.ctypes, c_size_t(len(samples)), byref(count))
+    return samples
+
+
+class Receiver(_Object):
+    """Listens for the named profiles, or for all that fit the rate."""
+
+    def __init__(self, rate: int = 48000, profiles: Iterable[str] = ()) -> None:
+        super().__init__("receiver", list(profiles), rate)
+
+    def push(self, samples: Samples) -> list[Reception]:
+        rest = np.ascontiguousarray(samples.astype(np.int16, casting="safe", copy=False))
+        heard: list[Reception] = []
+        used = c_size_t()
+        while len(rest):
+            _call("receiver_push", self.handle, rest.ctypes, c_size_t(len(rest)), byref(used))
+            heard += self._poll()
+            rest = rest[used.value :]
+        return heard
+
+    def finish(self) -> list[Reception]:
+        _call("receiver_finish", self.handle)
+        return self._poll()
+
+    def _poll(self) -> list[Reception]:
+        heard = []
+        raw = _Reception(ctypes.sizeof(_Reception))
+        while _call("receiver_poll", self.handle, byref(raw)) != CONSTANTS["EVENT_NONE"]:
+            payload = ctypes.string_at(raw.payload, raw.length) if raw.payload else None
+            name = _NAMES[raw.profile]
+            heard.append(Reception(name, payload, raw.start, raw.end, raw.level_db, raw.snr_db))
+        return heard
+
+
+def receive(samples: Samples, rate: int = 48000, profiles: Iterable[str] = ()) -> list[Reception]:
+    """Every frame in a whole recording, damaged ones too."""
+    receiver = Receiver(rate, profiles)
+    return receiver.push(samples) + receiver.finish()

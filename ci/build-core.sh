@@ -1,0 +1,104 @@
+#!/usr/bin/env bash
+# Compiles the core as Embedded Swift into a C archive that needs no runtime.
+#
+#   ci/build-core.sh TARGET ARCHIVE
+#
+# TARGET is "host" or one of the names below. The modules are found by following imports from
+# EWABI. Only what has changed is compiled again, in build/core/TARGET.
+set -euo pipefail
+
+if (($# != 2)); then
+  echo "usage: ci/build-core.sh TARGET ARCHIVE" >&2
+  exit 2
+fi
+target=$1
+archive=$(realpath -m "$2")
+cd "$(dirname "$0")/.."
+script=ci/build-core.sh
+work=build/core/$target
+top=EWABI
+
+[[ $target != host ]] || target=$(uname -m)-$(uname -s | tr '[:upper:]' '[:lower:]')
+case $target in
+  x86_64-linux) triple=x86_64-unknown-linux-gnu cpu=(-fPIC) ;;
+  aarch64-linux) triple=aarch64-none-none-elf cpu=(-fPIC) ;;
+  cortex-m4) triple=armv7em-none-none-eabi cpu=(-mcpu=cortex-m4 -mfloat-abi=soft -fshort-enums) ;;
+  wasm32) triple=wasm32-unknown-none-wasm cpu=() ;;
+  *)
+    echo "build-core: cannot build for $target;" \
+      "the targets are x86_64-linux, aarch64-linux, cortex-m4 and wasm32" >&2
+    exit 2
+    ;;
+esac
+
+# The LLVM tools must be Swift's own: a system's older ones cannot read its output.
+toolchain=$(swiftc -print-target-info)
+tools=$(sed -n 's|.*"runtimeResourcePath": "\(.*\)/lib/swift"|\1/bin|p' <<<"$toolchain")
+
+swift_flags=(
+  -target "$triple" -swift-version 6 -parse-as-library -wmo -O -warnings-as-errors
+  -enable-experimental-feature Embedded -enable-experimental-feature Lifetimes -no-allocations
+  -Xfrontend -function-sections -Xfrontend -disable-stack-protector -I "$work"
+)
+for flag in "${cpu[@]}"; do swift_flags+=(-Xcc "$flag"); done
+for headers in Sources/*/include; do swift_flags+=(-I "$headers"); done
+
+# is_stale OUTPUT INPUT...: an input may be a folder, whose own date tells of removed files.
+is_stale() {
+  [[ ! -e $1 || -n $(find "${@:2}" "$script" "$work/toolchain" -newer "$1" -print -quit) ]]
+}
+
+# Compiles a module after those that it imports. Its .done file bears the time at which that
+# began, so a file saved during the compilation still counts as changed.
+compile() {
+  local module=$1 stamp=$work/$1.done sources inputs=("Sources/$1") import outputs=()
+  mapfile -t sources < <(find "Sources/$module" -name '*.swift' | sort)
+  if ((${#sources[@]})); then
+    while read -r import; do
+      [[ -d Sources/$import ]] || continue
+      compile "$import"
+      inputs+=("$work/$import.done")
+    done < <(sed -n 's/^\(.* \)\?import \(EW[A-Za-z0-9]*\)$/\2/p' "${sources[@]}" | sort -u)
+  fi
+  is_stale "$stamp" "${inputs[@]}" || return 0
+
+  touch "$stamp.new"
+  if ((${#sources[@]})); then
+    echo "core: $module for $target"
+    # Embedded Swift emits the code of all modules with the topmost. The symbol graph is what
+    # ci/generate_header.py reads.
+    [[ $module != "$top" ]] ||
+      outputs=(-emit-ir -o "$work/core.ll" -emit-symbol-graph -emit-symbol-graph-dir "$work")
+    swiftc "${swift_flags[@]}" -module-name "$module" "${outputs[@]}" \
+      -emit-module -emit-module-path "$work/$module.swiftmodule" "${sources[@]}"
+  fi
+  mv "$stamp.new" "$stamp"
+}
+
+# Drops what no ew_ function reaches and hides every other name, so that the archive cannot clash
+# with other Embedded Swift code in the same program.
+keep_exports_only() {
+  local roots
+  mapfile -t roots < <("$tools/llvm-nm" --defined-only --extern-only -j "$1" | grep '^ew_')
+  "$tools/ld.lld" -r --gc-sections --force-group-allocation "${roots[@]/#/--undefined=}" \
+    "$1" -o "$2"
+  "$tools/llvm-objcopy" --wildcard --keep-global-symbol='ew_*' \
+    -R .swift_modhash -R .swift1_autolink_entries -R .linker-options "$2"
+}
+
+mkdir -p "$work" "$(dirname "$archive")"
+cmp -s - "$work/toolchain" <<<"$toolchain" || echo "$toolchain" >"$work/toolchain"
+compile "$top"
+is_stale "$archive" "$work/$top.done" || exit 0
+
+# Going through clang gives each table a section of its own, which a vendor's linker can drop.
+"$tools/clang" --target="$triple" "${cpu[@]}" -O2 -Wno-override-module \
+  -ffunction-sections -fdata-sections -fno-addrsig -c "$work/core.ll" -o "$work/core.o"
+if [[ $target == wasm32 ]]; then
+  # The WebAssembly tools can do neither step on an object; the final link does both.
+  cp "$work/core.o" "$work/ewallet.o"
+else
+  keep_exports_only "$work/core.o" "$work/ewallet.o"
+fi
+rm -f "$archive"
+"$tools/llvm-ar" rcsD "$archive" "$work/ewallet.o"
