@@ -1,7 +1,7 @@
 # docs/building.md describes these targets. Each installs what it needs and is missing.
 
 VENV := build/venv/bin
-SWIFT_FLAGS := -c release --static-swift-stdlib -Xswiftc -warnings-as-errors
+SWIFT_FLAGS := -c release -Xswiftc -warnings-as-errors
 C_FLAGS := -std=c99 -Wall -Wextra -Wshadow -Wconversion -pedantic -Werror -IInclude
 C_TESTS := $(wildcard Tests/C/*.c)
 CROSS_ARCHIVES := $(foreach target,cortex-m4 wasm32,build/firmware/$(target)/libewallet.a)
@@ -26,9 +26,10 @@ build/firmware/%/libewallet.a: FORCE | setup-library
 build/libewallet.so: build/libewallet.a
 	$(CC) -shared -o $@ -Wl,-z,defs,-z,noexecstack -Wl,--whole-archive $< -Wl,--no-whole-archive
 
+# Tests cannot link the static runtime. With one folder, each build would undo the other.
 build/ew: FORCE | setup-library setup-build
-	swift build $(SWIFT_FLAGS) --product ew
-	@install -D --compare .build/release/ew $@
+	swift build $(SWIFT_FLAGS) --static-swift-stdlib --scratch-path .build/static --product ew
+	@install -D --compare .build/static/release/ew $@
 
 demo: all | setup-demo
 	@ci/demo.sh

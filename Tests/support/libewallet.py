@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterable
 from ctypes import byref, c_char_p, c_int32, c_size_t, c_uint32, c_uint64, c_void_p
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tools import ROOT
+
 Samples = NDArray[np.int16]
 
-ROOT = Path(__file__).resolve().parents[2]
 HEADER = ROOT / "Include/ewallet.h"
 # The header's plain numbers, without their prefix: CONSTANTS["ERROR_BAND"] is EW_ERROR_BAND.
 CONSTANTS = {

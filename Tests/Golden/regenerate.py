@@ -1,0 +1,125 @@
+"""Writes the golden vectors afresh for every profile of the library: `make golden`."""
+
+import csv
+import shutil
+import sys
+import wave
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from libewallet import CONSTANTS, PROFILES, Profile, Samples, encode, receive
+
+VECTORS = Path(__file__).resolve().parent / "vectors"
+USUAL_RATES = (8000, 16000, 22050, 32000, 44100, 48000)
+SHORT_PAYLOAD = b"\x00Hi\xff"
+LONG_PAYLOAD = bytes(range(CONSTANTS["MAX_PAYLOAD"]))
+
+Row = dict[str, str | int]
+
+
+def checksum(samples: Samples) -> str:
+    return f"{zlib.crc32(samples.astype('<i2').tobytes()):08x}"
+
+
+def write_wav(name: str, samples: Samples, rate: int) -> None:
+    with wave.open(str(VECTORS / name), "wb") as file:
+        file.setparams((1, 2, rate, len(samples), "NONE", ""))
+        file.writeframes(samples.tobytes())
+
+
+def write_table(name: str, rows: list[Row]) -> None:
+    with (VECTORS / name).open("w", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]), delimiter="\t", lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def lowest_usual_rate(profile: Profile) -> int:
+    return min(rate for rate in USUAL_RATES if rate >= profile.min_rate)
+
+
+def sound(profile: Profile, rate: int, volume: int, payload: bytes, file: str = "-") -> Row:
+    samples = encode(payload, profile.name, rate, volume)
+    if file != "-":
+        write_wav(file, samples, rate)
+    return {
+        "profile": profile.name,
+        "rate": rate,
+        "volume": volume,
+        "count": len(samples),
+        "crc32": checksum(samples),
+        "file": file,
+        "payload": payload.hex(),
+    }
+
+
+def sounds(profile: Profile) -> Iterator[Row]:
+    lowest, usual = lowest_usual_rate(profile), CONSTANTS["DEFAULT_VOLUME"]
+    yield sound(profile, lowest, usual, SHORT_PAYLOAD, f"{profile.name}.wav")
+    for rate in sorted({lowest, 44100, 48000}):
+        if rate >= profile.min_rate:
+            yield sound(profile, rate, 100, b"eWallet golden vector")
+    yield sound(profile, 48000, 5, b"\x00")
+    yield sound(profile, 48000, usual, LONG_PAYLOAD)
+
+
+def through_a_room(samples: Samples, rate: int, noise_db: int) -> Samples:
+    """A quarter of the level, a dozen echoes within 12 ms, and white noise at all times."""
+    random = np.random.default_rng(1)
+    response = np.zeros(rate * 12 // 1000)
+    delays = random.integers(1, len(response), 12)
+    response[delays] = random.normal(0, 0.2, 12) * np.exp(-2 * delays / len(response))
+    response[0] = 1
+    echoed = np.convolve(samples / 4, response)
+    noise = np.sqrt(np.mean(echoed**2)) * 10 ** (noise_db / 20)
+    heard = np.pad(echoed, (rate // 19, rate // 50))
+    heard += random.normal(0, noise, len(heard))
+    return np.asarray(np.clip(np.rint(heard), -32768, 32767), np.int16)
+
+
+def recording(profile: Profile, rate: int) -> Row:
+    """Takes the loudest noise that the message survives, so that error correction has work."""
+    # A tenth of a second's worth keeps the files small.
+    payload = LONG_PAYLOAD[-max(4, profile.bytes_per_second // 10) :]
+    clean = encode(payload, profile.name, rate)
+    for noise_db in range(12, -40, -3):
+        samples = through_a_room(clean, rate, noise_db)
+        heard = receive(samples, rate, [profile.name])
+        if [reception.payload for reception in heard] == [payload]:
+            file = f"{profile.name}-noisy-{rate}.wav"
+            write_wav(file, samples, rate)
+            return {
+                "file": file,
+                "profile": profile.name,
+                "rate": rate,
+                "start": heard[0].start,
+                "end": heard[0].end,
+                "level_db": heard[0].level_db,
+                "snr_db": heard[0].snr_db,
+                "payload": payload.hex(),
+            }
+    sys.exit(f"golden: {profile.name} at {rate} Hz does not survive the echo, even in quiet")
+
+
+def recordings(profile: Profile) -> Iterator[Row]:
+    lowest = lowest_usual_rate(profile)
+    yield recording(profile, lowest)
+    # A slow profile's second recording would be too large to keep.
+    if lowest < 44100 and profile.bytes_per_second >= 200:
+        yield recording(profile, 48000)
+
+
+def main() -> None:
+    shutil.rmtree(VECTORS, ignore_errors=True)
+    VECTORS.mkdir()
+    write_table("sounds.tsv", [row for each in PROFILES.values() for row in sounds(each)])
+    write_table("recordings.tsv", [row for each in PROFILES.values() for row in recordings(each)])
+    size = sum(file.stat().st_size for file in VECTORS.iterdir())
+    print(f"golden: {len(PROFILES)} profiles, {size // 1000} kB")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,16 @@
+"""The memory that the library asks for, at every sample rate."""
+
+from libewallet import CONSTANTS, PROFILES, size
+
+RATES = range(CONSTANTS["MIN_RATE"], CONSTANTS["MAX_RATE"] + 1)
+
+
+def test_receiver_for_tap_and_tones_fits_32000_bytes():
+    both = ["tap", "tones"]
+    lowest = max(PROFILES[name].min_rate for name in both)
+    assert max(size("receiver", both, rate) for rate in RATES if rate >= lowest) <= 32_000
+
+
+def test_max_sizes_are_enough_for_every_profile_at_once():
+    assert max(size("sender", [], rate) for rate in RATES) <= CONSTANTS["SENDER_MAX_SIZE"]
+    assert max(size("receiver", [], rate) for rate in RATES) <= CONSTANTS["RECEIVER_MAX_SIZE"]
