@@ -11,7 +11,8 @@ func core(_ name: String, uses dependencies: [Target.Dependency] = []) -> Target
 let package = Package(
   name: "eWallet",
   products: [
-    .library(name: "EWallet", targets: ["EWABI"])
+    .library(name: "EWallet", targets: ["EWABI"]),
+    .executable(name: "ew", targets: ["ew"]),
   ],
   targets: [
     .target(name: "EWTypes"),
@@ -20,5 +21,10 @@ let package = Package(
     core("EWCoding", uses: ["EWBase"]),
     core("EWModem", uses: ["EWBase", "EWSignal", "EWCoding"]),
     core("EWABI", uses: ["EWTypes", "EWBase", "EWModem"]),
+    .systemLibrary(name: "CALSA", pkgConfig: "alsa"),
+    .systemLibrary(name: "CSndfile", pkgConfig: "sndfile"),
+    .systemLibrary(name: "CSoxr", pkgConfig: "soxr"),
+    .target(name: "EWHost", dependencies: ["EWABI", "EWTypes", "CALSA", "CSndfile", "CSoxr"]),
+    .executableTarget(name: "ew", dependencies: ["EWHost"]),
   ]
 )

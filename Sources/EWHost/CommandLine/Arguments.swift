@@ -1,0 +1,34 @@
+/// The options and operands given to one command.
+struct Arguments {
+  var values: [Option: [Word]] = [:]
+  var operands: [Word] = []
+
+  func has(_ option: Option) -> Bool { values[option] != nil }
+
+  /// The option's value. Of several, the last counts.
+  subscript(option: Option) -> Word? { values[option]?.last }
+
+  /// A decimal number within `range`, which may end in one of `units`, given with their factors.
+  func number(
+    _ option: Option, in range: ClosedRange<Double>, units: [String: Double] = [:],
+    isWhole: Bool = false, expected: String
+  ) throws -> Double? {
+    guard let word = self[option] else { return nil }
+    let digits = word.text.prefix { $0 == "." || ("0"..."9").contains($0) }
+    let unit = word.text.dropFirst(digits.count).filter { $0 != " " }.lowercased()
+    if let number = Double(digits), let factor = unit.isEmpty ? 1 : units[unit] {
+      let exact = number * factor
+      let value = isWhole ? exact.rounded() : exact
+      if range.contains(value), abs(value - exact) < 1e-6 { return value }
+    }
+    throw Problem("\(option.long) cannot be \(word.quoted)", advice: "Give \(expected).")
+  }
+
+  func integer(
+    _ option: Option, in range: ClosedRange<Int>, units: [String: Double] = [:], expected: String
+  ) throws -> Int? {
+    let range = Double(range.lowerBound)...Double(range.upperBound)
+    return try number(option, in: range, units: units, isWhole: true, expected: expected)
+      .map { Int($0) }
+  }
+}

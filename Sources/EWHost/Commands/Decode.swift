@@ -1,0 +1,49 @@
+extension Command {
+  static let decode = Command(
+    name: "decode", summary: "Read the messages in an audio file",
+    details: """
+      Writes the messages' bytes, and nothing else, to standard output. FILE may be
+      WAV, FLAC, Ogg, MP3 and more, at any rate; - is standard input. The exit
+      status is 1 if there is no message.
+      """,
+    operands: [Operand(name: "FILE")], options: [.profileFilter, .json],
+    examples: [
+      Example("ew decode hello.wav", "the bytes"),
+      Example("ew decode --json shop.flac", "with profile, time and quality"),
+    ],
+    action: decodeFile)
+}
+
+private func decodeFile(_ arguments: Arguments) throws {
+  let wanted = try arguments.wantedProfiles()
+  let recording = try Recording(arguments.operands[0])
+  let file = recording.file
+  let listener = try Listener(wanted: wanted, rate: recording.rate, channels: file.channels)
+  var printer = MessagePrinter(asJSON: arguments.has(.json))
+  var progress = ProgressLine()
+
+  while let block = try recording.nextBlock() {
+    try Interruption.check()
+    try printer.print(listener.hear(block))
+    progress.update(
+      "\(position(listener.seconds, of: file.seconds)), \(counted(printer.count, "message"))")
+  }
+  try printer.print(listener.finish())
+
+  if let damage = file.damage { Console.say("ew: \(file.name) is cut short or damaged: \(damage)") }
+  guard printer.count == 0 else { return }
+  guard listener.seconds > 0 else {
+    throw Problem("no message: \(file.name) holds no samples", status: .nothingHeard)
+  }
+  let tooHigh = Profile.all.filter { wanted.isEmpty && !listener.profiles.contains($0) }
+  if !tooHigh.isEmpty {
+    let names = tooHigh.map(\.name).joined(separator: ", ")
+    Console.say("ew: a sample rate of \(file.rate) Hz is too low for: \(names)")
+  }
+  throw try listener.status().trouble.problem("no message in \(file.name)")
+}
+
+private func position(_ seconds: Double, of total: Double?) -> String {
+  guard let total, total > 0 else { return "Decoding \(clockTime(seconds))" }
+  return "Decoding \(bar(filled: seconds / total)) \(clockTime(seconds)) of \(clockTime(total))"
+}

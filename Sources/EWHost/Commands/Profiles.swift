@@ -1,0 +1,38 @@
+extension Command {
+  static let profiles = Command(
+    name: "profiles", summary: "List the ways a message can sound",
+    details: "Speeds are for a 128-byte message. A receiver need not be told the profile.",
+    options: [.names, .json],
+    examples: [Example("ew profiles", "what each is for")],
+    action: { arguments in
+      if arguments.has(.names) && arguments.has(.json) {
+        throw Problem("--names and --json cannot be used together")
+      }
+      if arguments.has(.names) {
+        try Console.output(Profile.all.map { $0.name + "\n" }.joined())
+      } else if arguments.has(.json) {
+        try Console.output(Profile.all.map(\.jsonLine).joined())
+      } else {
+        let heading = ["NAME", "BYTES/S", "BAND (HZ)", "LOWEST RATE", "USE"]
+        try Console.output(table([heading] + Profile.all.map(\.row)))
+      }
+    })
+}
+
+extension Option {
+  fileprivate static let names = Option(name: "names", help: "print only the names, one a line")
+}
+
+extension Profile {
+  fileprivate var row: [String] {
+    [name, "\(bytesPerSecond)", "\(band.lowerBound)-\(band.upperBound)", "\(lowestRate)", use]
+  }
+
+  fileprivate var jsonLine: String {
+    JSON.line([
+      "name": .text(name), "use": .text(use), "bytes_per_second": .integer(bytesPerSecond),
+      "low_hz": .integer(band.lowerBound), "high_hz": .integer(band.upperBound),
+      "min_rate": .integer(lowestRate),
+    ])
+  }
+}

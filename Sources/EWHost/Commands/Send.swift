@@ -1,0 +1,37 @@
+extension Command {
+  static let send = Command(
+    name: "send", summary: "Play a message through a speaker",
+    details: "The message is TEXT, or else standard input.",
+    operands: [.text], options: [.device, .profile, .rate, .volume],
+    examples: [
+      Example("ew send 'Hello'", "to a microphone nearby"),
+      Example("ew send -p tones --volume 100 < key.bin", "across a room"),
+    ],
+    action: sendMessage)
+}
+
+private let attempts = 3
+
+private func sendMessage(_ arguments: Arguments) throws {
+  let transmission = try arguments.transmission()
+  let speaker = try Speaker(device: arguments.device, preferredRate: arguments.rate())
+  let label =
+    "Sending \(counted(transmission.payload.count, "byte")) on \(transmission.profile.name)"
+  var progress = ProgressLine()
+
+  for attempt in 1...attempts {
+    let sender = try Sender(transmission, rate: speaker.rate)
+    var written = 0
+    let isWhole = try speaker.play {
+      progress.update("\(label) \(bar(filled: Double(written) / Double(sender.length)))")
+      let block = try sender.nextBlock()
+      written += block?.count ?? 0
+      return block
+    }
+    if isWhole { return }
+    if attempt < attempts { Console.say("ew: the sound broke off (underrun); sending it again") }
+  }
+  throw Problem(
+    "the sound broke off (underrun) \(attempts) times, so the message was not sent",
+    advice: "This machine is too busy to play sound. Close other programs, and try again.")
+}

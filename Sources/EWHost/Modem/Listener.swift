@@ -1,0 +1,76 @@
+/// Interleaved samples, as a file or a device gives them.
+enum SoundBlock {
+  case integers([Int16])
+  case floats([Float])
+}
+
+/// Finds messages in sound of any number of channels. Each channel has a receiver of its own,
+/// since a mix would lose an inverted pair and add the noise of a dead one.
+final class Listener {
+  let profiles: [Profile]
+  private let rate: Int
+  private let receivers: [Receiver]
+  private var levellers: [Leveller]
+  private var merger = Merger()
+  private var frames = 0
+
+  /// With no profiles `wanted`, it listens for all that fit the rate.
+  init(wanted: [Profile], rate: Int, channels: Int) throws {
+    let profiles = try Profile.choose(wanted, at: rate)
+    self.profiles = profiles
+    self.rate = rate
+    receivers = try (0..<channels).map { _ in try Receiver(profiles: profiles, rate: rate) }
+    levellers = Array(repeating: Leveller(), count: channels)
+  }
+
+  /// How much sound it has been given.
+  var seconds: Double { Double(frames) / Double(rate) }
+
+  func hear(_ block: SoundBlock) throws -> [Reception] {
+    var heard: [Reception] = []
+    for (channel, receiver) in receivers.enumerated() {
+      let samples =
+        switch block {
+        case .integers(let all): pick(channel, from: all)
+        case .floats(let all):
+          levellers[channel].exchange(
+            pick(channel, from: all), withinFrame: try receiver.status().isReceiving)
+        }
+      heard += withoutGain(try receiver.hear(samples), channel)
+      if channel == 0 { frames += samples.count }
+    }
+    return merger.merge(heard, now: seconds)
+  }
+
+  /// The frames at the end of the input, or before a gap in it.
+  func finish() throws -> [Reception] {
+    var heard = try hear(.floats([]))  // empties the levellers
+    let last = try receivers.indices.flatMap { withoutGain(try receivers[$0].finish(), $0) }
+    heard += merger.merge(last, now: .infinity)
+    return heard
+  }
+
+  /// The most telling of each channel's figures.
+  func status() throws -> InputStatus {
+    try receivers.dropFirst().reduce(into: receivers[0].status()) { all, receiver in
+      let one = try receiver.status()
+      all.trouble = max(all.trouble, one.trouble)
+      all.levelDB = max(all.levelDB, one.levelDB)
+      all.isClipping = all.isClipping || one.isClipping
+      all.isReceiving = all.isReceiving || one.isReceiving
+    }
+  }
+
+  private func pick<Sample>(_ channel: Int, from all: [Sample]) -> [Sample] {
+    let channels = receivers.count
+    return channels == 1 ? all : (0..<all.count / channels).map { all[$0 * channels + channel] }
+  }
+
+  private func withoutGain(_ heard: [Reception], _ channel: Int) -> [Reception] {
+    heard.map {
+      var reception = $0
+      reception.levelDB -= levellers[channel].gainDB
+      return reception
+    }
+  }
+}

@@ -1,0 +1,37 @@
+import EWTypes
+
+/// Why no message came. A later case says more than an earlier one.
+enum Trouble: Comparable {
+  case silence, noFrame, clipping, damaged
+
+  init(code: Int32) {
+    switch code {
+    case EW_ERROR_SILENCE: self = .silence
+    case EW_ERROR_CLIPPING: self = .clipping
+    case EW_ERROR_DAMAGED: self = .damaged
+    default: self = .noFrame
+    }
+  }
+
+  var cause: String {
+    switch self {
+    case .silence: "the input is silent"
+    case .noFrame: "there is sound, but no frame in it"
+    case .clipping: "the input is too loud, and clips"
+    case .damaged: "a frame was heard, but it was damaged"
+    }
+  }
+
+  var advice: String {
+    switch self {
+    case .silence: "Check that the microphone is not muted, and is the right one ('ew devices')."
+    case .noFrame: "Move closer, turn the sender up, or send with '--profile tones'."
+    case .clipping: "Turn the sender or the microphone's gain down, or move them apart."
+    case .damaged: "Record all of it, move closer, or send with '--profile tones'."
+    }
+  }
+
+  func problem(_ outcome: String) -> Problem {
+    Problem("\(outcome): \(cause)", advice: advice, status: .nothingHeard)
+  }
+}

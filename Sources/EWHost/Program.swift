@@ -1,0 +1,43 @@
+import EWABI
+import Glibc
+
+extension Command {
+  /// The table from which both the parser and the help are made.
+  static let ew = Command(
+    name: "ew", summary: "Send data through ordinary speakers and microphones",
+    examples: [
+      Example("ew listen", "wait for messages"),
+      Example("ew send 'Hello'", "play one, on this machine or another"),
+    ],
+    subcommands: [.send, .listen, .encode, .decode, .profiles, .devices])
+}
+
+/// Does what the command line asks, and exits.
+public func runProgram() -> Never {
+  Interruption.install()
+  var status = ExitStatus.done
+  do {
+    switch try Request(Word.commandLine, to: .ew) {
+    case .help(let page): try Console.output(page.text)
+    case .version: try Console.output("ew \(version())\n")
+    case .run(let action, let arguments): try action(arguments)
+    }
+  } catch let problem as Problem {
+    Console.say("ew: " + problem.cause)
+    if let advice = problem.advice { Console.say(advice) }
+    status = problem.status
+  } catch is Interruption {
+    Console.clearStatus()
+    Interruption.exitBySignal()
+  } catch {
+    Console.say("ew: \(error)")
+    status = .badInput
+  }
+  Console.clearStatus()
+  exit(status.rawValue)
+}
+
+private func version() -> String {
+  let number = ew_version()
+  return "\(number / 10000).\(number / 100 % 100).\(number % 100)"
+}

@@ -1,0 +1,67 @@
+import Glibc
+
+/// Where binary output goes. A regular file is replaced whole or not at all.
+enum Destination {
+  case stream(File)
+  case file(Word)
+
+  init(_ path: Word) throws {
+    var status = stat()
+    if path == "-" {
+      self = .stream(.standardOutput)
+    } else if stat(path.cString, &status) == 0, status.st_mode & S_IFMT != S_IFREG {
+      self = .stream(try File(path, flags: O_WRONLY))
+    } else {
+      self = .file(path)
+    }
+    if case .stream(let file) = self, file.isTerminal {
+      throw Problem(
+        "\(file.name) is a terminal, which cannot show binary data",
+        advice: "Name a file with -o, or pipe the output to another program.")
+    }
+  }
+
+  func write(_ bytes: [UInt8]) throws {
+    switch self {
+    case .stream(let file): try file.write(bytes)
+    case .file(let path): try Self.replace(path, with: bytes)
+    }
+  }
+
+  private static func replace(_ path: Word, with bytes: [UInt8]) throws {
+    let attempt = "write to \(path.quoted)"
+    let target = followingLinks(path)
+    var old = stat()
+    let exists = stat(target.cString, &old) == 0
+    if exists, access(target.cString, W_OK) != 0 { throw Problem.system(attempt) }
+
+    let folder = target.bytes[
+      ..<(target.bytes.lastIndex(of: UInt8(ascii: "/")).map { $0 + 1 } ?? 0)]
+    var draftPath = Word(folder + ".ew-XXXXXX".utf8).cString
+    let descriptor = mkstemp(&draftPath)
+    guard descriptor >= 0 else { throw Problem.system(attempt) }
+    let draft = File(descriptor: descriptor, name: path.quoted)
+    do {
+      fchmod(descriptor, exists ? old.st_mode & 0o777 : newFileMode())
+      try draft.write(bytes)
+      // What is being replaced must outlive a power cut until the new bytes are on the disk.
+      if old.st_size > 0, fsync(draft.descriptor) != 0 { throw Problem.system(attempt) }
+      guard rename(draftPath, target.cString) == 0 else { throw Problem.system(attempt) }
+    } catch {
+      unlink(draftPath)
+      throw error
+    }
+  }
+
+  private static func followingLinks(_ path: Word) -> Word {
+    guard let real = realpath(path.cString, nil) else { return path }
+    defer { free(real) }
+    return Word(cString: real)
+  }
+
+  private static func newFileMode() -> mode_t {
+    let mask = umask(0)
+    umask(mask)
+    return 0o666 & ~mask
+  }
+}

@@ -1,0 +1,3 @@
+import EWHost
+
+runProgram()

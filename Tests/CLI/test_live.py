@@ -1,0 +1,184 @@
+"""Real processes talking through libasound, on the device of ci/virtual-audio.sh."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from program import EW, MESSAGE, ROOT, ew, json_lines, refusal, silence, terminal
+
+# Devices as awkward as real cards, made from ALSA's own plug-ins.
+AWKWARD_DEVICES = """
+pcm.stereo_44k { type plug slave { pcm "default" rate 44100 channels 2 } }
+pcm.only_192k { type plug slave { pcm "default" rate 192000 } }
+pcm.unplugged { type pulse server "unix:%(folder)s/no-socket" }
+pcm.tape {
+  type file slave.pcm "default" file "%(folder)s/played.raw" infile "%(folder)s/heard.raw"
+}
+"""
+
+
+@contextlib.contextmanager
+def virtual_audio():
+    """The path of ALSA's configuration, for a device that lasts as long as the block."""
+    command = [ROOT / "ci" / "virtual-audio.sh", "sh", "-c", 'echo "$ALSA_CONFIG_PATH"; cat']
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        path = Path(os.fsdecode(holder.stdout.readline().strip()))
+        assert path.is_file()
+        yield path
+    assert not path.parent.exists()
+
+
+@pytest.fixture(scope="module")
+def air():
+    with virtual_audio() as path:
+        yield path
+
+
+@pytest.fixture(autouse=True)
+def devices(air, tmp_path, monkeypatch):
+    config = tmp_path / "alsa.conf"
+    config.write_text(air.read_text() + AWKWARD_DEVICES % {"folder": tmp_path})
+    (tmp_path / "heard.raw").touch()
+    monkeypatch.setenv("ALSA_CONFIG_PATH", str(config))
+    monkeypatch.setenv("PULSE_COOKIE", str(air.parent / "cookie"))
+    monkeypatch.setenv("TERM", "xterm")
+
+
+@contextlib.contextmanager
+def running(*arguments):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0}
+    with subprocess.Popen([EW, *arguments], **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@contextlib.contextmanager
+def listening(*arguments):
+    with running("listen", "--timeout", "30", *arguments) as process:
+        assert process.stderr.readline().startswith(b"Listening on ")
+        yield process
+
+
+def outcome(process):
+    output, talk = process.communicate(timeout=40)
+    return process.returncode, output, talk.decode()
+
+
+def freeze(process, seconds):
+    process.send_signal(signal.SIGSTOP)
+    time.sleep(seconds)
+    process.send_signal(signal.SIGCONT)
+
+
+def test_messages_cross_between_two_processes():
+    with listening("--count", "3", "--json") as listener:
+        for profile in ("tap", "tap", "tones"):
+            assert ew("send", "--profile", profile, stdin=MESSAGE).stderr == b""
+        status, output, _ = outcome(listener)
+    assert status == 0
+    assert [(line["profile"], bytes.fromhex(line["hex"])) for line in json_lines(output)] == [
+        ("tap", MESSAGE),
+        ("tap", MESSAGE),
+        ("tones", MESSAGE),
+    ]
+
+
+@pytest.mark.parametrize("device", ["stereo_44k", "only_192k"])
+def test_devices_with_a_fixed_format(device):
+    with listening("--count", "1", "--device", device) as listener:
+        ew("send", "--device", device, stdin=MESSAGE)
+        assert outcome(listener)[:2] == (0, MESSAGE)
+
+
+def test_playback_is_the_whole_sound_between_silences(sound):
+    ew("send", "--device", "tape", stdin=MESSAGE)
+    played = np.fromfile("played.raw", np.int16) / 32768
+    assert np.array_equal(played, np.r_[silence(0.2), sound, silence(0.1)])
+
+
+def test_an_underrun_sends_the_message_again():
+    text = "A long message, so that there is time to interrupt it."
+    with (
+        listening("--count", "1") as listener,
+        running("send", "-p", "tones", "-d", "tape", text) as sender,
+    ):
+        played = Path("played.raw")
+        while sender.poll() is None and not (played.exists() and played.stat().st_size):
+            time.sleep(0.01)
+        freeze(sender, 1.5)
+        assert outcome(sender) == (0, b"", "ew: the sound broke off (underrun); sending it again\n")
+        assert outcome(listener)[:2] == (0, text.encode())
+
+
+def test_listening_goes_on_after_an_overrun():
+    with listening("--count", "1") as listener:
+        freeze(listener, 1.5)
+        ew("send", stdin=MESSAGE)
+        status, output, talk = outcome(listener)
+    assert (status, output) == (0, MESSAGE)
+    assert "overrun" in talk
+
+
+def test_ctrl_c_ends_listening_cleanly():
+    with listening() as listener:
+        ew("send", stdin=MESSAGE)
+        assert listener.stdout.read(len(MESSAGE)) == MESSAGE
+        listener.send_signal(signal.SIGINT)
+        assert outcome(listener)[:2] == (0, b"")
+
+
+def test_fewer_messages_than_asked_for():
+    with listening("--count", "2") as listener:
+        ew("send", "hi")
+        assert listener.stdout.read(2) == b"hi"
+        listener.terminate()
+        status, _, talk = outcome(listener)
+    assert status == 1
+    assert "only 1 of 2" in talk
+
+
+def test_a_terminal_gets_a_meter_and_the_cause_of_a_timeout():
+    with terminal() as (descriptor, shown):
+        ew("listen", "--timeout", "1.5", status=1, stderr=descriptor)
+    assert b"[........................] -" in shown
+    assert b"\r\x1b[Kew: no message: the input is silent" in shown
+
+
+def test_clipping_gets_a_hint():
+    np.random.default_rng(1).choice([-32768, 32767], 400_000).astype(np.int16).tofile("heard.raw")
+    with listening("--device", "tape") as listener:
+        assert b"clips" in listener.stderr.readline()
+
+
+def test_a_device_that_vanishes_is_an_error(monkeypatch):
+    with contextlib.ExitStack() as stack:
+        with virtual_audio() as path:
+            monkeypatch.setenv("ALSA_CONFIG_PATH", str(path))
+            listener = stack.enter_context(listening())
+        status, _, talk = outcome(listener)
+    assert status == 2
+    assert "stopped working" in talk
+
+
+@pytest.mark.parametrize("command", [("send", "hi"), ("listen",)])
+def test_missing_devices_get_an_error_without_alsas_chatter(command):
+    for device, cause in ("absent", "no such device"), ("unplugged", "refused"):
+        first, second = refusal(*command, "--device", device).splitlines()
+        assert f"'{device}'" in first
+        assert cause in first
+        assert "ew devices" in second
+
+
+def test_devices():
+    [default] = [
+        row for row in json_lines(ew("devices", "--json").stdout) if row["name"] == "default"
+    ]
+    assert default["plays"] and default["records"]
+    assert default["description"] in ew("devices").stdout.decode()

@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# Moves messages between two ew processes, live through ALSA, on a virtual sound device.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+if [[ ${1-} != --on-virtual-device ]]; then
+  exec ci/virtual-audio.sh ci/demo.sh --on-virtual-device
+fi
+
+folder=$(mktemp -d)
+listener=
+trap '[[ -z $listener ]] || kill "$listener" 2>/dev/null; rm -rf "$folder"' EXIT
+
+fail() {
+  echo "The demo failed: $1" >&2
+  cat "$folder/talk" >&2
+  exit 1
+}
+
+transfer() {
+  local profile=$1 message=$2
+  : >"$folder/talk"
+  build/ew listen --count 1 --timeout 30 >"$folder/heard" 2>>"$folder/talk" &
+  listener=$!
+  until grep -q '^Listening' "$folder/talk"; do
+    kill -0 "$listener" 2>/dev/null || fail "the listener did not start"
+    sleep 0.05
+  done
+
+  echo "  \$ ew send --profile $profile '$message'"
+  build/ew send --profile "$profile" "$message"
+  wait "$listener" || fail "nothing arrived"
+  listener=
+  [[ $(<"$folder/heard") == "$message" ]] || fail "something else arrived"
+  echo "  ew listen heard: $(<"$folder/heard")"
+  echo
+}
+
+echo "One process plays a message and another listens, live through ALSA."
+echo "The sound device is a virtual one, so you will hear nothing."
+echo
+echo "The fast profile, for a phone held near a till:"
+transfer tap "Two coffees and a croissant: 9.40 EUR"
+echo "The sturdy one, for a noisy room. The listener is not told which is coming:"
+transfer tones "Table 12 is ready"
+
+cat <<'END'
+To do it aloud, use two terminals, or two machines side by side:
+  build/ew listen
+  build/ew send 'Hello'
+END
