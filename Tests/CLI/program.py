@@ -4,7 +4,9 @@ import contextlib
 import json
 import os
 import pty
+import signal
 import subprocess
+import time
 import tty
 from pathlib import Path
 
@@ -62,3 +64,37 @@ def terminal():
             while chunk := os.read(screen, 4096):
                 shown += chunk
         os.close(screen)
+
+
+@contextlib.contextmanager
+def running(*arguments):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0}
+    with subprocess.Popen([EW, *arguments], **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@contextlib.contextmanager
+def listening(*arguments):
+    with running("listen", "--timeout", "30", *arguments) as process:
+        assert process.stderr.readline().startswith(b"Listening on ")
+        yield process
+
+
+def outcome(process):
+    output, talk = process.communicate(timeout=40)
+    return process.returncode, output, talk.decode()
+
+
+def freeze(process, seconds):
+    process.send_signal(signal.SIGSTOP)
+    time.sleep(seconds)
+    process.send_signal(signal.SIGCONT)
+
+
+def await_sound(sender, path):
+    """Waits until the sender has written more than its lead of silence to the file."""
+    while sender.poll() is None and not (path.exists() and any(path.read_bytes())):
+        time.sleep(0.01)

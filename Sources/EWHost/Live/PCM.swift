@@ -14,10 +14,13 @@ final class PCM {
   let rate: Int
   let channels: Int
   private let handle: OpaquePointer
+  private let bufferSeconds: Double
   private var idleWaits = 0
+  private var sinceWrite: Stopwatch?
 
   private static let waitMilliseconds: Int32 = 100
   private static let mostIdleWaits = 50
+  private static let longestWriteSeconds = 0.25
 
   init(_ name: String, for direction: Direction, preferredRate: Int) throws {
     silence_alsa()
@@ -37,6 +40,9 @@ final class PCM {
     }
     (self.name, self.handle) = (name, handle)
     (rate, channels) = format
+    var (buffer, period): (UInt, UInt) = (0, 0)
+    snd_pcm_get_params(handle, &buffer, &period)
+    bufferSeconds = Double(buffer) / Double(rate)
   }
 
   deinit { snd_pcm_close(handle) }
@@ -48,7 +54,16 @@ final class PCM {
 
   /// Moves no frames if there was no room within a tenth of a second.
   func write(_ buffer: UnsafeBufferPointer<Int16>) throws -> Transfer {
-    try outcome(of: snd_pcm_writei(handle, buffer.baseAddress, UInt(buffer.count / channels)))
+    // PulseAudio hides the underrun of a process that was stopped, so the clock has to tell.
+    if let sinceWrite, sinceWrite.seconds > max(bufferSeconds, Self.longestWriteSeconds) {
+      self.sinceWrite = nil
+      snd_pcm_drop(handle)
+      if case let error = snd_pcm_prepare(handle), error < 0 { throw lost(error) }
+      return .gap
+    }
+    sinceWrite = Stopwatch()
+    return try outcome(
+      of: snd_pcm_writei(handle, buffer.baseAddress, UInt(buffer.count / channels)))
   }
 
   /// Waits until all that was written has been played.
@@ -73,6 +88,7 @@ final class PCM {
     }
     if error >= 0 || error == -EINTR { return .moved(frames: 0) }
     guard snd_pcm_recover(handle, error, 1) == 0 else { throw lost(error) }
+    sinceWrite = nil
     return .gap
   }
 

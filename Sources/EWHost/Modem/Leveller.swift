@@ -8,10 +8,10 @@ struct Leveller {
   private var gain = 0
   private var held: [Float] = []
   private var heldLevel: Int?
-  private var hasHeardSound = false
+  private var followsSilence = true
   private var quietBlocks = 0
 
-  private static let ordinaryLevels = -7...0
+  private static let ordinaryLevels = -9...0
   private static let targetLevel = -2
   private static let blocksBeforeRaising = 4
 
@@ -22,6 +22,8 @@ struct Leveller {
     let level = Self.level(of: block)
     if let loudest = [level, heldLevel].compactMap(\.self).max() {
       adjust(to: loudest, withinFrame: withinFrame)
+    } else if !withinFrame {
+      followsSilence = true
     }
     let scale = Double(sign: .plus, exponent: gain + 15, significand: 1)
     let samples = held.map { sample -> Int16 in
@@ -34,12 +36,12 @@ struct Leveller {
 
   private mutating func adjust(to level: Int, withinFrame: Bool) {
     quietBlocks = level + gain < Self.ordinaryLevels.lowerBound ? quietBlocks + 1 : 0
-    let isTooLoud = level + gain > (withinFrame ? 2 : 0)
+    let isTooLoud = level + gain > (withinFrame ? 1 : 0)
     let isTooQuiet = quietBlocks >= Self.blocksBeforeRaising && !withinFrame
-    if isTooLoud || isTooQuiet || !hasHeardSound {
+    if isTooLoud || isTooQuiet || followsSilence {
       gain = Self.ordinaryLevels.contains(level) ? 0 : Self.targetLevel - level
     }
-    hasHeardSound = true
+    followsSilence = false
   }
 
   /// The power of two that all but a 64th of the samples stay within, so that a click or a wild
