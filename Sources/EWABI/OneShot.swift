@@ -17,9 +17,8 @@ public func ew_encode(
   result { () throws(Failure) in
     let count = try output(count, clearedTo: 0)
     let samples = try buffer(samples, capacity)
-    let profile = try Profile(bit: profile)
-    let sender = try Object<Sender>.create(in: memory, size, ProfileSet(profile), SampleRate(rate))
-    try sender.state.pointee.start(bytes(payload, length), on: profile)
+    let sender = try Object<Sender>.create(in: memory, size, profile, rate)
+    try sender.state.pointee.start(bytes(payload, length), on: Profile(bit: profile))
     count.pointee = sender.state.pointee.remaining
     guard count.pointee <= samples.count else { throw .capacity }
     _ = sender.state.pointee.pull(into: samples)
@@ -44,8 +43,7 @@ public func ew_decode(
     let length = try output(length, clearedTo: 0)
     let samples = try buffer(UnsafeMutablePointer(mutating: samples), count)
     let payload = try bytes(payload, capacity)
-    let rate = try SampleRate(rate)
-    let receiver = try Object<Receiver>.create(in: memory, size, ProfileSet(fitting: rate), rate)
+    let receiver = try Object<Receiver>.create(in: memory, size, EW_EVERY_PROFILE, rate)
     let message = try receiver.state.pointee.firstMessage(in: samples)
     length.pointee = message.count
     guard message.count <= payload.count else { throw .capacity }

@@ -1,0 +1,104 @@
+import EWBase
+import EWModem
+import EWTypes
+
+/// State that lives in a block of the caller's memory.
+protocol Resident: ~Copyable {
+  /// Tells this kind of object from the others.
+  static var tag: UInt { get }
+}
+
+/// A sender or a receiver: set up from profiles and a rate.
+protocol ModemEnd: Resident, ~Copyable {
+  init(_ profiles: ProfileSet, _ rate: SampleRate, in arena: inout Arena)
+}
+
+extension Sender: ModemEnd {
+  static var tag: UInt { 0x4557_5458 }
+}
+
+extension Receiver: ModemEnd {
+  static var tag: UInt { 0x4557_5258 }
+}
+
+/// What a C handle points to: a seal, the state, and then whatever the state carved for itself.
+///
+/// The seal is the tag mixed with the block's address, so it shows both a wrong kind of object and
+/// one that was moved, whose inner pointers would be stale.
+struct Object<State: Resident & ~Copyable> {
+  let state: UnsafeMutablePointer<State>
+  let handle: OpaquePointer
+
+  init(_ handle: OpaquePointer?) throws(Failure) {
+    let block = try Self.block(UnsafeMutableRawPointer(handle))
+    guard block.load(as: UInt.self) == Self.seal(block) else { throw .object }
+    state = (block + Arena.alignment).assumingMemoryBound(to: State.self)
+    self.handle = OpaquePointer(block)
+  }
+
+  static func size(_ make: (inout Arena) -> State) -> Int {
+    Arena.measure { carve(&$0, make) }
+  }
+
+  static func create(
+    in memory: UnsafeMutableRawPointer?, _ size: Int, _ make: (inout Arena) -> State
+  ) throws(Failure) -> Object {
+    let (block, needed) = (try block(memory), Self.size(make))
+    guard UInt(bitPattern: size) >= UInt(needed) else { throw .memory }
+    block.initializeMemory(as: UInt8.self, repeating: 0, count: needed)
+    var arena = Arena(block)
+    carve(&arena, make)
+    block.storeBytes(of: seal(block), as: UInt.self)
+    return try Object(OpaquePointer(block))
+  }
+
+  private static func carve(_ arena: inout Arena, _ make: (inout Arena) -> State) {
+    let _: Region<UInt> = arena.take(1)
+    _ = arena.take(1) { _, arena in make(&arena) }
+  }
+
+  private static func block(_ memory: UnsafeMutableRawPointer?) throws(Failure)
+    -> UnsafeMutableRawPointer
+  {
+    guard let memory else { throw .null }
+    guard Int(bitPattern: memory) & (Arena.alignment - 1) == 0 else { throw .alignment }
+    return memory
+  }
+
+  private static func seal(_ block: UnsafeMutableRawPointer) -> UInt {
+    State.tag ^ UInt(bitPattern: block)
+  }
+}
+
+extension Object where State: ModemEnd & ~Copyable {
+  static func create(
+    in memory: UnsafeMutableRawPointer?, _ size: Int, _ profiles: UInt32, _ rate: UInt32
+  ) throws(Failure) -> Object {
+    let rate = try SampleRate(rate)
+    let profiles = try ProfileSet(bits: profiles, at: rate)
+    return try create(in: memory, size) { State(profiles, rate, in: &$0) }
+  }
+
+  /// The body of `ew_x_size`.
+  static func measure(_ profiles: UInt32, _ rate: UInt32, into size: UnsafeMutablePointer<Int>?)
+    -> Int32
+  {
+    result { () throws(Failure) in
+      let size = try output(size, clearedTo: 0)
+      let rate = try SampleRate(rate)
+      let profiles = try ProfileSet(bits: profiles, at: rate)
+      size.pointee = Self.size { State(profiles, rate, in: &$0) }
+    }
+  }
+
+  /// The body of `ew_x_init`.
+  static func initialize(
+    _ memory: UnsafeMutableRawPointer?, _ size: Int, _ profiles: UInt32, _ rate: UInt32,
+    into handle: UnsafeMutablePointer<OpaquePointer?>?
+  ) -> Int32 {
+    result { () throws(Failure) in
+      let handle = try output(handle, clearedTo: nil)
+      handle.pointee = try create(in: memory, size, profiles, rate).handle
+    }
+  }
+}

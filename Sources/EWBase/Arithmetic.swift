@@ -1,0 +1,66 @@
+// On 32-bit targets, `Int64(x)` and its like do not compile without a heap. Every conversion
+// between 32 and 64 bits goes through this file, which assumes a little-endian machine.
+
+extension UInt32 {
+  @inlinable @inline(__always)
+  public var wide: UInt64 { unsafeBitCast((self, 0 as UInt32), to: UInt64.self) }
+}
+
+extension UInt64 {
+  @inlinable @inline(__always)
+  public var low: UInt32 { unsafeBitCast(self, to: (UInt32, UInt32).self).0 }
+}
+
+extension Int32 {
+  @inlinable @inline(__always)
+  public var wide: Int64 { Int64(bitPattern: UInt32(bitPattern: self).wide) &<< 32 &>> 32 }
+
+  @inlinable @inline(__always)
+  public func clamped(to limit: Int32) -> Int32 { Swift.min(Swift.max(self, 0 &- limit), limit) }
+
+  /// Self times `factor`, which has `bits` fractional bits. The result must fit.
+  @inlinable @inline(__always)
+  public func times(_ factor: Int32, bits: Int64) -> Int32 { ((wide &* factor.wide) &>> bits).low }
+}
+
+extension Int {
+  /// For values that fit 32 bits, as an `Int` does on every target.
+  @inlinable @inline(__always)
+  public var wide: Int64 { Int32(truncatingIfNeeded: self).wide }
+
+  @inlinable
+  public func dividedRoundingUp(by divisor: Int) -> Int { (self + divisor - 1) / divisor }
+}
+
+extension Int64 {
+  @inlinable @inline(__always)
+  public var low: Int32 { Int32(bitPattern: UInt64(bitPattern: self).low) }
+
+  @inlinable @inline(__always)
+  public func clamped(to limit: Int32) -> Int32 {
+    Swift.min(Swift.max(self, 0 &- limit.wide), limit.wide).low
+  }
+}
+
+/// `numerator / denominator` with `bits` (at most 16) fractional bits, for numbers that are not
+/// negative. It saturates, also for a denominator of 0, and needs no 64-bit division.
+@inlinable @inline(__always)
+public func ratio(_ numerator: Int32, _ denominator: Int32, bits: Int) -> Int32 {
+  let raised = min(bits, numerator.leadingZeroBitCount &- 1)
+  let divisor = UInt32(bitPattern: denominator) &>> UInt32(truncatingIfNeeded: bits &- raised)
+  guard divisor > 0 else { return numerator == 0 ? 0 : .max }
+  let dividend = UInt32(bitPattern: numerator) &<< UInt32(truncatingIfNeeded: raised)
+  return Int32(bitPattern: dividend / divisor)
+}
+
+/// The first number from `start` up that shares no factor with `count`. Stepping by it, modulo
+/// `count`, visits every place once.
+public func coprimeStep(from start: Int, modulo count: Int) -> Int {
+  var step = start
+  while true {
+    var (a, b) = (step, count)
+    while b != 0 { (a, b) = (b, a % b) }
+    if a == 1 { return step }
+    step += 1
+  }
+}

@@ -1,0 +1,32 @@
+/// Deals a codeword out over the bits that are sent, so that a burst of noise or a dead band
+/// takes a thin, even share of it.
+///
+/// If fewer bits are sent than the codeword has, its end is left out. If more, it repeats.
+public struct Interleaver: Sendable {
+  private let sent: UInt32
+  private let codewordBits: UInt32
+  private let mask: UInt32
+  private let fold: UInt32
+
+  public init(sent: Int, codewordBits: Int) {
+    self.sent = UInt32(sent)
+    self.codewordBits = UInt32(codewordBits)
+    let width = UInt32(32 - UInt32(sent - 1).leadingZeroBitCount)
+    mask = (1 << width) - 1
+    fold = (width + 1) / 2
+  }
+
+  /// Which bit of the codeword is sent at `position`, which is below `sent`.
+  public func source(of position: Int) -> Int {
+    var x = UInt32(truncatingIfNeeded: position)
+    // Each round permutes the numbers up to `mask`. Going on until the result is in range
+    // permutes the range.
+    repeat {
+      for _ in 0..<3 {
+        x = (x &* 0x9E35 &+ 0x79B9) & mask
+        x ^= x &>> fold
+      }
+    } while x >= sent
+    return Int(x < codewordBits ? x : x % codewordBits)
+  }
+}

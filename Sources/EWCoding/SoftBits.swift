@@ -1,0 +1,23 @@
+import EWBase
+
+/// What was heard of a codeword: for each bit, the log odds that it is 0, in quarters of a nat.
+public struct SoftBits {
+  /// No hearing is trusted further, so that the code can still overrule it.
+  public static var limit: Int32 { 48 }
+
+  private let odds: Region<Int8>
+
+  /// `capacity` is the most bits of a codeword that are ever sent. The rest stay unknown.
+  public init(capacity: Int, in arena: inout Arena) { odds = arena.take(capacity) }
+
+  public func clear() { odds.fill(with: 0) }
+
+  /// Adds one hearing of a bit to any that came before.
+  public func add(_ heard: Int32, at index: Int) {
+    let sum = Int32(odds[index]) + heard.clamped(to: Self.limit)
+    odds[index] = Int8(sum.clamped(to: Self.limit))
+  }
+
+  @inline(__always)
+  subscript(index: Int) -> Int16 { index < odds.count ? Int16(odds[index]) : 0 }
+}

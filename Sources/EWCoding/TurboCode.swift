@@ -1,0 +1,83 @@
+import EWBase
+
+/// A turbo code for any whole number of bytes: two 8-state recursive encoders, of which the second
+/// reads the data in a permuted order.
+///
+/// The codeword is laid out by importance: data, the two tails, then parity in an order that is
+/// evenly spread however early it is cut. So one code serves every rate from 1/3 to nearly 1.
+public struct TurboCode: Sendable {
+  static var tailSteps: Int { 3 }
+
+  public let dataBits: Int
+  private let permutationStep: Int
+  private let parityStep: Int
+
+  public init(bytes: Int) {
+    dataBits = 8 * bytes
+    // A step near the root of twice the length puts neighbours furthest apart.
+    var root = 1
+    while (root + 1) * (root + 1) <= 2 * dataBits { root += 1 }
+    permutationStep = coprimeStep(from: root, modulo: dataBits)
+    // The golden ratio leaves the most even gaps.
+    parityStep = coprimeStep(from: dataBits * 618 / 1000, modulo: dataBits)
+  }
+
+  public var codewordBits: Int { 3 * dataBits + 4 * Self.tailSteps }
+
+  /// The bit of the data that an encoder (0 or 1) reads at `step`.
+  @inline(__always)
+  func dataIndex(encoder: Int, step: Int) -> Int {
+    guard encoder == 1 else { return step }
+    // Shuffling within each eight, before and after, breaks up the regular patterns of errors
+    // that a plain stride cannot see.
+    let strided = (Self.dither(step, 0x1746_0352) &* permutationStep) % dataBits
+    return Self.dither(strided, 0x3605_2714)
+  }
+
+  /// Where an encoder's parity for `step` stands in the codeword.
+  @inline(__always)
+  func parityIndex(encoder: Int, step: Int) -> Int {
+    dataBits &+ 4 &* Self.tailSteps &+ 2 &* ((step &* parityStep) % dataBits) &+ encoder
+  }
+
+  /// Where the input bit of a tail step stands in the codeword. Its parity follows it.
+  func tailIndex(encoder: Int, step: Int) -> Int {
+    dataBits + 2 * (encoder * Self.tailSteps + step)
+  }
+
+  /// Completes a codeword whose first bytes hold the data.
+  public func encode(_ codeword: Region<UInt8>) {
+    for encoder in 0..<2 {
+      var register = Register()
+      for step in 0..<dataBits {
+        let parity = register.shift(in: codeword.bit(dataIndex(encoder: encoder, step: step)))
+        codeword.setBit(parityIndex(encoder: encoder, step: step), to: parity)
+      }
+      for step in 0..<Self.tailSteps {
+        let index = tailIndex(encoder: encoder, step: step)
+        codeword.setBit(index, to: register.feedback)
+        codeword.setBit(index + 1, to: register.shift(in: register.feedback))
+      }
+    }
+  }
+
+  /// Replaces the low three bits by that nibble of `order`.
+  @inline(__always)
+  private static func dither(_ index: Int, _ order: UInt32) -> Int {
+    index & ~7 | Int((order &>> UInt32(4 &* (index & 7))) & 7)
+  }
+
+  /// Feedback 1 + D^2 + D^3, parity 1 + D + D^3. The newest bit is the highest.
+  private struct Register {
+    var state = 0
+
+    var feedback: Int { ((state >> 1) ^ state) & 1 }
+
+    mutating func shift(in bit: Int) -> Int {
+      let entering = bit ^ feedback
+      let parity = (entering ^ (state >> 2) ^ state) & 1
+      state = entering << 2 | state >> 1
+      return parity
+    }
+  }
+}

@@ -1,0 +1,46 @@
+/// Lanes side by side, each sounding one of its tones in every symbol.
+///
+/// Successive symbols hop through several interleaved sets of bins, so that a tone's echo has died
+/// away before its bin is listened to again.
+struct FSKLayout {
+  var grid: Grid
+  var firstBin: Int
+  var lanes: Int
+  var toneBits: Int
+  var sets: Int
+  var headerSymbols: Int
+  var chords: Chords
+
+  var tones: Int { 1 << toneBits }
+
+  /// The tones of all lanes, from the lowest.
+  var cells: Int { lanes * tones }
+
+  var bins: Int { cells * sets }
+
+  /// `symbol` counts from the header's first.
+  func bin(cell: Int, symbol: Int) -> Int { firstBin + cell * sets + symbol % sets }
+}
+
+/// An FSK preamble: a few lanes, each of which sounds each of its `count` tones once.
+struct Chords {
+  var grid: Grid
+  /// One less than a prime.
+  var count: Int
+  var lanes: Int
+  var firstBin: Int
+  var spacing: Int
+  /// A primitive root of that prime. Its powers make a Costas array, which no shift in time or
+  /// frequency resembles.
+  var root: Int
+
+  var period: Int { 2 * grid.period }
+
+  var bins: Int { lanes * count * spacing }
+
+  func bin(lane: Int, chord: Int) -> Int {
+    var power = 1
+    for _ in 0..<(chord + 2 * lane) % count { power = power * root % (count + 1) }
+    return firstBin + (lane * count + power - 1) * spacing
+  }
+}

@@ -1,0 +1,78 @@
+import EWBase
+import EWSignal
+
+/// How bits become a carrier's value. Points are Q12, with a mean power of 1.
+enum Constellation {
+  case bpsk, qpsk, qam16
+
+  var bits: Int {
+    switch self {
+    case .bpsk: 1
+    case .qpsk: 2
+    case .qam16: 4
+    }
+  }
+
+  /// Bits 0 and 1 make the real and imaginary part negative. Bits 2 and 3 triple them.
+  func point(_ bits: Int) -> Complex {
+    let sign = Complex(bits & 1 == 0 ? 1 : -1, bits & 2 == 0 ? 1 : -1)
+    return switch self {
+    case .bpsk: Complex(sign.re * 4096, 0)
+    case .qpsk: Complex(sign.re * 2896, sign.im * 2896)
+    case .qam16:
+      Complex(sign.re * (bits & 4 == 0 ? 1295 : 3886), sign.im * (bits & 8 == 0 ? 1295 : 3886))
+    }
+  }
+
+  /// What is believed about the point that was sent.
+  struct Belief {
+    /// Q8 nats: the log odds that each bit is 0.
+    var odds = SIMD4<Int32>.zero
+    /// Q12: the expected point, and its expected power.
+    var mean: Complex
+    var power: Int32 = 4096
+  }
+
+  /// For a carrier of gain H and noise N that gave Y: `matched` is Y H* / N and `snr` is
+  /// |H|^2 / N, both in Q8 and below 2^22.
+  @inline(__always)
+  func belief(matched: Complex, snr: Int32) -> Belief {
+    switch self {
+    case .bpsk:
+      let odds = 4 &* matched.re
+      return Belief(odds: SIMD4(odds, 0, 0, 0), mean: Complex(expectedSign(odds), 0))
+    case .qpsk:
+      let odds = matched.times(181, bits: 6)  // 4 / sqrt(2)
+      let signs = Complex(expectedSign(odds.re), expectedSign(odds.im))
+      return Belief(odds: SIMD4(odds.re, odds.im, 0, 0), mean: signs.times(2896, bits: 12))
+    case .qam16:
+      let (re, im) = (fourLevels(matched.re, snr), fourLevels(matched.im, snr))
+      return Belief(
+        odds: SIMD4(re.positive, im.positive, re.inner, im.inner), mean: Complex(re.mean, im.mean),
+        power: re.power &+ im.power)
+    }
+  }
+
+  /// One axis of 16-QAM, whose levels are 1 and 3 over sqrt(10).
+  @inline(__always)
+  private func fourLevels(_ matched: Int32, _ snr: Int32)
+    -> (positive: Int32, inner: Int32, mean: Int32, power: Int32)
+  {
+    let position = (matched &* 81) &>> 6  // 4 / sqrt(10)
+    let inner = (snr &* 205) &>> 8 &- max(position, 0 &- position)  // 8 / 10
+    let beyond = max(0, 0 &- inner)
+    let positive = position < 0 ? position &- beyond : position &+ beyond
+    let innerness = expectedSign(inner)
+    let size = ((8192 &- innerness) &* 1295) &>> 12
+    let power = 2048 &- (innerness &* 1638) &>> 12
+    return (positive, inner, (expectedSign(positive) &* size) &>> 12, power)
+  }
+
+  /// tanh(odds / 2) in Q12, as 1 - (1 - odds / 6)^3.
+  @inline(__always)
+  private func expectedSign(_ odds: Int32) -> Int32 {
+    let rest = 4096 &- (min(max(odds, 0 &- odds), 1536) &* 683) &>> 8
+    let certainty = 4096 &- (((rest &* rest) &>> 12) &* rest) &>> 12
+    return odds < 0 ? 0 &- certainty : certainty
+  }
+}

@@ -1,0 +1,77 @@
+import EWBase
+import EWCoding
+import EWSignal
+
+/// Finds an OFDM preamble.
+///
+/// A window that holds most of a pilot shows its known turns of phase from carrier to carrier, all
+/// offset by one angle that gives the pilot's delay. Only phases are used, so neither the level nor
+/// a loud part of the band matters.
+struct PilotDetector {
+  /// Noise passes once in e^threshold looks.
+  private static var threshold: Int32 { 14 }
+
+  private let family: Family
+  private let layout: OFDMLayout
+  /// For each of the last looks, how well it matched each pilot: Q7 phasors, summed over carriers.
+  private let matches: Region<Complex>
+
+  init(_ family: Family, _ layout: OFDMLayout, in arena: inout Arena) {
+    self.family = family
+    self.layout = layout
+    matches = arena.take((2 * layout.pilots - 1) * layout.pilots)
+  }
+
+  /// How far back the first pilot's window can lie when it is reported.
+  static func history(for layout: OFDMLayout) -> Int {
+    layout.pilots * layout.grid.period + layout.grid.hop + layout.grid.size / 2
+  }
+
+  /// The preamble that would end with the window that `spectrum` is of, which ends at `now`.
+  func look(at spectrum: RealSpectrum, now: Int64) -> Sighting {
+    matches.copy(from: matches.dropFirst(layout.pilots))
+    match(spectrum, into: matches.dropFirst(matches.count - layout.pilots))
+
+    // A waking amplifier or a clap can take the first pilots, so try each as the first.
+    var best = Sighting(family: family)
+    var sum = Complex.zero
+    for count in 1...layout.pilots {
+      let pilot = layout.pilots - count
+      sum += matches[2 * pilot * layout.pilots + pilot]
+      let score = (sum >> 3).energy / (Int32(count * (layout.carriers - 1)) * Self.threshold)
+      if score > best.score {
+        let delay = (Int(-(Angle(of: sum).signed >> 16)) * layout.grid.size) >> 16
+        best.score = score
+        best.firstSymbol = pilot
+        best.start = now + (delay - layout.pilots * layout.grid.period).wide
+      }
+    }
+    return best
+  }
+
+  private func match(_ spectrum: RealSpectrum, into sums: Region<Complex>) {
+    sums.fill(with: .zero)
+    let scrambler = family.scrambler(for: .preamble)
+    var below = Angle(of: spectrum[layout.firstBin])
+    for carrier in 1..<layout.carriers {
+      let phase = Angle(of: spectrum[layout.firstBin &+ carrier])
+      let turn = Angle(turns: phase.turns &- below.turns).phasor >> 8
+      below = phase
+      for pilot in sums.indices {
+        let index = pilot &* layout.carriers &+ carrier
+        let quarters = scrambler.pair(index) &- scrambler.pair(index &- 1)
+        let undone = quarters & 1 == 0 ? turn : turn.timesMinusI
+        sums[pilot] += quarters & 2 == 0 ? undone : .zero - undone
+      }
+    }
+  }
+}
+
+extension OFDMLayout {
+  /// Q12: a pilot's carrier, which is 1 turned by a number of quarters.
+  func pilotPoint(_ scrambler: Scrambler, pilot: Int, carrier: Int) -> Complex {
+    let quarters = scrambler.pair(pilot &* carriers &+ carrier)
+    let one: Int32 = quarters & 2 == 0 ? 4096 : -4096
+    return quarters & 1 == 0 ? Complex(one, 0) : Complex(0, one)
+  }
+}

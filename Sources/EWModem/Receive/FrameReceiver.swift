@@ -1,0 +1,155 @@
+import EWBase
+import EWCoding
+
+/// A frame that was heard, whole or not. Positions are in samples at the air's rate.
+struct HeardFrame {
+  var profile: Profile
+  var start: Int64
+  var end: Int64
+  var quality: Quality
+  /// Nil if even the header was damaged.
+  var header: FrameHeader?
+  /// Nil if the frame was damaged. Valid until the next tick.
+  var payload: Region<UInt8>?
+}
+
+/// Finds, reads and decodes frames in the history.
+///
+/// All work happens at ticks, which fall on fixed samples. So the results do not depend on the sizes
+/// of the caller's blocks, and the work in any stretch of sound is bounded.
+struct FrameReceiver: ~Copyable {
+  /// Samples from one tick to the next.
+  static var tick: Int { 32 }
+  /// Passes of the decoder are this many ticks apart, which spreads a hard frame over 43 ms.
+  private static var ticksPerPass: Int { 4 }
+
+  private let profiles: ProfileSet
+  private let scratch: Scratch
+  private let scanner: Scanner
+  /// Two, so that a false start or a frame cut short leaves one free.
+  private let readers: Region<FrameReader>
+  private var decoder: PayloadDecoder
+  /// The reader whose payload the decoder has.
+  private var decoding: Int?
+  private var ticksToPass = 0
+  /// The last good frame, to recognise its echoes.
+  private var delivered: (start: Int64, end: Int64, check: FrameCheck)?
+
+  init(for profiles: ProfileSet, in arena: inout Arena) {
+    self.profiles = profiles
+    scratch = Scratch(bytes: profiles.most { Self.scratchBytes($0.row.family.layout) }, in: &arena)
+    scanner = Scanner(for: profiles, in: &arena)
+    readers = arena.take(2) { _, arena in FrameReader(for: profiles, in: &arena) }
+    decoder = PayloadDecoder(in: &arena)
+  }
+
+  /// The samples of history that listening for `profiles` needs.
+  static func history(for profiles: ProfileSet) -> Int {
+    let reach = profiles.most {
+      switch $0.row.family.layout {
+      case .ofdm(let layout): PilotDetector.history(for: layout)
+      case .fsk(let layout): max(layout.grid.period, layout.chords.period)
+      }
+    }
+    return reach + 2 * tick
+  }
+
+  private static func scratchBytes(_ layout: Layout) -> Int {
+    let reading =
+      switch layout {
+      case .ofdm(let layout): OFDMDemodulator.scratchBytes(for: layout)
+      case .fsk(let layout): FSKDemodulator.scratchBytes(for: layout)
+      }
+    return max(reading, Scanner.scratchBytes(for: layout), TurboDecoder.scratchBytes)
+  }
+
+  var isIdle: Bool { readers[0].isIdle && readers[1].isIdle }
+
+  /// The profiles whose headers have been read and whose payloads are not yet decided.
+  var arriving: ProfileSet {
+    var set = ProfileSet()
+    for i in readers.indices {
+      if let header = readers[i].header { set.insert(header.profile) }
+    }
+    return set
+  }
+
+  mutating func tick(_ history: borrowing History, report: (HeardFrame) -> Void) {
+    scanner.scan(history, elapsed: Self.tick, scratch: scratch) { follow($0, report) }
+    guard !isIdle else { return }
+    for i in readers.indices where !readers[i].advance(history, profiles, scratch: scratch) {
+      giveUp(i, report)
+    }
+    decode(report)
+  }
+
+  private func follow(_ sighting: Sighting, _ report: (HeardFrame) -> Void) {
+    // One preamble can peak more than once, and so can its first echoes. The best peak counts.
+    let layout = sighting.family.layout
+    let near = max(layout.preambleSamples / 2, layout.grid.period).wide
+    for i in readers.indices where !readers[i].isIdle {
+      let other = readers[i].sighting
+      guard other.family == sighting.family, sighting.start - other.start < near else { continue }
+      if sighting.score > other.score, readers[i].header == nil { readers[i].begin(sighting) }
+      return
+    }
+    let (first, second) = (readers[0].worth, readers[1].worth)
+    let firstIsWeaker = readers[0].sighting.score <= readers[1].sighting.score
+    let spare = first < second || (first == second && firstIsWeaker) ? 0 : 1
+    if case .heard = readers[spare].stage { return }
+    guard readers[spare].header == nil || sighting.isCertain else { return }
+    if !readers[spare].isIdle { giveUp(spare, report) }
+    readers[spare].begin(sighting)
+  }
+
+  private mutating func decode(_ report: (HeardFrame) -> Void) {
+    for i in readers.indices where decoding == nil {
+      guard case .heard = readers[i].stage else { continue }
+      decoder.begin(readers[i].block.code)
+      (decoding, ticksToPass) = (i, 1)
+    }
+    guard let i = decoding, let header = readers[i].header else { return }
+    ticksToPass -= 1
+    guard ticksToPass == 0 else { return }
+    switch decoder.pass(over: readers[i].softBits, of: header, scratch: scratch) {
+    case .undecided:
+      ticksToPass = Self.ticksPerPass
+      return
+    case .damaged:
+      giveUp(i, report)
+    case .intact(let payload, let check):
+      var frame = describe(i)
+      frame.payload = payload
+      if check != delivered?.check || !overlapsDelivered(frame) {
+        delivered = (frame.start, frame.end, check)
+        report(frame)
+      }
+      readers[i].stop()
+    }
+    decoding = nil
+  }
+
+  /// Reports a damaged frame, unless it is likely to be chance or a shadow of another frame.
+  private func giveUp(_ i: Int, _ report: (HeardFrame) -> Void) {
+    defer { readers[i].stop() }
+    guard readers[i].header != nil || (readers[i].sighting.isCertain && readers[1 - i].header == nil)
+    else { return }
+    let frame = describe(i)
+    if !overlapsDelivered(frame) { report(frame) }
+  }
+
+  /// Whether `frame` began during the last good one, and not merely at its end.
+  private func overlapsDelivered(_ frame: HeardFrame) -> Bool {
+    guard let delivered else { return false }
+    let slack = frame.profile.row.family.layout.preamblePeriod.wide
+    return frame.start > delivered.start - slack && frame.start < delivered.end - slack
+  }
+
+  private func describe(_ i: Int) -> HeardFrame {
+    let (sighting, header) = (readers[i].sighting, readers[i].header)
+    let likeliest = profiles.first { $0.row.family == sighting.family }
+    return HeardFrame(
+      profile: header?.profile ?? likeliest ?? .tap, start: sighting.start, end: readers[i].end,
+      quality: readers[i].quality, header: header)
+  }
+}

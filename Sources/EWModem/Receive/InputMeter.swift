@@ -1,0 +1,66 @@
+import EWBase
+import EWSignal
+
+/// Watches the raw input, a tenth of a second at a time, to say why nothing is heard.
+public struct InputMeter {
+  /// Mu-law and 8-bit recordings clip a little below full scale.
+  private static var clipLevel: Int32 { 32000 }
+  /// Below what a working microphone gives in a quiet room.
+  private static var silenceDB: Int32 { -70 }
+
+  private struct Stretch {
+    var count: Int32 = 0
+    var sum: Int32 = 0
+    var squares: Int64 = 0
+    var clipped: Int32 = 0
+
+    /// Without any DC offset. A full-scale sine has a mean square of 2^29.
+    var levelDB: Int32 {
+      let count = max(count, 1).wide
+      let power = Decibels(power: (squares * count - sum.wide * sum.wide) / count * 256 / count)
+      return (power - Decibels(power: 1 << 37)).rounded
+    }
+
+    var clips: Bool { clipped > count / 100 && clipped > 2 }
+  }
+
+  private let length: Int32
+  private var current = Stretch()
+  private var last = Stretch()
+  private var heardSound = false
+  private var heardClipping = false
+
+  init(_ rate: SampleRate) { length = rate.hertz / 10 }
+
+  public var levelDB: Int32 { last.levelDB }
+  public var isClipping: Bool { last.clips }
+
+  /// Both since `forget`.
+  var wasSilent: Bool { !heardSound && current.levelDB < Self.silenceDB }
+  var hasClipped: Bool { heardClipping || current.clips }
+
+  mutating func forget() {
+    (heardSound, heardClipping) = (false, false)
+    current = Stretch()
+  }
+
+  mutating func add(_ samples: Region<Int16>) {
+    var rest = samples
+    while rest.count > 0 {
+      let run = rest.prefix(Int(length - current.count))
+      var stretch = current
+      for i in run.indices {
+        let sample = Int32(run.base[i])
+        stretch.sum &+= sample
+        stretch.squares &+= Int64(bitPattern: UInt32(bitPattern: sample &* sample).wide)
+        stretch.clipped &+= max(sample, 0 &- sample) >= Self.clipLevel ? 1 : 0
+      }
+      stretch.count += Int32(run.count)
+      current = stretch
+      rest = rest.dropFirst(run.count)
+      guard current.count == length else { continue }
+      (heardSound, heardClipping) = (!wasSilent, hasClipped)
+      (last, current) = (current, Stretch())
+    }
+  }
+}

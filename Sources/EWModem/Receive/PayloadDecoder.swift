@@ -1,0 +1,32 @@
+import EWBase
+import EWCoding
+
+/// Repairs and checks a payload, one pass of the turbo decoder at a time.
+struct PayloadDecoder: ~Copyable {
+  /// Each pass is one more guess at the 48 bits of the check: 2^-44 for a damaged frame in all.
+  static var maxPasses: Int { 16 }
+
+  enum Progress {
+    case undecided
+    case intact(Region<UInt8>, FrameCheck)
+    case damaged
+  }
+
+  private var turbo: TurboDecoder
+
+  init(in arena: inout Arena) {
+    turbo = TurboDecoder(maxBytes: FrameHeader.maxLength + FrameCheck.bytes, in: &arena)
+  }
+
+  mutating func begin(_ code: TurboCode) { turbo.begin(code) }
+
+  mutating func pass(over heard: SoftBits, of header: FrameHeader, scratch: Scratch) -> Progress {
+    turbo.pass(over: heard, scratch: scratch)
+    let payload = turbo.data.prefix(header.length)
+    let check = FrameCheck(header, payload: payload)
+    if check == FrameCheck(reading: turbo.data.dropFirst(header.length)) {
+      return .intact(payload, check)
+    }
+    return turbo.passes < Self.maxPasses ? .undecided : .damaged
+  }
+}

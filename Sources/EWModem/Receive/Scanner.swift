@@ -1,0 +1,97 @@
+import EWBase
+import EWSignal
+
+/// A place where a preamble seems to be.
+struct Sighting {
+  /// The score from which a sighting is followed up.
+  static var enough: Int32 { 256 }
+
+  var family: Family
+  var score: Int32 = 0
+  /// The frame's first sample.
+  var start: Int64 = 0
+  /// The symbol from which to read it.
+  var firstSymbol = 0
+
+  /// Too good for chance, so that a frame was there even if its header cannot be read.
+  var isCertain: Bool { score >= 2 * Self.enough }
+}
+
+/// Looks for every family's preamble, all the time, also while frames are being read.
+struct Scanner: ~Copyable {
+  private enum Detector {
+    case pilots(PilotDetector)
+    case chords(ChordDetector)
+
+    func look(at spectrum: RealSpectrum, now: Int64) -> Sighting {
+      switch self {
+      case .pilots(let detector): detector.look(at: spectrum, now: now)
+      case .chords(let detector): detector.look(at: spectrum, now: now)
+      }
+    }
+  }
+
+  private struct Watch: ~Copyable {
+    let grid: Grid
+    let detector: Detector
+    var countdown: Int
+    /// The last look, if it scored more than the one before.
+    var rising: Sighting?
+    var lastScore: Int32 = 0
+
+    init(_ family: Family, in arena: inout Arena) {
+      grid = family.layout.scanGrid
+      countdown = grid.hop
+      switch family.layout {
+      case .ofdm(let layout): detector = .pilots(PilotDetector(family, layout, in: &arena))
+      case .fsk(let layout): detector = .chords(ChordDetector(family, layout.chords, in: &arena))
+      }
+    }
+
+    /// A sighting, once its score has peaked.
+    mutating func look(at spectrum: RealSpectrum, now: Int64) -> Sighting? {
+      let sighting = detector.look(at: spectrum, now: now)
+      defer {
+        rising = sighting.score > lastScore ? sighting : nil
+        lastScore = sighting.score
+      }
+      return sighting.score <= lastScore && lastScore >= Sighting.enough ? rising : nil
+    }
+  }
+
+  private let watches: Region<Watch>
+
+  init(for profiles: ProfileSet, in arena: inout Arena) {
+    var rest = profiles.onePerFamily
+    watches = arena.take(rest.count) { _, arena in
+      // Families on one grid stand together, so that they share a transform.
+      let next = rest.min { $0.row.family.layout.scanGrid.size < $1.row.family.layout.scanGrid.size }
+      rest.remove(next ?? .tap)
+      return Watch((next ?? .tap).row.family, in: &arena)
+    }
+  }
+
+  static func scratchBytes(for layout: Layout) -> Int {
+    layout.scanGrid.size / 2 * MemoryLayout<Complex>.stride
+  }
+
+  /// Call it every `elapsed` samples, a number that divides every hop.
+  func scan(
+    _ history: borrowing History, elapsed: Int, scratch: Scratch, found: (Sighting) -> Void
+  ) {
+    var latest: (grid: Grid, spectrum: RealSpectrum)?
+    for i in watches.indices {
+      watches[i].countdown -= elapsed
+      guard watches[i].countdown == 0 else { continue }
+      let grid = watches[i].grid
+      watches[i].countdown = grid.hop
+      if latest?.grid != grid {
+        let pairs: Region<Complex> = scratch.carve { $0.take(grid.size / 2) }
+        latest = (grid, history.spectrum(endingAt: history.now, in: pairs))
+      }
+      if let latest, let sighting = watches[i].look(at: latest.spectrum, now: history.now) {
+        found(sighting)
+      }
+    }
+  }
+}

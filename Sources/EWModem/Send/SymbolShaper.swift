@@ -1,0 +1,84 @@
+import EWBase
+import EWSignal
+
+/// Makes one period of a symbol's sound from its spectrum, as loud as its peaks allow.
+///
+/// A small speaker limits the peak, not the power. So the envelope is limited, whatever that
+/// spills outside the band is removed, and both are repeated. The envelope bounds the sound between
+/// the samples too.
+struct SymbolShaper: ~Copyable {
+  private static var rounds: Int { 3 }
+  /// Q12 points are raised this much, which leaves the sum of 400 of them below 2^29.
+  private static var boost: Int32 { 128 }
+
+  private let memory: Region<Complex>
+  /// The band, folded into enough points to show the envelope's peaks.
+  private var points = Region<Complex>.empty
+  private var size = 0
+  private var bins = 0..<0
+  private var sounding = 0
+  /// Q30: what brings the samples to the volume.
+  private var gain: Int32 = 0
+
+  init(points: Int, in arena: inout Arena) { memory = arena.take(points) }
+
+  static func points(size: Int, bins: Int) -> Int { max(size / 2, envelopePoints(bins: bins)) }
+
+  private static func envelopePoints(bins: Int) -> Int {
+    min(1 << (Int.bitWidth - (3 * bins - 1).leadingZeroBitCount), 1024)
+  }
+
+  mutating func begin(size: Int, bins: Range<Int>) {
+    (self.size, self.bins, sounding) = (size, bins, 0)
+    points = memory.prefix(Self.envelopePoints(bins: bins.count))
+    memory.prefix(Self.points(size: size, bins: bins.count)).fill(with: .zero)
+  }
+
+  /// `point` is Q12, with a mean power of 1.
+  mutating func set(bin: Int, to point: Complex) {
+    points[bin & (points.count - 1)] = point.times(Self.boost, bits: 0)
+    sounding += 1
+  }
+
+  /// `crest` is the limit in percent of the envelope's RMS, and `peak` the largest sample.
+  mutating func finish(crest: Int32, peak: Int32) {
+    let limit = Int32(squareRoot(sounding << 16)) * (16 * Self.boost) / 100 * crest
+    for _ in 0..<Self.rounds {
+      FFT.inverse(points)
+      for i in points.indices {
+        let magnitude = points[i].magnitude
+        guard magnitude > limit else { continue }
+        points[i] = points[i].times(ratio(limit >> 8, magnitude >> 8, bits: 15), bits: 15)
+      }
+      returnToBand()
+    }
+    // Filtering lets peaks grow back a little. Allowing for that keeps all symbols equally loud.
+    var highest = limit + limit / 8
+    FFT.inverse(points)
+    for i in points.indices { highest = max(highest, points[i].magnitude) }
+    returnToBand()
+    // The samples come out doubled. A sixteenth is kept for peaks between the points.
+    gain = ((peak.wide << 29) / (highest + highest / 16).wide).low
+
+    for bin in bins where bin >= points.count {
+      memory[bin] = points[bin & (points.count - 1)]
+      points[bin & (points.count - 1)] = .zero
+    }
+    FFT.inverseReal(memory.prefix(size / 2))
+  }
+
+  /// The sound repeats, so any index will do.
+  subscript(index: Int) -> Int32 {
+    let pair = memory[(index & (size - 1)) >> 1]
+    return ((index & 1 == 0 ? pair.re : pair.im).times(gain, bits: 29) + 1) >> 1
+  }
+
+  private func returnToBand() {
+    let bits = Int32(points.count.trailingZeroBitCount)
+    for i in points.indices { points[i] = points[i] >> bits }
+    FFT.forward(points)
+    for bin in bins.upperBound..<bins.lowerBound + points.count {
+      points[bin & (points.count - 1)] = .zero
+    }
+  }
+}

@@ -1,0 +1,106 @@
+import EWBase
+
+/// Converts between any two sample rates with a windowed sinc, one sample at a time: `put` a
+/// sample, then `take` until there is none. The ratio is exact, so it never drifts.
+public struct Resampler: ~Copyable {
+  /// The length of the sinc, in samples at the rate that it filters for.
+  public static var taps: Int { 32 }
+
+  private let inputRate: Int32
+  private let outputRate: Int32
+  /// Whether the sinc is laid over the output, where it keeps out what would alias, rather than
+  /// over the input, where it keeps out images.
+  private let scatters: Bool
+  private let period: Int32
+  private let perPhase: UInt32  // 2^32 / period
+  private let gain: Int32  // Q15
+  private var phase: Int32
+  private var newest = 0
+  private let inputs: Region<Int16>  // the last `taps` inputs twice over, so that no read wraps
+  private let sums: Region<Int32>  // Q14, the next `taps` outputs
+
+  /// `bandLimited` says that the input has nothing above half the output rate. Without it, the
+  /// rate may fall by half at most. The arena's memory must be zero.
+  public init(from inputRate: Int32, to outputRate: Int32, bandLimited: Bool, in arena: inout Arena)
+  {
+    self.inputRate = inputRate
+    self.outputRate = outputRate
+    scatters = inputRate > outputRate && !bandLimited
+    period = scatters ? inputRate : outputRate
+    perPhase = UInt32.max / UInt32(period)
+    gain = ratio(outputRate / 2, inputRate / 2, bits: 15)
+    phase = scatters ? 0 : outputRate
+    inputs = arena.take(scatters ? 0 : 2 * Self.taps)
+    sums = arena.take(scatters ? Self.taps : 0)
+  }
+
+  /// How late the output is, in output samples.
+  public var delay: Int {
+    scatters ? Self.taps / 2 - 1 : Self.taps / 2 * Int(outputRate) / Int(inputRate)
+  }
+
+  public mutating func reset() {
+    phase = scatters ? 0 : outputRate
+    inputs.fill(with: 0)
+    sums.fill(with: 0)
+  }
+
+  public mutating func put(_ sample: Int16) {
+    if scatters {
+      let scaled = (Int32(sample) &* gain &+ 0x4000) &>> 15
+      let (sums, weight) = (sums.base, nextRowWeight)
+      withKernelRows { row, next in
+        for tap in 0..<Self.taps {
+          let rise = (Int32(next[tap] &- row[tap]) &* weight) &>> 10
+          sums[tap] &+= scaled &* (Int32(row[tap]) &+ rise)
+        }
+      }
+      phase += outputRate
+    } else {
+      newest = (newest + 1) & (Self.taps - 1)
+      inputs[newest] = sample
+      inputs[newest + Self.taps] = sample
+      phase -= outputRate
+    }
+  }
+
+  public mutating func take() -> Int16? {
+    var sum: Int32 = 0
+    if scatters {
+      guard phase >= period else { return nil }
+      phase -= period
+      sum = sums[0]
+      sums.copy(from: sums.dropFirst(1))
+      sums[Self.taps - 1] = 0
+    } else {
+      guard phase < period else { return nil }
+      let (window, weight) = (inputs.base + newest + 1, nextRowWeight)
+      withKernelRows { row, next in
+        let (early, late) = (dot(window, row), dot(window, next))
+        sum = early &+ (late &- early).times(weight, bits: 10)
+      }
+      phase += inputRate
+    }
+    return Int16(truncatingIfNeeded: ((sum &+ 0x2000) &>> 14).clamped(to: 32767))
+  }
+
+  /// Q10: how far the phase is from its row of the kernel towards the next.
+  private var nextRowWeight: Int32 { Int32(((UInt32(phase) &* perPhase) &>> 17) & 1023) }
+
+  @inline(__always)
+  private func withKernelRows(_ body: (UnsafePointer<Int16>, UnsafePointer<Int16>) -> Void) {
+    let row = Int((UInt32(phase) &* perPhase) &>> 27)
+    sincRows.span.withUnsafeBufferPointer { table in
+      let start = table.baseAddress.unsafelyUnwrapped + row &* Self.taps
+      body(start, start + Self.taps)
+    }
+  }
+
+  /// Not inlined, or the loop is unrolled before the vectoriser sees it.
+  @inline(never)
+  private func dot(_ a: UnsafePointer<Int16>, _ b: UnsafePointer<Int16>) -> Int32 {
+    var sum: Int32 = 0
+    for tap in 0..<Self.taps { sum &+= Int32(a[tap]) &* Int32(b[tap]) }
+    return sum
+  }
+}
