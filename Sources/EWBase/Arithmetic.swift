@@ -13,7 +13,7 @@ extension UInt64 {
 
 extension Int32 {
   @inlinable @inline(__always)
-  public var wide: Int64 { Int64(bitPattern: UInt32(bitPattern: self).wide) &<< 32 &>> 32 }
+  public var wide: Int64 { (Int64(bitPattern: UInt32(bitPattern: self).wide) &<< 32) &>> 32 }
 
   @inlinable @inline(__always)
   public func clamped(to limit: Int32) -> Int32 { Swift.min(Swift.max(self, 0 &- limit), limit) }

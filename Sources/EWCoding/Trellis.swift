@@ -28,19 +28,31 @@ struct Trellis {
   /// Steps back, and returns the log odds that the step's data bit is 0.
   @inline(__always) @discardableResult
   mutating func stepBack(_ gains: Lanes, from before: Trellis) -> Int16 {
-    let s = states
-    let zero = Lanes(s[0], s[0], s[1], s[1], s[2], s[2], s[3], s[3]) &+ gains
-    let one = Lanes(s[4], s[4], s[5], s[5], s[6], s[6], s[7], s[7]) &- gains
+    let zero = Self.zip(states.lowHalf, states.lowHalf) &+ gains
+    let one = Self.zip(states.highHalf, states.highHalf) &- gains
     settle(zero, one)
     // Where the feedback is 1, it is a data bit of 1 that shifts in a 0.
     let swap = (zero ^ one) & Lanes(0, -1, -1, 0, 0, -1, -1, 0)
     let (ifZero, ifOne) = (before.states &+ (zero ^ swap), before.states &+ (one ^ swap))
-    return (ifZero.max() &- ifOne.max()) &>> 1
+    // Both maxima at once, in alternate lanes.
+    var best = Self.larger(
+      Self.zip(ifZero.lowHalf, ifOne.lowHalf), Self.zip(ifZero.highHalf, ifOne.highHalf))
+    best = Self.larger(best, Lanes(lowHalf: best.highHalf, highHalf: best.lowHalf))
+    return (max(best[0], best[2]) &- max(best[1], best[3])) &>> 1
+  }
+
+  /// The standard library's `pointwiseMax` does not compile without a heap.
+  @inline(__always)
+  private static func larger(_ a: Lanes, _ b: Lanes) -> Lanes { a.replacing(with: b, where: b .> a) }
+
+  @inline(__always)
+  private static func zip(_ a: SIMD4<Int16>, _ b: SIMD4<Int16>) -> Lanes {
+    Lanes(a[0], b[0], a[1], b[1], a[2], b[2], a[3], b[3])
   }
 
   @inline(__always)
   private mutating func settle(_ a: Lanes, _ b: Lanes) {
-    let best = a.replacing(with: b, where: b .> a)
+    let best = Self.larger(a, b)
     states = best &- best[0]
   }
 }

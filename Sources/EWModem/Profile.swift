@@ -32,9 +32,12 @@ public enum Profile: UInt8, Sendable {
     }
   }
 
+  var family: Family { row.family }
+  var layout: Layout { family.layout }
+
   public var name: StaticString { row.name }
   public var use: StaticString { row.use }
-  public var band: Band { row.family.layout.band }
+  public var band: Band { layout.band }
 
   /// The band must end where the resampler's filter begins to fall, at 0.47 of the rate.
   public var lowestRate: Int {

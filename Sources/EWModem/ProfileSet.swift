@@ -1,25 +1,19 @@
 import EWBase
 
-public struct ProfileSet: Sendable, Sequence, IteratorProtocol {
-  public private(set) var bits: UInt32
+/// A set of profiles, one bit each. It is no `Sequence`, since every sequence can make an array.
+public struct ProfileSet: Sendable {
+  public private(set) var bits: UInt32 = 0
 
-  public init() { bits = 0 }
+  public init() {}
 
   public init(_ profile: Profile) { bits = 1 << UInt32(profile.rawValue) }
 
-  /// Every profile whose band the rate covers.
-  public init(fitting rate: SampleRate) throws(Failure) {
-    self.init()
-    for profile in Self.all where rate.covers(profile) { insert(profile) }
-    guard bits != 0 else { throw .band }
-  }
-
-  /// The set as the C interface gives it, where 0 stands for all that fit.
+  /// The set as the C interface gives it, where 0 stands for every profile that fits the rate.
   public init(bits: UInt32, at rate: SampleRate) throws(Failure) {
-    try self.init(fitting: rate)
+    let fitting = Self.all.filter { rate.covers($0) }
     guard bits & ~Self.all.bits == 0 else { throw .profile }
-    guard bits & ~self.bits == 0 else { throw .band }
-    if bits != 0 { self.bits = bits }
+    guard bits & ~fitting.bits == 0, fitting.bits != 0 else { throw .band }
+    self.bits = bits == 0 ? fitting.bits : bits
   }
 
   public static var all: ProfileSet {
@@ -28,28 +22,34 @@ public struct ProfileSet: Sendable, Sequence, IteratorProtocol {
     return set
   }
 
+  public var count: Int { bits.nonzeroBitCount }
+
+  public var first: Profile? { Profile(rawValue: UInt8(bits.trailingZeroBitCount)) }
+
+  public func contains(_ profile: Profile) -> Bool { bits & ProfileSet(profile).bits != 0 }
+
   public mutating func insert(_ profile: Profile) { bits |= ProfileSet(profile).bits }
 
-  mutating func remove(_ profile: Profile) { bits &= ~ProfileSet(profile).bits }
-
-  public func has(_ profile: Profile) -> Bool { bits & ProfileSet(profile).bits != 0 }
-
-  public mutating func next() -> Profile? {
-    defer { bits &= bits &- 1 }
-    return Profile(rawValue: UInt8(bits.trailingZeroBitCount))
-  }
-
-  /// The first profile of each family.
-  var onePerFamily: ProfileSet {
-    var firsts = ProfileSet()
-    for profile in self where !firsts.contains(where: { $0.row.family == profile.row.family }) {
-      firsts.insert(profile)
+  public func visit(_ body: (Profile) -> Void) {
+    var rest = self
+    while let profile = rest.first {
+      body(profile)
+      rest.bits &= rest.bits - 1
     }
-    return firsts
   }
 
-  var count: Int { bits.nonzeroBitCount }
+  public func filter(_ isIncluded: (Profile) -> Bool) -> ProfileSet {
+    var set = ProfileSet()
+    visit { if isIncluded($0) { set.insert($0) } }
+    return set
+  }
 
   /// The most that any profile of the set needs of something.
-  func most(_ need: (Profile) -> Int) -> Int { reduce(0) { Swift.max($0, need($1)) } }
+  func most(_ need: (Profile) -> Int) -> Int {
+    var most = 0
+    visit { most = max(most, need($0)) }
+    return most
+  }
+
+  func members(of family: Family) -> ProfileSet { filter { $0.family == family } }
 }

@@ -54,10 +54,10 @@ public struct GoertzelBank {
     _ latest: UnsafeMutablePointer<Int32>, _ earlier: UnsafeMutablePointer<Int32>
   ) {
     typealias Lanes = SIMD8<Int32>
-    let cosine = Lanes(
-      truncatingIfNeeded: UnsafeRawPointer(cosines).loadUnaligned(as: SIMD8<Int16>.self))
-    var (s1, s2) = (Lanes.zero, Lanes.zero)
-    for lane in 0..<Self.group { (s1[lane], s2[lane]) = (latest[lane], earlier[lane]) }
+    var (cosine, s1, s2) = (Lanes.zero, Lanes.zero, Lanes.zero)
+    for lane in 0..<Self.group {
+      (cosine[lane], s1[lane], s2[lane]) = (Int32(cosines[lane]), latest[lane], earlier[lane])
+    }
     for i in samples.indices {
       // s1 * cosine >> 14, in halves that each fit a 16-bit multiplier.
       let high = ((s1 &>> 16) &* cosine) &<< 2

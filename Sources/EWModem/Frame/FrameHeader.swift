@@ -35,11 +35,10 @@ extension FrameHeader {
   /// Nil for a header that is not for this receiver: another version, content or profile.
   init?(_ bytes: Region<UInt8>, of family: Family, among profiles: ProfileSet) {
     let fields = bytes.number(at: 0, width: 2)
+    let variant = UInt8((fields >> 5) & 7)
     guard fields & 7 == Self.version, fields >> 8 > 0,
       let content = Content(rawValue: (fields >> 3) & 3),
-      let profile = profiles.first(where: {
-        $0.row.family == family && UInt32($0.row.variant) == (fields >> 5) & 7
-      })
+      let profile = profiles.members(of: family).filter({ $0.row.variant == variant }).first
     else { return nil }
     self.init(profile: profile, content: content, length: Int(fields >> 8))
   }

@@ -59,8 +59,8 @@ struct FramePlan {
   let payload: BlockPlan
 
   init(_ profile: Profile, length: Int) {
-    layout = profile.row.family.layout
-    header = BlockPlan(headerOf: profile.row.family)
+    layout = profile.layout
+    header = BlockPlan(headerOf: profile.family)
     payload = BlockPlan(payloadOf: profile, length: length)
   }
 

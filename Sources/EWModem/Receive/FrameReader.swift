@@ -27,8 +27,8 @@ struct FrameReader: ~Copyable {
 
   init(for profiles: ProfileSet, in arena: inout Arena) {
     var (carriers, cells, lanes, sets) = (0, 0, 0, 0)
-    for profile in profiles {
-      switch profile.row.family.layout {
+    profiles.visit { profile in
+      switch profile.layout {
       case .ofdm(let layout):
         carriers = max(carriers, layout.carriers)
       case .fsk(let layout):

@@ -37,7 +37,7 @@ struct FrameReceiver: ~Copyable {
 
   init(for profiles: ProfileSet, in arena: inout Arena) {
     self.profiles = profiles
-    scratch = Scratch(bytes: profiles.most { Self.scratchBytes($0.row.family.layout) }, in: &arena)
+    scratch = Scratch(bytes: profiles.most { Self.scratchBytes($0.layout) }, in: &arena)
     scanner = Scanner(for: profiles, in: &arena)
     readers = arena.take(2) { _, arena in FrameReader(for: profiles, in: &arena) }
     decoder = PayloadDecoder(in: &arena)
@@ -46,7 +46,7 @@ struct FrameReceiver: ~Copyable {
   /// The samples of history that listening for `profiles` needs.
   static func history(for profiles: ProfileSet) -> Int {
     let reach = profiles.most {
-      switch $0.row.family.layout {
+      switch $0.layout {
       case .ofdm(let layout): PilotDetector.history(for: layout)
       case .fsk(let layout): max(layout.grid.period, layout.chords.period)
       }
@@ -60,7 +60,7 @@ struct FrameReceiver: ~Copyable {
       case .ofdm(let layout): OFDMDemodulator.scratchBytes(for: layout)
       case .fsk(let layout): FSKDemodulator.scratchBytes(for: layout)
       }
-    return max(reading, Scanner.scratchBytes(for: layout), TurboDecoder.scratchBytes)
+    return max(max(reading, Scanner.scratchBytes(for: layout)), TurboDecoder.scratchBytes)
   }
 
   var isIdle: Bool { readers[0].isIdle && readers[1].isIdle }
@@ -141,13 +141,13 @@ struct FrameReceiver: ~Copyable {
   /// Whether `frame` began during the last good one, and not merely at its end.
   private func overlapsDelivered(_ frame: HeardFrame) -> Bool {
     guard let delivered else { return false }
-    let slack = frame.profile.row.family.layout.preamblePeriod.wide
+    let slack = frame.profile.layout.preamblePeriod.wide
     return frame.start > delivered.start - slack && frame.start < delivered.end - slack
   }
 
   private func describe(_ i: Int) -> HeardFrame {
     let (sighting, header) = (readers[i].sighting, readers[i].header)
-    let likeliest = profiles.first { $0.row.family == sighting.family }
+    let likeliest = profiles.members(of: sighting.family).first
     return HeardFrame(
       profile: header?.profile ?? likeliest ?? .tap, start: sighting.start, end: readers[i].end,
       quality: readers[i].quality, header: header)

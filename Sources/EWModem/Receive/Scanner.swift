@@ -62,12 +62,13 @@ struct Scanner: ~Copyable {
   private let watches: Region<Watch>
 
   init(for profiles: ProfileSet, in arena: inout Arena) {
-    var rest = profiles.onePerFamily
+    var rest = profiles.filter { profiles.members(of: $0.family).first == $0 }
     watches = arena.take(rest.count) { _, arena in
       // Families on one grid stand together, so that they share a transform.
-      let next = rest.min { $0.row.family.layout.scanGrid.size < $1.row.family.layout.scanGrid.size }
-      rest.remove(next ?? .tap)
-      return Watch((next ?? .tap).row.family, in: &arena)
+      let size = rest.most { $0.layout.scanGrid.size }
+      let next = rest.filter { $0.layout.scanGrid.size == size }.first ?? .tap
+      rest = rest.filter { $0 != next }
+      return Watch(next.family, in: &arena)
     }
   }
 

@@ -45,7 +45,7 @@ struct FrameModulator: ~Copyable {
 
   /// Gives `shaper` the spectrum of a symbol, counted from the preamble's first.
   func describe(symbol: Int, to shaper: inout SymbolShaper) {
-    let known = profile.row.family.scrambler(for: .preamble)
+    let known = profile.family.scrambler(for: .preamble)
     let index = symbol - plan.layout.preambleSymbols
     switch plan.layout {
     case .ofdm(let ofdm):

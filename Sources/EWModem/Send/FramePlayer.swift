@@ -17,9 +17,9 @@ struct FramePlayer: ~Copyable {
 
   init(for profiles: ProfileSet, in arena: inout Arena) {
     modulator = FrameModulator(in: &arena)
-    let points = profiles.most { FrameModulator.shaperPoints(for: $0.row.family.layout) }
+    let points = profiles.most { FrameModulator.shaperPoints(for: $0.layout) }
     shaper = SymbolShaper(points: points, in: &arena)
-    tail = arena.take(profiles.most { $0.row.family.layout.grid.ramp })
+    tail = arena.take(profiles.most { $0.layout.grid.ramp })
   }
 
   /// Where the payload goes before `start`.

@@ -30,7 +30,7 @@ public struct Sender: ~Copyable {
 
   public mutating func start(_ payload: Region<UInt8>, on profile: Profile) throws(Failure) {
     guard rate.covers(profile) else { throw .band }
-    guard profiles.has(profile) else { throw .profile }
+    guard profiles.contains(profile) else { throw .profile }
     guard payload.count > 0 else { throw .empty }
     guard payload.count <= Self.maxPayload else { throw .tooLong }
     guard remaining == 0 else { throw .busy }
