@@ -89,6 +89,27 @@ def test_a_recording_cut_short(sound, name):
     assert all(line.startswith(b"ew: ") for line in ew("decode", path).stderr.splitlines())
 
 
+@pytest.mark.parametrize("name", ["a.wav", "a.ogg", "a.opus", "a.mp3"])
+def test_files_joined_end_to_end(name):
+    parts = []
+    for text in ("one", "two", "three"):
+        ew("encode", "-o", name, text)
+        parts.append(Path(name).read_bytes())
+    Path(name).write_bytes(b"".join(parts))
+    assert heard(Path(name)) == b"onetwothree"
+
+
+@pytest.mark.parametrize("tag", [b"", b"ID3\3\0\0\0\x10\0\0" + bytes(1 << 18)], ids=["bare", "tag"])
+def test_a_variable_rate_mp3_that_does_not_state_its_length(sound, tag):
+    path = Path("a.mp3")
+    samples = np.r_[noise(RATE, 0.2), silence(20), sound, silence(0.1)]
+    soundfile.write(path, samples, RATE, bitrate_mode="VARIABLE", compression_level=0)
+    mp3 = path.read_bytes()
+    second_frame = mp3.index(mp3[:2], mp3.index(b"Xing"))
+    path.write_bytes(tag + mp3[second_frame:] + b"TAG" + bytes(125))
+    assert heard(path) == MESSAGE
+
+
 @pytest.mark.parametrize("gains", [(1, 1), (1, -1), (0, 1), (1, 0), (0, 0, 0, 0, -1, 0.1)])
 @pytest.mark.parametrize("subtype", ["PCM_16", "FLOAT"])
 def test_each_transmission_counts_once_on_any_channels(sound, gains, subtype):

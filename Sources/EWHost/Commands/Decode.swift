@@ -26,7 +26,8 @@ private func decodeFile(_ arguments: Arguments) throws {
     try Interruption.check()
     try printer.print(listener.hear(block))
     progress.update(
-      "\(position(listener.seconds, of: file.seconds)), \(counted(printer.count, "message"))")
+      "Decoding \(file.fractionRead.map { bar(filled: $0) + " " } ?? "")"
+        + "\(clockTime(listener.seconds)), \(counted(printer.count, "message"))")
   }
   try printer.print(listener.finish())
 
@@ -41,9 +42,4 @@ private func decodeFile(_ arguments: Arguments) throws {
     Console.say("ew: a sample rate of \(file.rate) Hz is too low for: \(names)")
   }
   throw try listener.status().trouble.problem("no message in \(file.name)")
-}
-
-private func position(_ seconds: Double, of total: Double?) -> String {
-  guard let total, total > 0 else { return "Decoding \(clockTime(seconds))" }
-  return "Decoding \(bar(filled: seconds / total)) \(clockTime(seconds)) of \(clockTime(total))"
 }

@@ -1,8 +1,7 @@
 import CSndfile
 
 /// Feeds libsndfile the bare samples of a file or pipe, from where it stands and without seeking.
-final class SampleStream {
-  /// What ended the stream early; a C callback cannot throw it.
+final class SampleStream: SoundSource {
   private(set) var failure: (any Error)?
   private let file: File
   private var remaining: Int
@@ -12,7 +11,8 @@ final class SampleStream {
     remaining = length ?? .max
   }
 
-  /// The stream must outlive the handle.
+  func next() -> (any SoundSource)? { nil }
+
   func open(_ info: inout SF_INFO) -> OpaquePointer? {
     var callbacks = SF_VIRTUAL_IO(
       get_filelen: { _ in .max / 2 },
@@ -37,10 +37,4 @@ final class SampleStream {
       return 0
     }
   }
-}
-
-/// The object that was given to a C library as the context of its callbacks.
-func object<Object: AnyObject>(at context: UnsafeMutableRawPointer?) -> Object {
-  guard let context else { preconditionFailure("a callback lost its context") }
-  return Unmanaged<Object>.fromOpaque(context).takeUnretainedValue()
 }

@@ -1,5 +1,4 @@
 import CSndfile
-import Glibc
 
 /// Makes a mono audio file in memory. Its header is then complete even on a pipe, and no codec can
 /// hide a failed write.
@@ -50,8 +49,7 @@ final class SoundEncoder {
   }
 
   private func seek(_ offset: Int, from origin: Int32) -> Int {
-    position = max(
-      0, offset + (origin == SEEK_CUR ? position : origin == SEEK_END ? bytes.count : 0))
+    position = sought(offset, from: origin, position: position, length: bytes.count)
     return position
   }
 

@@ -6,16 +6,16 @@ final class SoundFile {
   let name: String
   let rate: Int
   let channels: Int
-  /// Nil if the length is not known in advance.
-  let seconds: Double?
   /// Whether 16 bits hold its samples exactly.
   let isShallow: Bool
   /// Set if the decoder gave up before the end of the file.
   private(set) var damage: String?
 
-  private let handle: OpaquePointer
+  private typealias Reader<Sample> = (OpaquePointer?, UnsafeMutablePointer<Sample>?, Int64) -> Int64
+
   private let file: File
-  private let stream: SampleStream?
+  private var source: any SoundSource
+  private var handle: OpaquePointer
 
   private static let signatures = [
     "RIFF", "RIFX", "RF64", "riff", "fLaC", "OggS", "ID3", "FORM", ".snd", "caff",
@@ -24,33 +24,26 @@ final class SoundFile {
 
   /// `-` is standard input.
   init(_ path: Word) throws {
-    let source = path == "-" ? File.standardInput : try File(path, flags: O_RDONLY)
-    name = source.name
-    guard !source.isTerminal else {
+    let input = path == "-" ? File.standardInput : try File(path, flags: O_RDONLY)
+    name = input.name
+    guard !input.isTerminal else {
       throw Problem("\(name) is a terminal", advice: "Name an audio file, or pipe one in.")
     }
-    var head = try source.read(upTo: 12)
+    var head = try input.read(upTo: 12)
     guard !head.isEmpty else { throw Problem("\(name) is empty") }
 
-    var info = SF_INFO()
-    let opened: OpaquePointer?
-    let frames: Int?
-    if let header = try WaveHeader(source, head: &head) {
-      let stream = SampleStream(source, length: header.length)
-      (file, self.stream, info) = (source, stream, header.info)
-      opened = stream.open(&info)
-      frames = source.size.map { ($0 - head.count) / header.bytesPerFrame }
-    } else {
-      let copy = try Self.seekable(source, head: head)
-      (file, stream) = (copy, nil)
-      opened = Console.muted { sf_open_fd(copy.descriptor, Int32(SFM_READ), &info, 0) }
-      frames = info.frames < .max ? Int(info.frames) : nil
+    let header = try WaveHeader(input, head: &head)
+    let file = header == nil ? try Self.seekable(input, head: head) : input
+    let source: any SoundSource =
+      header.map { SampleStream(file, length: $0.length) } ?? FilePart(file)
+    var info = header?.info ?? SF_INFO()
+    guard let opened = Console.muted({ source.open(&info) }) else {
+      throw source.failure ?? Self.notAudio(name, head: head)
     }
-    guard let opened else { throw Self.notAudio(name, head: head) }
+    (self.file, self.source) = (file, source)
     handle = opened
     rate = Int(info.samplerate)
     channels = Int(info.channels)
-    seconds = frames.map { Double($0) / Double(info.samplerate) }
     isShallow = [
       SF_FORMAT_PCM_S8, SF_FORMAT_PCM_U8, SF_FORMAT_PCM_16, SF_FORMAT_ULAW, SF_FORMAT_ALAW,
     ].contains(Int(info.format) & SF_FORMAT_SUBMASK)
@@ -58,36 +51,53 @@ final class SoundFile {
 
   deinit { sf_close(handle) }
 
+  /// How much of the file has been read; nil for a pipe.
+  var fractionRead: Double? { file.size.map { Double(file.position) / Double(max($0, 1)) } }
+
   /// Empty at the end of the file.
   func readIntegers(frames: Int) throws -> [Int16] { try read(frames, with: sf_readf_short) }
 
   /// Empty at the end of the file.
   func readFloats(frames: Int) throws -> [Float] { try read(frames, with: sf_readf_float) }
 
-  private func read<Sample>(
-    _ frames: Int, with function: (OpaquePointer?, UnsafeMutablePointer<Sample>?, Int64) -> Int64
-  ) throws -> [Sample] {
-    let samples = [Sample](unsafeUninitializedCapacity: frames * channels) { buffer, count in
-      let start = buffer.baseAddress
-      func decode() -> Int64 { function(handle, start, Int64(frames)) }
-      // The MP3 decoder remarks on every flaw that it meets.
-      count = max(0, Int(stream == nil ? Console.muted(decode) : decode())) * channels
-    }
-    if let failure = stream?.failure { throw failure }
-    if sf_error(handle) != SF_ERR_NO_ERROR {
-      let reason = String(cString: sf_strerror(handle))
-      if sf_error(handle) == SF_ERR_SYSTEM { throw Problem("cannot read \(name): \(reason)") }
-      damage = reason
-    }
+  private func read<Sample>(_ frames: Int, with function: Reader<Sample>) throws -> [Sample] {
+    var samples = try decode(frames, with: function)
+    while samples.isEmpty, try openNextPart() { samples = try decode(frames, with: function) }
     return samples
   }
 
-  /// The whole file, at its start. A pipe is copied to disk, since most decoders need to seek.
-  private static func seekable(_ source: File, head: [UInt8]) throws -> File {
-    if source.size != nil, source.position == head.count {
-      source.rewind()
-      return source
+  private func openNextPart() throws -> Bool {
+    var info = SF_INFO()
+    guard let next = try source.next() else { return false }
+    guard let opened = Console.muted({ next.open(&info) }) else {
+      if let failure = next.failure { throw failure }
+      return false  // a tag, not sound
     }
+    guard info.samplerate == rate, info.channels == channels else {
+      sf_close(opened)
+      damage = "its rate or channels change, and only the part before that was read"
+      return false
+    }
+    sf_close(handle)
+    (handle, source) = (opened, next)
+    return true
+  }
+
+  private func decode<Sample>(_ frames: Int, with function: Reader<Sample>) throws -> [Sample] {
+    let samples = [Sample](unsafeUninitializedCapacity: frames * channels) { buffer, count in
+      let start = buffer.baseAddress
+      func call() -> Int64 { function(handle, start, Int64(frames)) }
+      // The MP3 decoder remarks on every flaw that it meets.
+      count = max(0, Int(isShallow ? call() : Console.muted(call))) * channels
+    }
+    if let failure = source.failure { throw failure }
+    if sf_error(handle) != SF_ERR_NO_ERROR { damage = String(cString: sf_strerror(handle)) }
+    return samples
+  }
+
+  /// A pipe is copied to disk, since most decoders need to seek.
+  private static func seekable(_ source: File, head: [UInt8]) throws -> File {
+    if source.size != nil, source.position == head.count { return source }
     let isMPEG = head.count > 1 && head[0] == 0xFF && head[1] >= 0xE0 && head[1] != 0xFF
     guard isMPEG || signatures.contains(where: { head.starts(with: $0.utf8) }) else {
       throw notAudio(source.name, head: head)
@@ -103,7 +113,6 @@ final class SoundFile {
           advice: "Name the file instead, or pipe it in as WAV, which has no limit.")
       }
     }
-    copy.rewind()
     return copy
   }
 

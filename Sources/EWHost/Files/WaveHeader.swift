@@ -7,7 +7,6 @@ import CSndfile
 struct WaveHeader {
   /// Describes the samples as a raw file.
   private(set) var info = SF_INFO()
-  private(set) var bytesPerFrame = 0
   /// Bytes of samples; nil if they run to the end of the file.
   private(set) var length: Int?
 
@@ -23,7 +22,7 @@ struct WaveHeader {
       head += chunk
       let size = Self.number(chunk[4..<8])
       if chunk.starts(with: "data".utf8) {
-        guard bytesPerFrame > 0 else { return nil }
+        guard info.format != 0 else { return nil }
         // Only a finished file says that other chunks follow its samples.
         let bytesAfter = 8 + Self.number(head[4..<8]) - (head.count + size)
         length = size > 0 && bytesAfter >= 8 ? size : nil
@@ -47,7 +46,6 @@ struct WaveHeader {
     info.format = Int32(SF_FORMAT_RAW | SF_ENDIAN_LITTLE | encoding)
     info.channels = Int32(channels)
     info.samplerate = Int32(clamping: Self.number(body[4..<8]))
-    bytesPerFrame = frameSize
   }
 
   private static func encoding(_ tag: Int, _ bytesPerSample: Int) -> Int? {

@@ -12,7 +12,9 @@ struct Leveller {
   private var quietBlocks = 0
 
   private static let ordinaryLevels = -9...0
-  private static let targetLevel = -2
+  private static let loweredLevel = -2
+  /// Low, because what is raised may be only the hiss before a louder message.
+  private static let raisedLevel = -6
   private static let blocksBeforeRaising = 4
 
   var gainDB: Int { Int((Double(gain) * 6.0206).rounded()) }
@@ -39,7 +41,8 @@ struct Leveller {
     let isTooLoud = level + gain > (withinFrame ? 1 : 0)
     let isTooQuiet = quietBlocks >= Self.blocksBeforeRaising && !withinFrame
     if isTooLoud || isTooQuiet || followsSilence {
-      gain = Self.ordinaryLevels.contains(level) ? 0 : Self.targetLevel - level
+      let target = level > 0 ? Self.loweredLevel : Self.raisedLevel
+      gain = Self.ordinaryLevels.contains(level) ? 0 : target - level
     }
     followsSilence = false
   }

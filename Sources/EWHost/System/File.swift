@@ -48,7 +48,7 @@ final class File: Sendable {
 
   var position: Int { Int(lseek(descriptor, 0, SEEK_CUR)) }
 
-  func rewind() { lseek(descriptor, 0, SEEK_SET) }
+  func seek(to position: Int) { lseek(descriptor, off_t(position), SEEK_SET) }
 
   /// Fills the buffer, unless the file ends first. Returns the number of bytes read.
   func read(into buffer: UnsafeMutableRawBufferPointer) throws -> Int {
