@@ -124,13 +124,19 @@ static void refused_calls_change_nothing(void) {
   check_same(pull_all(sender), encoded(EW_PROFILE_TAP, RATE, 3));
 }
 
-static void is_refused_below_its_lowest_rate(const ew_profile_info *info) {
-  EQUAL(ew_sender_start(new_sender(EW_EVERY_PROFILE, EW_MIN_RATE), info->profile, "a", 1),
-        info->min_rate > EW_MIN_RATE ? EW_ERROR_BAND : EW_OK);
+static void is_in_every_profile_where_it_fits(const ew_profile_info *info) {
+  size_t size;
+  uint32_t too_low = info->min_rate - 1;
+  OK(ew_sender_start(new_sender(EW_EVERY_PROFILE, info->min_rate), info->profile, "a", 1));
+  /* Where no profile fits, there is no sender to ask. */
+  int32_t result = ew_sender_size(EW_EVERY_PROFILE, too_low, &size);
+  if (result == EW_OK)
+    result = ew_sender_start(new_sender(EW_EVERY_PROFILE, too_low), info->profile, "a", 1);
+  EQUAL(result, too_low < EW_MIN_RATE ? EW_ERROR_RATE : EW_ERROR_BAND);
 }
 
 static void every_profile_means_those_that_fit(void) {
-  each_profile(is_refused_below_its_lowest_rate);
+  each_profile(is_in_every_profile_where_it_fits);
 }
 
 void test_sender(void) {

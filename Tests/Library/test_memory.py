@@ -2,7 +2,7 @@
 
 from libewallet import CONSTANTS, PROFILES, size
 
-RATES = range(CONSTANTS["MIN_RATE"], CONSTANTS["MAX_RATE"] + 1)
+RATES = range(min(profile.min_rate for profile in PROFILES.values()), CONSTANTS["MAX_RATE"] + 1)
 
 
 def test_receiver_for_tap_and_tones_fits_32000_bytes():
