@@ -81,10 +81,10 @@ struct FSKDemodulator: ~Copyable {
       let noise = floor * floor * 5 / 4
       let signal = max(peak * peak - noise, 0) / layout.tones.wide
       tally.add(
-        signal: signal >> 8, noise: (noise * layout.sets.wide) >> 8,
+        signal: signal &>> 8, noise: (noise * layout.sets.wide) &>> 8,
         bin: layout.bin(cell: cell, symbol: 0))
     }
-    return tally.quality(scaledBy: Decibels(0) - Decibels(power: 1 << 12))
+    return tally.quality(scaledBy: Decibels(0) - Decibels(power: 4096))
   }
 
   private func step(_ layout: FSKLayout, cell: Int) -> Angle {

@@ -18,7 +18,7 @@ public struct InputMeter {
     var levelDB: Int32 {
       let count = max(count, 1).wide
       let power = Decibels(power: (squares * count - sum.wide * sum.wide) / count * 256 / count)
-      return (power - Decibels(power: 1 << 37)).rounded
+      return (power - Decibels(power: 1 &<< 37)).rounded
     }
 
     var clips: Bool { clipped > count / 100 && clipped > 2 }

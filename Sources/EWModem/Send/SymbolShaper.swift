@@ -58,7 +58,7 @@ struct SymbolShaper: ~Copyable {
     for i in points.indices { highest = max(highest, points[i].magnitude) }
     returnToBand()
     // The samples come out doubled. A sixteenth is kept for peaks between the points.
-    gain = ((peak.wide << 29) / (highest + highest / 16).wide).low
+    gain = ((peak.wide &<< 29) / (highest + highest / 16).wide).low
 
     for bin in bins where bin >= points.count {
       memory[bin] = points[bin & (points.count - 1)]
