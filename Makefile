@@ -6,7 +6,9 @@ C_FLAGS := -std=c99 -Wall -Wextra -Wshadow -Wconversion -pedantic -Werror -IIncl
 C_TESTS := $(wildcard Tests/C/*.c)
 CROSS_ARCHIVES := $(foreach target,cortex-m4 wasm32,build/firmware/$(target)/libewallet.a)
 
-.PHONY: all demo test test-header test-c test-swift test-python lint header golden clean FORCE
+.PHONY: all demo header golden clean FORCE
+.PHONY: test test-header test-c test-swift test-python
+.PHONY: lint lint-swift lint-shell lint-c lint-python
 .DELETE_ON_ERROR:
 # The compilers use every core by themselves, and two installers must not run at once.
 .NOTPARALLEL:
@@ -53,10 +55,18 @@ test-swift: | setup-library setup-build
 test-python: all $(CROSS_ARCHIVES) | setup-demo setup-test setup-python
 	$(VENV)/pytest
 
-lint: | setup-library setup-test setup-lint setup-python
+lint: lint-swift lint-shell lint-c lint-python
+
+lint-swift:
 	swift format lint --strict --recursive Package.swift Sources Tests
+
+lint-shell: | setup-lint
 	shellcheck .ci/run $(shell find ci Tests bindings -name '*.sh')
-	$(CC) $(C_FLAGS) -fsyntax-only $(wildcard bindings/c/*.c) $(C_TESTS)
+
+lint-c: | setup-library setup-build setup-test
+	$(CC) $(C_FLAGS) -fsyntax-only $(shell find Tests bindings -name '*.c')
+
+lint-python: | setup-python
 	$(VENV)/ruff check
 	$(VENV)/ruff format --check
 	$(VENV)/mypy

@@ -80,6 +80,9 @@ static void encode_checks_its_arguments(void) {
   EQUAL(ew_encode(misaligned(m), size, tap, RATE, in, 1, out, RATE, &n), EW_ERROR_ALIGNMENT);
   EQUAL(ew_encode(m, size, tap, RATE, in, 1, misaligned(out), 1, &n), EW_ERROR_ALIGNMENT);
   EQUAL(ew_encode(m, size, tap, RATE, in, 1, out, RATE, misaligned(m)), EW_ERROR_ALIGNMENT);
+
+  size = EW_SENDER_MAX_SIZE;
+  m = guarded(size);
   EQUAL(ew_encode(m, size, BOTH, RATE, in, 1, out, RATE, &n), EW_ERROR_PROFILE);
   EQUAL(ew_encode(m, size, EW_EVERY_PROFILE, RATE, in, 1, out, RATE, &n), EW_ERROR_PROFILE);
   EQUAL(ew_encode(m, size, tap, EW_MAX_RATE + 1, in, 1, out, RATE, &n), EW_ERROR_RATE);
