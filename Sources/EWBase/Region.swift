@@ -50,7 +50,8 @@ extension Region {
   @inlinable
   public func copy(from source: Region) {
     precondition(source.count <= count)
-    base.update(from: source.base, count: source.count)
+    UnsafeMutableRawPointer(base).copyMemory(
+      from: source.base, byteCount: source.count * MemoryLayout<Element>.stride)
   }
 }
 

@@ -3,9 +3,9 @@ import EWBase
 /// A way of sending, named for where to use it. The raw value is the profile's bit in the C
 /// interface, so it never changes.
 public enum Profile: UInt8, Sendable {
-  case tap, tones
+  case tap, tones, desk, counter, room, hall, noisy, silent, silentFar, landline
 
-  public static var count: Int { 2 }
+  public static var count: Int { 10 }
 
   /// One line of the table.
   struct Row {
@@ -28,7 +28,23 @@ public enum Profile: UInt8, Sendable {
     case .tap:
       Row(name: "tap", use: "a phone held near a till", family: .tap, codeRate: 52, crest: 140)
     case .tones:
-      Row(name: "tones", use: "slow, but nearly anywhere", family: .tones, codeRate: 50, crest: 110)
+      Row(name: "tones", use: "slow, but nearly anywhere", family: .tones, codeRate: 58, crest: 110)
+    case .desk:
+      Row(name: "desk", use: "devices lying side by side", family: .wide, variant: 1, constellation: .qam16, codeRate: 50, crest: 180)
+    case .counter:
+      Row(name: "counter", use: "a good phone held near a till", family: .wide, codeRate: 56, crest: 150)
+    case .room:
+      Row(name: "room", use: "a metre or so apart", family: .room, constellation: .bpsk, codeRate: 30, crest: 120)
+    case .hall:
+      Row(name: "hall", use: "across an echoing room", family: .hall, codeRate: 55, crest: 130)
+    case .noisy:
+      Row(name: "noisy", use: "close by, in a din", family: .noisy, codeRate: 50, crest: 100)
+    case .silent:
+      Row(name: "silent", use: "inaudible, near a till", family: .silent, codeRate: 58, crest: 130)
+    case .silentFar:
+      Row(name: "silent-far", use: "inaudible, across a room", family: .silentFar, codeRate: 50, crest: 100)
+    case .landline:
+      Row(name: "landline", use: "a telephone line", family: .landline, constellation: .qam16, codeRate: 64, crest: 170)
     }
   }
 

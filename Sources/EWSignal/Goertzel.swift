@@ -6,7 +6,7 @@ import EWBase
 /// 2^30. Past that the state wraps: the result is wrong, but nothing traps.
 public struct GoertzelBank {
   /// Resonators run in groups, which fill vector registers and hide the multiplier's latency.
-  static var group: Int { 8 }
+  static var group: Int { 16 }
 
   private let cosines: Region<Int16>  // Q15, which is 2 cos(w) in Q14
   private let sines: Region<Int16>
@@ -53,7 +53,7 @@ public struct GoertzelBank {
     _ samples: Region<Int32>, _ cosines: UnsafeMutablePointer<Int16>,
     _ latest: UnsafeMutablePointer<Int32>, _ earlier: UnsafeMutablePointer<Int32>
   ) {
-    typealias Lanes = SIMD8<Int32>
+    typealias Lanes = SIMD16<Int32>
     var (cosine, s1, s2) = (Lanes.zero, Lanes.zero, Lanes.zero)
     for lane in 0..<Self.group {
       (cosine[lane], s1[lane], s2[lane]) = (Int32(cosines[lane]), latest[lane], earlier[lane])

@@ -48,12 +48,10 @@ public struct Resampler: ~Copyable {
   public mutating func put(_ sample: Int16) {
     if scatters {
       let scaled = (Int32(sample) &* gain &+ 0x4000) &>> 15
-      let (sums, weight) = (sums.base, nextRowWeight)
+      let late = (scaled &* nextRowWeight) &>> 10
       withKernelRows { row, next in
-        for tap in 0..<Self.taps {
-          let rise = (Int32(next[tap] &- row[tap]) &* weight) &>> 10
-          sums[tap] &+= scaled &* (Int32(row[tap]) &+ rise)
-        }
+        spread(Int16(truncatingIfNeeded: scaled &- late), over: row, sums.base)
+        if late != 0 { spread(Int16(truncatingIfNeeded: late), over: next, sums.base) }
       }
       phase += outputRate
     } else {
@@ -96,7 +94,13 @@ public struct Resampler: ~Copyable {
     }
   }
 
-  /// Not inlined, or the loop is unrolled before the vectoriser sees it.
+  // These two are not inlined, or their loops are unrolled before the vectoriser sees them.
+
+  @inline(never)
+  private func spread(_ x: Int16, over row: UnsafePointer<Int16>, _ to: UnsafeMutablePointer<Int32>) {
+    for tap in 0..<Self.taps { to[tap] &+= Int32(x) &* Int32(row[tap]) }
+  }
+
   @inline(never)
   private func dot(_ a: UnsafePointer<Int16>, _ b: UnsafePointer<Int16>) -> Int32 {
     var sum: Int32 = 0

@@ -54,7 +54,7 @@ struct FSKDemodulator: ~Copyable {
     for cell in 0..<layout.cells {
       work.bank.tune(cell, to: step(layout, cell: cell))
     }
-    listen(work, history, from: 0, count: layout.grid.size, resonators: layout.cells)
+    listenFolded(layout, work, history)
     for cell in 0..<layout.cells { work.amplitudes[cell] = work.bank[cell].magnitude >> 2 }
 
     let winners = allWinners.dropFirst(symbol % layout.sets * layout.lanes).prefix(layout.lanes)
@@ -90,6 +90,20 @@ struct FSKDemodulator: ~Copyable {
   private func step(_ layout: FSKLayout, cell: Int) -> Angle {
     Angle(turns: 1 << UInt32(32 - layout.grid.size.trailingZeroBitCount))
       * layout.bin(cell: cell, symbol: symbol)
+  }
+
+  /// An even bin is the same in both halves of the window, and an odd one is inverted. So adding
+  /// or subtracting the halves loses nothing, and halves the work.
+  private func listenFolded(_ layout: FSKLayout, _ work: Workspace, _ history: borrowing History) {
+    let (half, isOdd) = (layout.grid.size / 2, layout.bin(cell: 0, symbol: symbol) & 1 == 1)
+    let (first, second) = (work.samples.base, work.laterSamples.base)
+    work.bank.reset()
+    for done in stride(from: 0, to: half, by: Self.chunk) {
+      history.read(from: clock.whole + done.wide, into: work.samples)
+      history.read(from: clock.whole + (done + half).wide, into: work.laterSamples)
+      for i in 0..<Self.chunk { first[i] &+= isOdd ? 0 &- second[i] : second[i] }
+      work.bank.feed(work.samples, to: layout.cells)
+    }
   }
 
   private func listen(
@@ -188,12 +202,14 @@ struct FSKDemodulator: ~Copyable {
   private struct Workspace {
     let bank: GoertzelBank
     let samples: Region<Int32>
+    let laterSamples: Region<Int32>
     let amplitudes: Region<Int32>
     let likelihoods: Region<Int32>
 
     init(_ layout: FSKLayout, _ arena: inout Arena) {
       bank = GoertzelBank(capacity: layout.cells, in: &arena)
       samples = arena.take(FSKDemodulator.chunk)
+      laterSamples = arena.take(FSKDemodulator.chunk)
       amplitudes = arena.take(layout.cells)
       likelihoods = arena.take(layout.tones)
     }

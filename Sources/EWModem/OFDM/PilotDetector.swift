@@ -15,11 +15,22 @@ struct PilotDetector {
   private let layout: OFDMLayout
   /// For each of the last looks, how well it matched each pilot: Q7 phasors, summed over carriers.
   private let matches: Region<Complex>
+  /// For each carrier, the quarter turns from the one below: two bits for each pilot.
+  private let turns: Region<UInt8>
 
   init(_ family: Family, _ layout: OFDMLayout, in arena: inout Arena) {
     self.family = family
     self.layout = layout
     matches = arena.take((2 * layout.pilots - 1) * layout.pilots)
+    let scrambler = family.scrambler(for: .preamble)
+    turns = arena.take(layout.carriers) { carrier, _ in
+      var packed = 0
+      for pilot in 0..<layout.pilots {
+        let index = pilot * layout.carriers + carrier
+        packed |= ((scrambler.pair(index) - scrambler.pair(index - 1)) & 3) << (2 * pilot)
+      }
+      return UInt8(packed)
+    }
   }
 
   /// How far back the first pilot's window can lie when it is reported.
@@ -50,19 +61,19 @@ struct PilotDetector {
   }
 
   private func match(_ spectrum: RealSpectrum, into sums: Region<Complex>) {
-    sums.fill(with: .zero)
-    let scrambler = family.scrambler(for: .preamble)
+    // Sorted by pilot and by the turn expected, so that each quarter is undone only once.
+    var sorted = InlineArray<16, Complex>(repeating: .zero)
     var below = Angle(of: spectrum[layout.firstBin])
     for carrier in 1..<layout.carriers {
       let phase = Angle(of: spectrum[layout.firstBin &+ carrier])
       let turn = Angle(turns: phase.turns &- below.turns).phasor >> 8
       below = phase
-      for pilot in sums.indices {
-        let index = pilot &* layout.carriers &+ carrier
-        let quarters = scrambler.pair(index) &- scrambler.pair(index &- 1)
-        let undone = quarters & 1 == 0 ? turn : turn.timesMinusI
-        sums[pilot] += quarters & 2 == 0 ? undone : .zero - undone
-      }
+      let expected = Int(turns[carrier])
+      for pilot in sums.indices { sorted[4 &* pilot &+ (expected &>> (2 &* pilot)) & 3] += turn }
+    }
+    for pilot in sums.indices {
+      let (even, odd) = (sorted[4 * pilot] - sorted[4 * pilot + 2], sorted[4 * pilot + 1] - sorted[4 * pilot + 3])
+      sums[pilot] = even + odd.timesMinusI
     }
   }
 }
