@@ -84,8 +84,16 @@ extern "C" {
 #define EW_ERROR_NO_FRAME (-17)   /* no message: there is sound, but no frame in it */
 
 /* Profiles. Each is one bit, so a set of them is written EW_PROFILE_TAP | EW_PROFILE_TONES. */
-#define EW_PROFILE_TAP 0x001u   /* a phone held near a till; the usual choice */
-#define EW_PROFILE_TONES 0x002u /* slow, and gets through nearly anywhere */
+#define EW_PROFILE_TAP 0x001u        /* a phone held near a till; the usual choice */
+#define EW_PROFILE_TONES 0x002u      /* slow, and gets through nearly anywhere */
+#define EW_PROFILE_DESK 0x004u       /* the fastest: devices lying side by side */
+#define EW_PROFILE_COUNTER 0x008u    /* as tap, but faster; needs a speaker that reaches 15 kHz */
+#define EW_PROFILE_ROOM 0x010u       /* a metre or so apart */
+#define EW_PROFILE_HALL 0x020u       /* across an echoing room */
+#define EW_PROFILE_NOISY 0x040u      /* close by, in a din */
+#define EW_PROFILE_SILENT 0x080u     /* inaudible, near a till */
+#define EW_PROFILE_SILENT_FAR 0x100u /* inaudible, across a room */
+#define EW_PROFILE_LANDLINE 0x200u   /* a telephone line, or any 8 kHz path */
 /* As a set: every profile that fits the sample rate. */
 #define EW_EVERY_PROFILE 0u
 

@@ -8,7 +8,9 @@ struct Trellis {
   var states: Lanes
 
   static var unknown: Trellis { Trellis(states: .zero) }
-  static var atRest: Trellis { Trellis(states: Lanes(0, -4000, -4000, -4000, -4000, -4000, -4000, -4000)) }
+  static var atRest: Trellis {
+    Trellis(states: Lanes(0, -4000, -4000, -4000, -4000, -4000, -4000, -4000))
+  }
 
   /// For each state, what its branch that shifts a 0 into the register gains from a step's soft
   /// bits. The other branch has both bits inverted, and loses as much.
@@ -43,7 +45,9 @@ struct Trellis {
 
   /// The standard library's `pointwiseMax` does not compile without a heap.
   @inline(__always)
-  private static func larger(_ a: Lanes, _ b: Lanes) -> Lanes { a.replacing(with: b, where: b .> a) }
+  private static func larger(_ a: Lanes, _ b: Lanes) -> Lanes {
+    a.replacing(with: b, where: b .> a)
+  }
 
   @inline(__always)
   private static func zip(_ a: SIMD4<Int16>, _ b: SIMD4<Int16>) -> Lanes {

@@ -19,7 +19,9 @@ enum Family: UInt8 {
     case .wide:
       .ofdm(OFDMLayout(grid: .short, firstBin: 20, carriers: 144, pilots: 1, headerSymbols: 1))
     case .room:
-      .ofdm(OFDMLayout(grid: .long, firstBin: 108, carriers: 384, pilots: 1, headerSymbols: 1, fading: 6))
+      .ofdm(
+        OFDMLayout(
+          grid: .long, firstBin: 108, carriers: 384, pilots: 1, headerSymbols: 1, fading: 6))
     case .silent:
       .ofdm(OFDMLayout(grid: .medium, firstBin: 371, carriers: 64, pilots: 2, headerSymbols: 2))
     case .landline:
@@ -39,7 +41,8 @@ enum Family: UInt8 {
     case .silentFar:
       .fsk(
         FSKLayout(
-          grid: Grid(size: 2048, gap: 192, ramp: 192), firstBin: 738, lanes: 8, toneBits: 3, sets: 2,
+          grid: Grid(size: 2048, gap: 192, ramp: 192), firstBin: 738, lanes: 8, toneBits: 3,
+          sets: 2,
           headerSymbols: 5,
           chords: Chords(grid: .medium, count: 6, lanes: 3, firstBin: 372, spacing: 3, root: 5)))
     }

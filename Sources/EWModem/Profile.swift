@@ -30,11 +30,17 @@ public enum Profile: UInt8, Sendable {
     case .tones:
       Row(name: "tones", use: "slow, but nearly anywhere", family: .tones, codeRate: 58, crest: 110)
     case .desk:
-      Row(name: "desk", use: "devices lying side by side", family: .wide, variant: 1, constellation: .qam16, codeRate: 50, crest: 180)
+      Row(
+        name: "desk", use: "devices lying side by side", family: .wide, variant: 1,
+        constellation: .qam16, codeRate: 50, crest: 180)
     case .counter:
-      Row(name: "counter", use: "a good phone held near a till", family: .wide, codeRate: 56, crest: 150)
+      Row(
+        name: "counter", use: "a good phone held near a till", family: .wide, codeRate: 56,
+        crest: 150)
     case .room:
-      Row(name: "room", use: "a metre or so apart", family: .room, constellation: .bpsk, codeRate: 30, crest: 120)
+      Row(
+        name: "room", use: "a metre or so apart", family: .room, constellation: .bpsk, codeRate: 30,
+        crest: 120)
     case .hall:
       Row(name: "hall", use: "across an echoing room", family: .hall, codeRate: 55, crest: 130)
     case .noisy:
@@ -42,9 +48,13 @@ public enum Profile: UInt8, Sendable {
     case .silent:
       Row(name: "silent", use: "inaudible, near a till", family: .silent, codeRate: 58, crest: 130)
     case .silentFar:
-      Row(name: "silent-far", use: "inaudible, across a room", family: .silentFar, codeRate: 50, crest: 100)
+      Row(
+        name: "silent-far", use: "inaudible, across a room", family: .silentFar, codeRate: 50,
+        crest: 100)
     case .landline:
-      Row(name: "landline", use: "a telephone line", family: .landline, constellation: .qam16, codeRate: 64, crest: 170)
+      Row(
+        name: "landline", use: "a telephone line", family: .landline, constellation: .qam16,
+        codeRate: 64, crest: 170)
     }
   }
 

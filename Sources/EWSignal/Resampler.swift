@@ -97,7 +97,8 @@ public struct Resampler: ~Copyable {
   // These two are not inlined, or their loops are unrolled before the vectoriser sees them.
 
   @inline(never)
-  private func spread(_ x: Int16, over row: UnsafePointer<Int16>, _ to: UnsafeMutablePointer<Int32>) {
+  private func spread(_ x: Int16, over row: UnsafePointer<Int16>, _ to: UnsafeMutablePointer<Int32>)
+  {
     for tap in 0..<Self.taps { to[tap] &+= Int32(x) &* Int32(row[tap]) }
   }
 

@@ -36,7 +36,8 @@ struct OFDMDemodulator: ~Copyable {
 
   private let allPaths: Region<Path>
   private var paths = Region<Path>.empty
-  private var layout = OFDMLayout(grid: .short, firstBin: 0, carriers: 0, pilots: 0, headerSymbols: 0)
+  private var layout = OFDMLayout(
+    grid: .short, firstBin: 0, carriers: 0, pilots: 0, headerSymbols: 0)
   private var clock = SymbolClock()
   /// Q8: what the spectrum is multiplied by. 0 until the first pilot sets it.
   private var scale: Int32 = 0
@@ -161,7 +162,8 @@ struct OFDMDemodulator: ~Copyable {
   }
 
   @inline(__always)
-  private func belief(_ k: Int, _ heard: Region<Heard>, _ content: Content) -> Constellation.Belief {
+  private func belief(_ k: Int, _ heard: Region<Heard>, _ content: Content) -> Constellation.Belief
+  {
     switch content {
     case .pilot(let pilot, let scrambler):
       return Constellation.Belief(mean: layout.pilotPoint(scrambler, pilot: pilot, carrier: k))

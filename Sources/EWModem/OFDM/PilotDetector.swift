@@ -72,7 +72,9 @@ struct PilotDetector {
       for pilot in sums.indices { sorted[4 &* pilot &+ (expected &>> (2 &* pilot)) & 3] += turn }
     }
     for pilot in sums.indices {
-      let (even, odd) = (sorted[4 * pilot] - sorted[4 * pilot + 2], sorted[4 * pilot + 1] - sorted[4 * pilot + 3])
+      let (even, odd) = (
+        sorted[4 * pilot] - sorted[4 * pilot + 2], sorted[4 * pilot + 1] - sorted[4 * pilot + 3]
+      )
       sums[pilot] = even + odd.timesMinusI
     }
   }

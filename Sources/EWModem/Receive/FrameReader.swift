@@ -39,7 +39,9 @@ struct FrameReader: ~Copyable {
     ofdm = OFDMDemodulator(carriers: carriers, in: &arena)
     fsk = FSKDemodulator(cells: cells, lanes: lanes, sets: sets, in: &arena)
     headerDecoder = TurboDecoder(maxBytes: FrameHeader.bytes, in: &arena)
-    let bits = profiles.most { BlockPlan(payloadOf: $0, length: FrameHeader.maxLength).distinctBits }
+    let bits = profiles.most {
+      BlockPlan(payloadOf: $0, length: FrameHeader.maxLength).distinctBits
+    }
     softBits = SoftBits(capacity: bits, in: &arena)
   }
 

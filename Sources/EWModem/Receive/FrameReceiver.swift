@@ -132,7 +132,8 @@ struct FrameReceiver: ~Copyable {
   /// Reports a damaged frame, unless it is likely to be chance or a shadow of another frame.
   private func giveUp(_ i: Int, _ report: (HeardFrame) -> Void) {
     defer { readers[i].stop() }
-    guard readers[i].header != nil || (readers[i].sighting.isCertain && readers[1 - i].header == nil)
+    guard
+      readers[i].header != nil || (readers[i].sighting.isCertain && readers[1 - i].header == nil)
     else { return }
     let frame = describe(i)
     if !overlapsDelivered(frame) { report(frame) }

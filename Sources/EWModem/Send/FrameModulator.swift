@@ -87,6 +87,7 @@ struct FrameModulator: ~Copyable {
     let (block, inHeader) = (block(of: symbol), symbol < plan.header.symbols)
     let first = (inHeader ? symbol : symbol - plan.header.symbols) * block.bitsPerSymbol
     let count = block.bitsPerSymbol / groups
-    return block.bits(of: inHeader ? headerWord : payloadWord, at: first + group * count, count: count)
+    return block.bits(
+      of: inHeader ? headerWord : payloadWord, at: first + group * count, count: count)
   }
 }
