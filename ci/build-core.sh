@@ -92,8 +92,10 @@ compile "$top"
 is_stale "$archive" "$work/$top.done" || exit 0
 
 # Going through clang gives each table a section of its own, which a vendor's linker can drop.
-"$tools/clang" --target="$triple" "${cpu[@]}" -O2 -Wno-override-module \
-  -ffunction-sections -fdata-sections -fno-addrsig -c "$work/core.ll" -o "$work/core.o"
+# Left to split cold code, it would give each overflow check a function of its own to trap in.
+"$tools/clang" --target="$triple" "${cpu[@]}" -O2 -Xclang -fno-split-cold-code \
+  -Wno-override-module -ffunction-sections -fdata-sections -fno-addrsig \
+  -c "$work/core.ll" -o "$work/core.o"
 if [[ $target == wasm32 ]]; then
   # The WebAssembly tools can do neither step on an object; the final link does both.
   cp "$work/core.o" "$work/ewallet.o"
