@@ -26,5 +26,6 @@ let package = Package(
     .systemLibrary(name: "CSoxr", pkgConfig: "soxr"),
     .target(name: "EWHost", dependencies: ["EWABI", "EWTypes", "CALSA", "CSndfile", "CSoxr"]),
     .executableTarget(name: "ew", dependencies: ["EWHost"]),
+    .testTarget(name: "GoldenTests", dependencies: ["EWABI", "EWTypes"]),
   ]
 )

@@ -1,0 +1,52 @@
+"""The golden vectors on the Embedded build. Tests/GoldenTests runs them on SwiftPM's."""
+
+import csv
+
+import numpy as np
+import pytest
+import soundfile
+
+from libewallet import PROFILES, Reception, encode, receive
+from regenerate import VECTORS, checksum
+
+
+def table(name):
+    with (VECTORS / name).open(newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def read(row):
+    samples, rate = soundfile.read(VECTORS / row["file"], dtype="int16")
+    assert rate == int(row["rate"])
+    return samples
+
+
+def label(row):
+    return f"{row['profile']}-{row['rate']}-{len(row['payload']) // 2}"
+
+
+SOUNDS = table("sounds.tsv")
+RECORDINGS = table("recordings.tsv")
+
+
+def test_every_profile_has_vectors():
+    assert {row["profile"] for row in SOUNDS if row["file"] != "-"} == set(PROFILES)
+    assert {row["profile"] for row in RECORDINGS} == set(PROFILES)
+
+
+@pytest.mark.parametrize("row", SOUNDS, ids=label)
+def test_sound_is_exact_and_decodes(row):
+    payload, rate = bytes.fromhex(row["payload"]), int(row["rate"])
+    samples = encode(payload, row["profile"], rate, int(row["volume"]))
+    if row["file"] != "-":
+        np.testing.assert_array_equal(samples, read(row))
+    assert (len(samples), checksum(samples)) == (int(row["count"]), row["crc32"])
+    assert [(r.profile, r.payload) for r in receive(samples, rate)] == [(row["profile"], payload)]
+
+
+@pytest.mark.parametrize("row", RECORDINGS, ids=label)
+def test_recording_is_received_exactly(row):
+    numbers = {name: int(row[name]) for name in ("start", "end", "level_db", "snr_db")}
+    assert receive(read(row), int(row["rate"]), [row["profile"]]) == [
+        Reception(row["profile"], bytes.fromhex(row["payload"]), **numbers)
+    ]
