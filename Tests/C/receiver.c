@@ -1,9 +1,9 @@
 /* The streaming receiver. */
 #include "check.h"
 
-/* A frame's position may be off by 5 ms. */
-#define NEAR(position, wanted) \
-  CHECK((position) + RATE / 200 >= (wanted) && (position) <= (wanted) + RATE / 200)
+/* Slow profiles place a frame more coarsely, so the margin is a fiftieth of a short frame. */
+#define NEAR(position, wanted, frame) \
+  CHECK((position) + (frame).count / 50 >= (wanted) && (position) <= (wanted) + (frame).count / 50)
 
 typedef struct {
   size_t count;
@@ -65,8 +65,8 @@ static void is_heard_the_same_in_any_blocks(const ew_profile_info *info) {
   EQUAL(whole->count, 2);
   for (size_t i = 0; i < 2; i++) {
     check_message(whole, i, info->profile, 2);
-    NEAR(whole->events[i].reception.start, lead.count + i * frame.count);
-    NEAR(whole->events[i].reception.end, lead.count + (i + 1) * frame.count);
+    NEAR(whole->events[i].reception.start, lead.count + i * frame.count, frame);
+    NEAR(whole->events[i].reception.end, lead.count + (i + 1) * frame.count, frame);
   }
   for (size_t block = 1; block; block = next_block(block, input.count))
     EQUAL(memcmp(hear(new_receiver(info->profile, RATE), input, block), whole, sizeof *whole), 0);
@@ -109,7 +109,7 @@ static void positions_go_on_after_finish(void) {
     event_log *log = hear(receiver, frame, 480);
     EQUAL(log->count, 1);
     check_message(log, 0, EW_PROFILE_TAP, 7);
-    NEAR(log->events[0].reception.start, i * frame.count);
+    NEAR(log->events[0].reception.start, i * frame.count, frame);
   }
 }
 
