@@ -4,13 +4,13 @@
  *
  *   static EW_MEMORY(memory, EW_RECEIVER_MAX_SIZE);
  *   static int16_t sound[48000];
- *   static char text[EW_MAX_PAYLOAD + 1];
+ *   static char text[100];
  *   size_t count, bytes;
  *
  *   int32_t result = ew_encode(memory, sizeof memory, EW_PROFILE_TAP, 48000, "hello", 5,
  *                              sound, sizeof sound / sizeof *sound, &count);
  *   if (result == EW_OK)
- *     result = ew_decode(memory, sizeof memory, 48000, sound, count, text, EW_MAX_PAYLOAD, &bytes);
+ *     result = ew_decode(memory, sizeof memory, 48000, sound, count, text, sizeof text - 1, &bytes);
  *   puts(result == EW_OK ? text : ew_strerror(result));
  *   return result != EW_OK;
  *
@@ -30,7 +30,8 @@
  *             count that no real array could have.
  *
  * Buffers     Each comes with its length or capacity, and may be null if that is 0. No message
- *             is cut short to fit. Only an object's memory is used after the call returns.
+ *             is cut short to fit. Only an object's memory is used after the call returns,
+ *             and the buffer of a long message, where a function says so.
  *
  * Structs     Set the `size` field to the struct's sizeof before passing it. That lets later
  *             versions add fields and still work with your program.
@@ -82,6 +83,7 @@ extern "C" {
 #define EW_ERROR_CLIPPING (-15)   /* no message: the input is too loud, and clips */
 #define EW_ERROR_DAMAGED (-16)    /* no message: a frame was heard, but could not be repaired */
 #define EW_ERROR_NO_FRAME (-17)   /* no message: there is sound, but no frame in it */
+#define EW_ERROR_INCOMPLETE (-18) /* no message: parts of a long message are missing */
 
 /* Profiles. Each is one bit, so a set of them is written EW_PROFILE_TAP | EW_PROFILE_TONES. */
 #define EW_PROFILE_TAP 0x001u        /* a phone held near a till; the usual choice */
@@ -99,8 +101,14 @@ extern "C" {
 
 #define EW_MIN_RATE 8000     /* samples a second */
 #define EW_MAX_RATE 96000    /* samples a second */
-#define EW_MAX_PAYLOAD 255   /* bytes in one message */
+#define EW_MAX_PAYLOAD 65535 /* bytes in one message */
 #define EW_DEFAULT_VOLUME 70 /* percent of full scale, at the peaks */
+
+/* A message of more bytes than this is a long message, and is sent as parts, one to a frame. */
+#define EW_MAX_SHORT_PAYLOAD 255
+/* The percentage of a long message's frames that may be lost. */
+#define EW_DEFAULT_REDUNDANCY 10
+#define EW_MAX_REDUNDANCY 50
 
 /* Bytes that are enough for any profiles and any rate, in this version and later ones. */
 #define EW_SENDER_MAX_SIZE 16384
@@ -126,10 +134,14 @@ typedef struct ew_profile_info {
 
 /* What ew_receiver_poll() returns. Skip kinds that you do not know: later versions may add some. */
 #define EW_EVENT_NONE 0
-#define EW_EVENT_MESSAGE 1 /* a message arrived whole */
-#define EW_EVENT_DAMAGED 2 /* a frame was heard, but could not be repaired */
+#define EW_EVENT_MESSAGE 1  /* a message arrived whole */
+#define EW_EVENT_DAMAGED 2  /* a frame could not be repaired, or a long message failed its check */
+#define EW_EVENT_PROGRESS 3 /* a part of a long message arrived, and more are needed */
+#define EW_EVENT_TOO_LONG 4 /* a long message does not fit the buffer; once for each sending */
 
-/* What was heard, and how well. */
+/* What was heard, and how well. For a long message, `start` and `end` span the whole sending, and
+ * the level and SNR are its latest frame's. It is delivered as soon as enough parts are in, so
+ * wait until `end` before you answer: spare frames may still be playing. */
 typedef struct ew_reception {
   uint32_t size;          /* set this to sizeof(ew_reception) */
   uint32_t profile;       /* its EW_PROFILE_ bit */
@@ -139,13 +151,17 @@ typedef struct ew_reception {
   uint32_t length;        /* bytes in the message; 0 if that is not known */
   int32_t level_db;       /* the signal's power in its band; a full-scale sine is 0 */
   int32_t snr_db;         /* the signal over noise and echo in its band */
+  uint32_t id;            /* with `length`, tells one long message from another */
+  uint32_t parts;         /* the different parts of a long message that have been collected */
+  uint32_t parts_needed;  /* how many it takes; 0 unless this is about a long message */
 } ew_reception;
 
 /* What the receiver makes of its input right now. */
 typedef struct ew_input_status {
   uint32_t size;      /* set this to sizeof(ew_input_status) */
   int32_t trouble;    /* why nothing came since the last message: EW_ERROR_SILENCE,
-                         EW_ERROR_CLIPPING, EW_ERROR_DAMAGED or EW_ERROR_NO_FRAME */
+                         EW_ERROR_CLIPPING, EW_ERROR_DAMAGED, EW_ERROR_NO_FRAME, or for a long
+                         message EW_ERROR_INCOMPLETE or EW_ERROR_CAPACITY */
   int32_t level_db;   /* power over the last tenth of a second; a full-scale sine is 0 */
   uint32_t clipping;  /* 1 if that tenth of a second clipped, else 0 */
   uint32_t receiving; /* the EW_PROFILE_ bits of the frames that are now arriving */
@@ -153,7 +169,8 @@ typedef struct ew_input_status {
 
 /* ---- A whole message in one call ------------------------------------------------------------- */
 
-/* Turns a payload of 1 to EW_MAX_PAYLOAD bytes into sound, at EW_DEFAULT_VOLUME.
+/* Turns a payload of 1 to EW_MAX_PAYLOAD bytes into sound, at EW_DEFAULT_VOLUME and
+ * EW_DEFAULT_REDUNDANCY.
  *
  * `memory` is only used during the call; EW_SENDER_MAX_SIZE bytes are enough. `*count` is set to
  * the number of samples in the sound, also when they do not fit: pass a `capacity` of 0 to ask.
@@ -166,10 +183,12 @@ int32_t ew_encode(void *memory, size_t size, uint32_t profile, uint32_t rate, co
  *
  * `memory` is only used during the call; EW_RECEIVER_MAX_SIZE bytes are enough. `*length` is set
  * to the number of bytes in the message, also when they do not fit. For further messages, and
- * for profile, position, level and SNR, use a receiver.
+ * for profile, position, level and SNR, use a receiver. A long message is put together in
+ * `payload`; whatever is not delivered is set to zero again.
  *
- * Errors: EW_ERROR_SILENCE, EW_ERROR_CLIPPING, EW_ERROR_DAMAGED or EW_ERROR_NO_FRAME when there
- * is no message, EW_ERROR_CAPACITY, and those of ew_receiver_init(). */
+ * Errors: EW_ERROR_SILENCE, EW_ERROR_CLIPPING, EW_ERROR_DAMAGED, EW_ERROR_INCOMPLETE or
+ * EW_ERROR_NO_FRAME when there is no message, EW_ERROR_CAPACITY, and those of ew_receiver_init().
+ */
 int32_t ew_decode(void *memory, size_t size, uint32_t rate, const int16_t *samples, size_t count,
                   void *payload, size_t capacity, size_t *length);
 
@@ -193,7 +212,17 @@ int32_t ew_sender_init(void *memory, size_t size, uint32_t profiles, uint32_t ra
  * Errors: EW_ERROR_ARGUMENT. */
 int32_t ew_sender_set_volume(ew_sender *sender, uint32_t percent);
 
-/* Begins a message of 1 to EW_MAX_PAYLOAD bytes on one profile. The payload is copied.
+/* Sets how many of a later long message's frames may be lost, whichever they are: from 0 to
+ * EW_MAX_REDUNDANCY percent. Spare frames are sent to make up for them. It starts at
+ * EW_DEFAULT_REDUNDANCY.
+ *
+ * Errors: EW_ERROR_ARGUMENT. */
+int32_t ew_sender_set_redundancy(ew_sender *sender, uint32_t percent);
+
+/* Begins a message of 1 to EW_MAX_PAYLOAD bytes on one profile.
+ *
+ * Up to EW_MAX_SHORT_PAYLOAD bytes are copied, and sent as one frame. More make a long message,
+ * whose payload is borrowed: keep it unchanged until it has been pulled to its end.
  *
  * Errors: EW_ERROR_BUSY until the last message has been pulled to its end, EW_ERROR_PROFILE,
  * EW_ERROR_BAND, EW_ERROR_EMPTY, EW_ERROR_TOO_LONG. */
@@ -221,9 +250,17 @@ int32_t ew_receiver_size(uint32_t profiles, uint32_t rate, size_t *size);
 int32_t ew_receiver_init(void *memory, size_t size, uint32_t profiles, uint32_t rate,
                          ew_receiver **receiver);
 
+/* Lends the receiver a buffer in which to put long messages together. It need be no larger than
+ * the longest that you expect, and needs no alignment. Short messages never use it.
+ *
+ * Leave the buffer alone until you lend another or stop using the receiver. Each call drops the
+ * parts heard so far, and a `capacity` of 0 takes the buffer back. Without one, every long
+ * message gives EW_EVENT_TOO_LONG. */
+int32_t ew_receiver_set_buffer(ew_receiver *receiver, void *buffer, size_t capacity);
+
 /* Gives the receiver a block of any size, and sets `*used` to how many samples it took.
  *
- * It stops early as soon as there is an event, so that none is ever lost: poll until
+ * It stops early as soon as a frame has ended, so that no event is ever lost: poll until
  * EW_EVENT_NONE, then push the rest. The events are the same whatever the sizes of the blocks.
  * May run in an interrupt. */
 int32_t ew_receiver_push(ew_receiver *receiver, const int16_t *samples, size_t count, size_t *used);
@@ -234,7 +271,10 @@ int32_t ew_receiver_push(ew_receiver *receiver, const int16_t *samples, size_t c
 int32_t ew_receiver_finish(ew_receiver *receiver);
 
 /* Takes the next event. Returns its EW_EVENT_ kind, or an error. Unless that is EW_EVENT_NONE or
- * an error, it fills in `*reception`. */
+ * an error, it fills in `*reception`.
+ *
+ * Keep it out of interrupts. The call that completes a long message also repairs and checks it,
+ * which takes time in proportion to its length times the number of parts that were lost. */
 int32_t ew_receiver_poll(ew_receiver *receiver, ew_reception *reception);
 
 /* Fills in `*status`: for a level meter, and to tell a person why nothing arrives. */

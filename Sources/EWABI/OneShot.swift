@@ -2,7 +2,8 @@ import EWBase
 import EWModem
 import EWTypes
 
-/// Turns a payload of 1 to EW_MAX_PAYLOAD bytes into sound, at EW_DEFAULT_VOLUME.
+/// Turns a payload of 1 to EW_MAX_PAYLOAD bytes into sound, at EW_DEFAULT_VOLUME and
+/// EW_DEFAULT_REDUNDANCY.
 ///
 /// `memory` is only used during the call; EW_SENDER_MAX_SIZE bytes are enough. `*count` is set to
 /// the number of samples in the sound, also when they do not fit: pass a `capacity` of 0 to ask.
@@ -29,10 +30,11 @@ public func ew_encode(
 ///
 /// `memory` is only used during the call; EW_RECEIVER_MAX_SIZE bytes are enough. `*length` is set
 /// to the number of bytes in the message, also when they do not fit. For further messages, and
-/// for profile, position, level and SNR, use a receiver.
+/// for profile, position, level and SNR, use a receiver. A long message is put together in
+/// `payload`; whatever is not delivered is set to zero again.
 ///
-/// Errors: EW_ERROR_SILENCE, EW_ERROR_CLIPPING, EW_ERROR_DAMAGED or EW_ERROR_NO_FRAME when there
-/// is no message, EW_ERROR_CAPACITY, and those of ew_receiver_init().
+/// Errors: EW_ERROR_SILENCE, EW_ERROR_CLIPPING, EW_ERROR_DAMAGED, EW_ERROR_INCOMPLETE or
+/// EW_ERROR_NO_FRAME when there is no message, EW_ERROR_CAPACITY, and those of ew_receiver_init().
 @_cdecl("ew_decode")
 public func ew_decode(
   _ memory: UnsafeMutableRawPointer?, _ size: Int, _ rate: UInt32,
@@ -44,9 +46,6 @@ public func ew_decode(
     let samples = try buffer(UnsafeMutablePointer(mutating: samples), count)
     let payload = try bytes(payload, capacity)
     let receiver = try Object<Receiver>.create(in: memory, size, EW_EVERY_PROFILE, rate)
-    let message = try receiver.state.pointee.firstMessage(in: samples)
-    length.pointee = message.count
-    guard message.count <= payload.count else { throw .capacity }
-    payload.copy(from: message)
+    try receiver.state.pointee.firstMessage(in: samples, into: payload, length: &length.pointee)
   }
 }

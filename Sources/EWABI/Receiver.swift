@@ -27,9 +27,24 @@ public func ew_receiver_init(
   Object<Receiver>.initialize(memory, size, profiles, rate, into: receiver)
 }
 
+/// Lends the receiver a buffer in which to put long messages together. It need be no larger than
+/// the longest that you expect, and needs no alignment. Short messages never use it.
+///
+/// Leave the buffer alone until you lend another or stop using the receiver. Each call drops the
+/// parts heard so far, and a `capacity` of 0 takes the buffer back. Without one, every long
+/// message gives EW_EVENT_TOO_LONG.
+@_cdecl("ew_receiver_set_buffer")
+public func ew_receiver_set_buffer(
+  _ receiver: ReceiverHandle?, _ buffer: UnsafeMutableRawPointer?, _ capacity: Int
+) -> Int32 {
+  result { () throws(Failure) in
+    try Object<Receiver>(receiver).state.pointee.setBuffer(bytes(buffer, capacity))
+  }
+}
+
 /// Gives the receiver a block of any size, and sets `*used` to how many samples it took.
 ///
-/// It stops early as soon as there is an event, so that none is ever lost: poll until
+/// It stops early as soon as a frame has ended, so that no event is ever lost: poll until
 /// EW_EVENT_NONE, then push the rest. The events are the same whatever the sizes of the blocks.
 /// May run in an interrupt.
 @_cdecl("ew_receiver_push")
@@ -54,6 +69,9 @@ public func ew_receiver_finish(_ receiver: ReceiverHandle?) -> Int32 {
 
 /// Takes the next event. Returns its EW_EVENT_ kind, or an error. Unless that is EW_EVENT_NONE or
 /// an error, it fills in `*reception`.
+///
+/// Keep it out of interrupts. The call that completes a long message also repairs and checks it,
+/// which takes time in proportion to its length times the number of parts that were lost.
 @_cdecl("ew_receiver_poll")
 public func ew_receiver_poll(
   _ receiver: ReceiverHandle?, _ reception: UnsafeMutablePointer<ew_reception>?
@@ -70,6 +88,9 @@ public func ew_receiver_poll(
     out.pointee.length = UInt32(event.length)
     out.pointee.level_db = event.quality.levelDB
     out.pointee.snr_db = event.quality.snrDB
+    out.pointee.id = event.id
+    out.pointee.parts = UInt32(event.parts)
+    out.pointee.parts_needed = UInt32(event.partsNeeded)
     return event.kind.rawValue
   }
 }

@@ -36,7 +36,20 @@ public func ew_sender_set_volume(_ sender: SenderHandle?, _ percent: UInt32) -> 
   result { () throws(Failure) in try Object<Sender>(sender).state.pointee.setVolume(percent) }
 }
 
-/// Begins a message of 1 to EW_MAX_PAYLOAD bytes on one profile. The payload is copied.
+/// Sets how many of a later long message's frames may be lost, whichever they are: from 0 to
+/// EW_MAX_REDUNDANCY percent. Spare frames are sent to make up for them. It starts at
+/// EW_DEFAULT_REDUNDANCY.
+///
+/// Errors: EW_ERROR_ARGUMENT.
+@_cdecl("ew_sender_set_redundancy")
+public func ew_sender_set_redundancy(_ sender: SenderHandle?, _ percent: UInt32) -> Int32 {
+  result { () throws(Failure) in try Object<Sender>(sender).state.pointee.setRedundancy(percent) }
+}
+
+/// Begins a message of 1 to EW_MAX_PAYLOAD bytes on one profile.
+///
+/// Up to EW_MAX_SHORT_PAYLOAD bytes are copied, and sent as one frame. More make a long message,
+/// whose payload is borrowed: keep it unchanged until it has been pulled to its end.
 ///
 /// Errors: EW_ERROR_BUSY until the last message has been pulled to its end, EW_ERROR_PROFILE,
 /// EW_ERROR_BAND, EW_ERROR_EMPTY, EW_ERROR_TOO_LONG.

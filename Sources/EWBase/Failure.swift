@@ -17,6 +17,7 @@ public enum Failure: Int32, Error, Sendable {
   case clipping = -15
   case damaged = -16
   case noFrame = -17
+  case incomplete = -18
 
   public var explanation: StaticString {
     switch self {
@@ -37,6 +38,7 @@ public enum Failure: Int32, Error, Sendable {
     case .clipping: "the input is too loud, and clips"
     case .damaged: "a frame was heard, but it was damaged"
     case .noFrame: "there is sound, but no frame in it"
+    case .incomplete: "parts of a long message are missing"
     }
   }
 }

@@ -77,6 +77,7 @@ int main(void) {
   test_one_shot();
   test_sender();
   test_receiver();
+  test_long();
   printf("%u tests of the C interface passed\n", test_count);
   return EXIT_SUCCESS;
 }

@@ -54,5 +54,6 @@ void test_objects(void);
 void test_one_shot(void);
 void test_sender(void);
 void test_receiver(void);
+void test_long(void);
 
 #endif

@@ -62,7 +62,7 @@ sound noise(size_t count, int32_t peak) {
 
 /* A long frame on tap, of which only the first third is left. Noise stands in for the rest. */
 sound damaged_frame(void) {
-  sound frame = encoded(EW_PROFILE_TAP, RATE, EW_MAX_PAYLOAD);
+  sound frame = encoded(EW_PROFILE_TAP, RATE, EW_MAX_SHORT_PAYLOAD);
   sound rest = noise(frame.count, 8000);
   frame.count /= 3;
   return joined(frame, rest);

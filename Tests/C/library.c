@@ -6,7 +6,7 @@ static void version_is_the_headers(void) { EQUAL(ew_version(), EW_VERSION); }
 static void each_error_has_words_of_its_own(void) {
   const char *unknown = ew_strerror(INT32_MIN);
   CHECK(strlen(unknown) > 0);
-  for (int32_t code = EW_OK; code >= EW_ERROR_NO_FRAME; code--) {
+  for (int32_t code = EW_OK; code >= EW_ERROR_INCOMPLETE; code--) {
     CHECK(strlen(ew_strerror(code)) > 0);
     CHECK(strcmp(ew_strerror(code), unknown) != 0);
     for (int32_t other = EW_OK; other > code; other--)

@@ -19,7 +19,7 @@ static void comes_back(uint32_t profile, uint32_t rate, size_t sent) {
 static void carries_any_length_at_any_rate(const ew_profile_info *info) {
   comes_back(info->profile, EW_MAX_RATE, 1);
   comes_back(info->profile, 44100, 17);
-  comes_back(info->profile, info->min_rate, EW_MAX_PAYLOAD);
+  comes_back(info->profile, info->min_rate, EW_MAX_SHORT_PAYLOAD);
 }
 
 static void messages_come_back(void) { each_profile(carries_any_length_at_any_rate); }
@@ -44,7 +44,7 @@ static void a_short_buffer_is_left_alone_and_told_the_size(void) {
 
 static void decode_gives(sound heard, int32_t error) {
   size_t length = 1;
-  EQUAL(decode(heard, RATE, guarded(EW_MAX_PAYLOAD), EW_MAX_PAYLOAD, &length), error);
+  EQUAL(decode(heard, RATE, guarded(EW_MAX_SHORT_PAYLOAD), EW_MAX_SHORT_PAYLOAD, &length), error);
   EQUAL(length, 0);
 }
 

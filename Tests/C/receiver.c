@@ -10,7 +10,7 @@ typedef struct {
   struct {
     int32_t kind;
     ew_reception reception; /* its payload pointer is cleared, so that logs can be compared */
-    uint8_t payload[EW_MAX_PAYLOAD];
+    uint8_t payload[EW_MAX_SHORT_PAYLOAD];
   } events[4];
 } event_log;
 
@@ -144,7 +144,7 @@ static void status_describes_the_input(void) {
   EQUAL(status.trouble, EW_ERROR_CLIPPING);
   EQUAL(status.clipping, 1);
 
-  sound half = encoded(EW_PROFILE_TAP, RATE, EW_MAX_PAYLOAD);
+  sound half = encoded(EW_PROFILE_TAP, RATE, EW_MAX_SHORT_PAYLOAD);
   half.count /= 2;
   EQUAL(status_after(half).receiving, EW_PROFILE_TAP);
 }

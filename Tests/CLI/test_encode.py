@@ -9,7 +9,7 @@ import soundfile
 from program import MESSAGE, ew, refusal
 
 
-def test_every_profile_carries_the_shortest_and_longest_payload():
+def test_every_profile_carries_the_shortest_and_longest_frame():
     for profile in ew("profiles", "--names").stdout.split():
         for payload in (b"\0", bytes(range(255))):
             ew("encode", "--profile", profile, "-o", "a.wav", stdin=payload)
@@ -60,7 +60,7 @@ def test_bad_payloads_leave_the_old_file():
     Path("a.wav").write_text("old")
     assert "empty" in refusal("encode", "-o", "a.wav")
     assert "empty" in refusal("encode", "-o", "a.wav", "", stdin=b"not this")
-    assert "255 bytes" in refusal("encode", "-o", "a.wav", stdin=bytes(256))
+    assert "65535 bytes" in refusal("encode", "-o", "a.wav", stdin=bytes(65536))
     with open("/dev/zero", "rb") as endless:
         assert "too long" in refusal("encode", "-o", "a.wav", stdin=endless)
     assert Path("a.wav").read_text() == "old"

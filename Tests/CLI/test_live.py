@@ -66,6 +66,14 @@ def test_messages_cross_between_two_processes():
     ]
 
 
+def test_a_long_message_crosses_with_progress():
+    payload = bytes(range(256)) * 8
+    with terminal() as (descriptor, shown), listening("--count", "1") as listener:
+        ew("send", "--profile", "desk", stdin=payload, stderr=descriptor)
+        assert outcome(listener) == (0, payload, "")
+    assert b"Sending 2048 bytes on desk [#" in shown
+
+
 def test_an_underrun_sends_the_message_again():
     text = "A long message, so that there is time to interrupt it."
     with (

@@ -15,7 +15,7 @@ from libewallet import CONSTANTS, PROFILES, Profile, Samples, encode, receive
 VECTORS = Path(__file__).resolve().parent / "vectors"
 USUAL_RATES = (8000, 16000, 22050, 32000, 44100, 48000)
 SHORT_PAYLOAD = b"\x00Hi\xff"
-LONG_PAYLOAD = bytes(range(CONSTANTS["MAX_PAYLOAD"]))
+LONG_PAYLOAD = bytes(range(CONSTANTS["MAX_SHORT_PAYLOAD"]))
 
 Row = dict[str, str | int]
 

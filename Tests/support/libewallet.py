@@ -4,7 +4,7 @@ import ctypes
 import re
 from collections.abc import Iterable
 from ctypes import byref, c_char_p, c_int32, c_size_t, c_uint32, c_uint64, c_void_p
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -64,6 +64,9 @@ class _Reception(ctypes.Structure):
         ("length", c_uint32),
         ("level_db", c_int32),
         ("snr_db", c_int32),
+        ("id", c_uint32),
+        ("parts", c_uint32),
+        ("parts_needed", c_uint32),
     )
 
 
@@ -80,11 +83,15 @@ class Profile:
 @dataclass(frozen=True)
 class Reception:
     profile: str
-    payload: bytes | None  # None for a damaged frame
+    payload: bytes | None  # None unless it is a message
     start: int
     end: int
     level_db: int
     snr_db: int
+    kind: str = "MESSAGE"  # the EW_EVENT_ name
+    length: int = field(default=0, compare=False)  # known also when there is no payload
+    parts: int = 0
+    parts_needed: int = 0
 
 
 def _profiles() -> dict[str, Profile]:
@@ -100,6 +107,7 @@ def _profiles() -> dict[str, Profile]:
 
 PROFILES = _profiles()
 _NAMES = {profile.bit: name for name, profile in PROFILES.items()}
+_EVENTS = {code: name[6:] for name, code in CONSTANTS.items() if name.startswith("EVENT_")}
 
 
 def _bits(profiles: Iterable[str]) -> int:
@@ -122,17 +130,43 @@ class _Object:
         _call(f"{kind}_init", self.memory, c_size_t(needed), bits, rate, byref(self.handle))
 
 
+class Sender(_Object):
+    """The sound of one message."""
+
+    def __init__(
+        self,
+        payload: bytes,
+        profile: str,
+        rate: int = 48000,
+        volume: int = CONSTANTS["DEFAULT_VOLUME"],
+        redundancy: int = CONSTANTS["DEFAULT_REDUNDANCY"],
+    ) -> None:
+        super().__init__("sender", [profile], rate)
+        self.payload = ctypes.create_string_buffer(payload)  # a long one is borrowed
+        _call("sender_set_volume", self.handle, volume)
+        _call("sender_set_redundancy", self.handle, redundancy)
+        _call("sender_start", self.handle, _bits([profile]), self.payload, c_size_t(len(payload)))
+
+    def remaining(self) -> int:
+        count = c_size_t()
+        _call("sender_remaining", self.handle, byref(count))
+        return count.value
+
+    def pull(self, capacity: int) -> Samples:
+        samples, count = np.empty(capacity, np.int16), c_size_t()
+        _call("sender_pull", self.handle, samples.ctypes, c_size_t(capacity), byref(count))
+        return samples[: count.value]
+
+
 def encode(
-    payload: bytes, profile: str, rate: int = 48000, volume: int = CONSTANTS["DEFAULT_VOLUME"]
+    payload: bytes,
+    profile: str,
+    rate: int = 48000,
+    volume: int = CONSTANTS["DEFAULT_VOLUME"],
+    redundancy: int = CONSTANTS["DEFAULT_REDUNDANCY"],
 ) -> Samples:
-    sender = _Object("sender", [profile], rate)
-    count = c_size_t()
-    _call("sender_set_volume", sender.handle, volume)
-    _call("sender_start", sender.handle, _bits([profile]), payload, c_size_t(len(payload)))
-    _call("sender_remaining", sender.handle, byref(count))
-    samples = np.empty(count.value, np.int16)
-    _call("sender_pull", sender.handle, samples.ctypes, c_size_t(len(samples)), byref(count))
-    return samples
+    sender = Sender(payload, profile, rate, volume, redundancy)
+    return sender.pull(sender.remaining())
 
 
 class Receiver(_Object):
@@ -140,6 +174,11 @@ class Receiver(_Object):
 
     def __init__(self, rate: int = 48000, profiles: Iterable[str] = ()) -> None:
         super().__init__("receiver", list(profiles), rate)
+        self.set_buffer(CONSTANTS["MAX_PAYLOAD"])
+
+    def set_buffer(self, capacity: int) -> None:
+        self.buffer = ctypes.create_string_buffer(capacity)
+        _call("receiver_set_buffer", self.handle, self.buffer, c_size_t(capacity))
 
     def push(self, samples: Samples) -> list[Reception]:
         rest = np.ascontiguousarray(samples.astype(np.int16, casting="safe", copy=False))
@@ -158,14 +197,15 @@ class Receiver(_Object):
     def _poll(self) -> list[Reception]:
         heard = []
         raw = _Reception(ctypes.sizeof(_Reception))
-        while _call("receiver_poll", self.handle, byref(raw)) != CONSTANTS["EVENT_NONE"]:
+        while kind := _call("receiver_poll", self.handle, byref(raw)):
             payload = ctypes.string_at(raw.payload, raw.length) if raw.payload else None
-            name = _NAMES[raw.profile]
-            heard.append(Reception(name, payload, raw.start, raw.end, raw.level_db, raw.snr_db))
+            signal = (raw.start, raw.end, raw.level_db, raw.snr_db)
+            extent = (raw.length, raw.parts, raw.parts_needed)
+            heard.append(Reception(_NAMES[raw.profile], payload, *signal, _EVENTS[kind], *extent))
         return heard
 
 
 def receive(samples: Samples, rate: int = 48000, profiles: Iterable[str] = ()) -> list[Reception]:
-    """Every frame in a whole recording, damaged ones too."""
+    """Every event in a whole recording."""
     receiver = Receiver(rate, profiles)
     return receiver.push(samples) + receiver.finish()

@@ -27,12 +27,13 @@ private func decodeFile(_ arguments: Arguments) throws {
     try printer.print(listener.hear(block))
     progress.update(
       "Decoding \(file.fractionRead.map { bar(filled: $0) + " " } ?? "")"
-        + "\(clockTime(listener.seconds)), \(counted(printer.count, "message"))")
+        + "\(clockTime(listener.seconds)), \(counted(printer.count, "message"))"
+        + (listener.unfinished?.parts.map { ", \($0.heard) of \($0.needed) parts" } ?? ""))
   }
   try printer.print(listener.finish())
 
   if let damage = file.damage { Console.say("ew: \(file.name) is cut short or damaged: \(damage)") }
-  guard printer.count == 0 else { return }
+  guard printer.count == 0 else { return printer.report(lost: listener.unfinished) }
   guard listener.seconds > 0 else {
     throw Problem("no message: \(file.name) holds no samples", status: .nothingHeard)
   }
@@ -41,5 +42,5 @@ private func decodeFile(_ arguments: Arguments) throws {
     let names = tooHigh.map(\.name).joined(separator: ", ")
     Console.say("ew: a sample rate of \(file.rate) Hz is too low for: \(names)")
   }
-  throw try listener.status().trouble.problem("no message in \(file.name)")
+  throw try listener.problem("no message in \(file.name)")
 }

@@ -2,10 +2,10 @@ extension Command {
   static let encode = Command(
     name: "encode", summary: "Write a message as an audio file",
     details: """
-      The message is TEXT, or else standard input. The file's extension picks its
-      format: .wav, .flac, .ogg, .opus, .mp3, .aiff, .au or .caf.
+      The message is TEXT, or else standard input: up to 65535 bytes. The file's
+      extension picks its format: .wav, .flac, .ogg, .opus, .mp3, .aiff, .au or .caf.
       """,
-    operands: [.text], options: [.output, .profile, .rate, .volume],
+    operands: [.text], options: [.output, .profile, .rate, .volume, .redundancy],
     examples: [
       Example("ew encode -o hello.wav 'Hello'", "some text"),
       Example("ew encode -p tones -o key.flac < key.bin", "any bytes, sturdily"),
@@ -16,8 +16,13 @@ extension Command {
       let destination = try Destination(path)
       let rate = try arguments.rate()
       let sender = try Sender(arguments.transmission(), rate: rate)
-      try destination.write(
-        SoundEncoder.encode(as: format, rate: rate, nextBlock: sender.nextBlock))
+      var progress = ProgressLine()
+      try destination.write { file in
+        try SoundEncoder.encode(to: file, as: format, rate: rate) {
+          progress.update("Encoding \(sender.progress)")
+          return try sender.nextBlock()
+        }
+      }
     })
 }
 

@@ -47,15 +47,18 @@ private func listenForMessages(_ arguments: Arguments) throws {
       Console.say("Listening on '\(microphone.name)' at \(microphone.rate) Hz for \(names).")
     }
     try printer.print(listener.hear(.integers(samples)))
-    monitor.show(try listener.status(), at: listener.seconds, messages: printer.count)
+    monitor.show(
+      try listener.status(), at: listener.seconds, messages: printer.count,
+      parts: listener.unfinished?.parts)
   }
   try printer.print(listener.finish())
 
+  if printer.count > 0, printer.count < printer.limit { printer.report(lost: listener.unfinished) }
   guard printer.count < count ?? 1 else { return }
   guard printer.count == 0 else {
     throw Problem("only \(printer.count) of \(printer.limit) messages came", status: .nothingHeard)
   }
-  throw try listener.status().trouble.problem("no message")
+  throw try listener.problem("no message")
 }
 
 /// The level meter, and a hint for each kind of bad input when it is first met.
@@ -66,14 +69,15 @@ private struct InputMonitor {
   private static let secondsBeforeSilenceHint = 3.0
   private static let meterRangeDB = 72.0
 
-  mutating func show(_ status: InputStatus, at seconds: Double, messages: Int) {
+  mutating func show(_ status: InputStatus, at seconds: Double, messages: Int, parts: Parts?) {
     if status.isClipping { hint(.clipping) }
     if status.trouble == .silence, messages == 0, seconds > Self.secondsBeforeSilenceHint {
       hint(.silence)
     }
     let level = bar(filled: 1 + Double(status.levelDB) / Self.meterRangeDB)
     let note = status.isClipping ? "  clipping" : status.isReceiving ? "  receiving" : ""
-    meter.update("\(level) \(status.levelDB) dB\(note)")
+    let progress = parts.map { "  \($0.heard) of \($0.needed) parts" } ?? ""
+    meter.update("\(level) \(status.levelDB) dB\(progress)\(note)")
   }
 
   private mutating func hint(_ trouble: Trouble) {

@@ -7,14 +7,23 @@ struct MessagePrinter {
 
   mutating func print(_ receptions: [Reception]) throws {
     for reception in receptions where count < limit {
-      guard let payload = reception.payload else {
-        let time = fixed(reception.time.lowerBound, places: 1)
-        Console.say("ew: lost a damaged \(reception.profile.name) frame at \(time) s")
+      guard case .message(let payload) = reception.content else {
+        report(lost: reception)
         continue
       }
       try Console.output(rendered(payload, of: reception))
       count += 1
     }
+  }
+
+  func report(lost: Reception?) {
+    guard let lost else { return }
+    let place = "at \(fixed(lost.time.lowerBound, places: 1)) s"
+    guard let progress = lost.progress else {
+      return Console.say("ew: lost a damaged \(lost.profile.name) frame \(place)")
+    }
+    let cause = lost.content == .damaged ? "its parts failed their check" : "heard \(progress)"
+    Console.say("ew: lost a long message \(place): \(cause)")
   }
 
   private func rendered(_ payload: [UInt8], of reception: Reception) -> [UInt8] {

@@ -1,8 +1,8 @@
 extension Command {
   static let send = Command(
     name: "send", summary: "Play a message through a speaker",
-    details: "The message is TEXT, or else standard input.",
-    operands: [.text], options: [.device, .profile, .rate, .volume],
+    details: "The message is TEXT, or else standard input: up to 65535 bytes.",
+    operands: [.text], options: [.device, .profile, .rate, .volume, .redundancy],
     examples: [
       Example("ew send 'Hello'", "to a microphone nearby"),
       Example("ew send -p tones --volume 100 < key.bin", "across a room"),
@@ -15,18 +15,13 @@ private let attempts = 3
 private func sendMessage(_ arguments: Arguments) throws {
   let transmission = try arguments.transmission()
   let speaker = try Speaker(device: arguments.device, preferredRate: arguments.rate())
-  let label =
-    "Sending \(counted(transmission.payload.count, "byte")) on \(transmission.profile.name)"
   var progress = ProgressLine()
 
   for attempt in 1...attempts {
     let sender = try Sender(transmission, rate: speaker.rate)
-    var written = 0
     let isWhole = try speaker.play {
-      progress.update("\(label) \(bar(filled: Double(written) / Double(sender.length)))")
-      let block = try sender.nextBlock()
-      written += block?.count ?? 0
-      return block
+      progress.update("Sending \(sender.progress)")
+      return try sender.nextBlock()
     }
     if isWhole { return }
     if attempt < attempts { Console.say("ew: the sound broke off (underrun); sending it again") }

@@ -13,6 +13,9 @@ extension Option {
   static let volume = Option(
     name: "volume", value: "PERCENT",
     help: "peak level, from 1 to 100 (default: \(EW_DEFAULT_VOLUME))")
+  static let redundancy = Option(
+    name: "redundancy", value: "PERCENT",
+    help: "how much of a long message may be lost (default: \(EW_DEFAULT_REDUNDANCY))")
   static let device = Option(
     name: "device", letter: "d", value: "NAME", help: "one of 'ew devices' (default: default)")
   static let json = Option(name: "json", help: "print one JSON object a line")
@@ -46,8 +49,12 @@ extension Arguments {
     try profile.checkFits(rate())
     let volume = try integer(
       .volume, in: 1...100, units: ["%": 1], expected: "a whole percentage from 1 to 100")
+    let redundancy = try integer(
+      .redundancy, in: 0...Int(EW_MAX_REDUNDANCY), units: ["%": 1],
+      expected: "a whole percentage from 0 to \(EW_MAX_REDUNDANCY)")
     return Transmission(
-      payload: try payload(), profile: profile, volume: volume ?? Int(EW_DEFAULT_VOLUME))
+      payload: try payload(), profile: profile, volume: volume ?? Int(EW_DEFAULT_VOLUME),
+      redundancy: redundancy ?? Int(EW_DEFAULT_REDUNDANCY))
   }
 
   private func payload() throws -> [UInt8] {
@@ -63,7 +70,7 @@ extension Arguments {
     guard payload.count <= limit else {
       throw Problem(
         "the payload is too long: a message holds at most \(limit) bytes",
-        advice: "Shorten it, or send it in parts.")
+        advice: "Shorten it, or split it into several messages.")
     }
     return payload
   }

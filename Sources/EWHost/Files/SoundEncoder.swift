@@ -1,31 +1,34 @@
 import CSndfile
 
-/// Makes a mono audio file in memory. Its header is then complete even on a pipe, and no codec can
-/// hide a failed write.
+/// Writes a mono audio file. All writing passes through here, so no codec can hide a failure.
 final class SoundEncoder {
-  private var bytes: [UInt8] = []
-  private var position = 0
+  private let file: File
+  private var failure: (any Error)?
 
-  /// The file that holds all blocks up to the first nil.
-  static func encode(as format: SoundFormat, rate: Int, nextBlock: () throws -> [Int16]?) throws
-    -> [UInt8]
-  {
+  private init(_ file: File) { self.file = file }
+
+  /// Writes all blocks up to the first nil to an empty regular file.
+  static func encode(
+    to file: File, as format: SoundFormat, rate: Int, nextBlock: () throws -> [Int16]?
+  ) throws {
     func problem(_ handle: OpaquePointer?) -> Problem {
       Problem(
         "cannot write .\(format.extensions[0]) at \(rate) Hz: \(String(cString: sf_strerror(handle)))",
         advice: "Use '--rate 48000', or write a .wav file.")
     }
-    let encoder = SoundEncoder()
-    guard let handle = encoder.open(format, rate: rate) else { throw problem(nil) }
+    let encoder = SoundEncoder(file)
+    guard let handle = encoder.open(format, rate: rate) else {
+      throw encoder.failure ?? problem(nil)
+    }
     do {
       defer { sf_close(handle) }
-      while let block = try nextBlock() {
+      while encoder.failure == nil, let block = try nextBlock() {
         try Interruption.check()
         let count = Int64(block.count)
         guard sf_write_short(handle, block, count) == count else { throw problem(handle) }
       }
     }
-    return encoder.bytes
+    if let failure = encoder.failure { throw failure }
   }
 
   private func open(_ format: SoundFormat, rate: Int) -> OpaquePointer? {
@@ -34,11 +37,11 @@ final class SoundEncoder {
     info.channels = 1
     info.format = Int32(format.container | format.encoding)
     var callbacks = SF_VIRTUAL_IO(
-      get_filelen: { Int64((object(at: $0) as SoundEncoder).bytes.count) },
+      get_filelen: { Int64((object(at: $0) as SoundEncoder).file.size ?? 0) },
       seek: { Int64((object(at: $2) as SoundEncoder).seek(Int($0), from: $1)) },
       read: { _, _, _ in 0 },
       write: { Int64((object(at: $2) as SoundEncoder).write(.init(start: $0, count: Int($1)))) },
-      tell: { Int64((object(at: $0) as SoundEncoder).position) })
+      tell: { Int64((object(at: $0) as SoundEncoder).file.position) })
     let handle = sf_open_virtual(
       &callbacks, Int32(SFM_WRITE), &info, Unmanaged.passUnretained(self).toOpaque())
     if let handle, format.isLossy {
@@ -49,14 +52,12 @@ final class SoundEncoder {
   }
 
   private func seek(_ offset: Int, from origin: Int32) -> Int {
-    position = sought(offset, from: origin, position: position, length: bytes.count)
-    return position
+    file.seek(to: sought(offset, from: origin, position: file.position, length: file.size ?? 0))
+    return file.position
   }
 
-  private func write(_ new: UnsafeRawBufferPointer) -> Int {
-    bytes += repeatElement(0, count: max(0, position - bytes.count))
-    bytes.replaceSubrange(position..<min(position + new.count, bytes.count), with: new)
-    position += new.count
-    return new.count
+  private func write(_ bytes: UnsafeRawBufferPointer) -> Int {
+    do { try file.write(Array(bytes)) } catch { failure = failure ?? error }
+    return bytes.count
   }
 }

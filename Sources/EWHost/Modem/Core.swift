@@ -12,25 +12,28 @@ func checked(_ result: Int32) throws -> Int32 {
   return result
 }
 
+/// Memory that the core may keep pointers into.
+final class Storage {
+  let bytes: UnsafeMutableRawPointer
+
+  init(size: Int) { bytes = .allocate(byteCount: size, alignment: 8) }
+
+  deinit { bytes.deallocate() }
+}
+
 /// One of the core's objects, with the memory that it lives in.
 final class CoreObject {
   let handle: OpaquePointer
-  private let memory: UnsafeMutableRawPointer
+  private let memory: Storage
 
   init(
     size: Int,
     initialize: (UnsafeMutableRawPointer, inout OpaquePointer?) -> Int32
   ) throws {
-    let memory = UnsafeMutableRawPointer.allocate(byteCount: size, alignment: 8)
+    memory = Storage(size: size)
     var handle: OpaquePointer?
-    let result = initialize(memory, &handle)
-    guard let handle else {
-      memory.deallocate()
-      throw Problem(String(cString: ew_strerror(result)))
-    }
+    let result = initialize(memory.bytes, &handle)
+    guard let handle else { throw Problem(String(cString: ew_strerror(result))) }
     self.handle = handle
-    self.memory = memory
   }
-
-  deinit { memory.deallocate() }
 }

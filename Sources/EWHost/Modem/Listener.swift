@@ -26,6 +26,10 @@ final class Listener {
   /// How much sound it has been given.
   var seconds: Double { Double(frames) / Double(rate) }
 
+  /// The long message that is being collected, as far as the best channel has it.
+  var unfinished: Reception? { merger.unfinished }
+
+  /// Messages, and what was lost for good.
   func hear(_ block: SoundBlock) throws -> [Reception] {
     var heard: [Reception] = []
     for (channel, receiver) in receivers.enumerated() {
@@ -36,7 +40,7 @@ final class Listener {
           levellers[channel].exchange(
             pick(channel, from: all), withinFrame: try receiver.status().isReceiving)
         }
-      heard += withoutGain(try receiver.hear(samples), channel)
+      heard += labelled(try receiver.hear(samples), channel)
       if channel == 0 { frames += samples.count }
     }
     return merger.merge(heard, now: seconds)
@@ -45,7 +49,7 @@ final class Listener {
   /// The frames at the end of the input, or before a gap in it.
   func finish() throws -> [Reception] {
     var heard = try hear(.floats([]))  // empties the levellers
-    let last = try receivers.indices.flatMap { withoutGain(try receivers[$0].finish(), $0) }
+    let last = try receivers.indices.flatMap { labelled(try receivers[$0].finish(), $0) }
     heard += merger.merge(last, now: .infinity)
     return heard
   }
@@ -61,15 +65,25 @@ final class Listener {
     }
   }
 
+  /// Why no message came. `outcome` opens the sentence.
+  func problem(_ outcome: String) throws -> Problem {
+    let trouble = try status().trouble
+    guard let progress = unfinished?.progress else { return trouble.problem(outcome) }
+    return Problem(
+      "\(outcome): heard \(progress)", advice: Trouble.incomplete.advice, status: .nothingHeard)
+  }
+
   private func pick<Sample>(_ channel: Int, from all: [Sample]) -> [Sample] {
     let channels = receivers.count
     return channels == 1 ? all : (0..<all.count / channels).map { all[$0 * channels + channel] }
   }
 
-  private func withoutGain(_ heard: [Reception], _ channel: Int) -> [Reception] {
+  /// With their channel, and without its leveller's gain.
+  private func labelled(_ heard: [Reception], _ channel: Int) -> [Reception] {
     heard.map {
       var reception = $0
       reception.levelDB -= levellers[channel].gainDB
+      reception.channel = channel
       return reception
     }
   }

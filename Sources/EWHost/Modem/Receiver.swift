@@ -1,15 +1,39 @@
 import EWABI
 import EWTypes
 
-/// A frame that was heard.
+/// Something that was heard.
 struct Reception {
-  /// Nil if the frame was damaged.
-  let payload: [UInt8]?
+  enum Content: Equatable {
+    case message([UInt8])
+    /// A frame that could not be repaired, or a long message that failed its check.
+    case damaged
+    /// Some of a long message's parts.
+    case incomplete
+  }
+
+  let content: Content
+  /// Bytes in the message; 0 if that is not known.
+  let length: Int
+  /// Nil unless this is about a long message.
+  let parts: Parts?
   let profile: Profile
-  /// Seconds from the start of the input.
+  /// Seconds from the start of the input. For a long message, its whole sending.
   let time: ClosedRange<Double>
   var levelDB: Int
   let snrDB: Int
+  var channel = 0
+
+  /// Such as "14 of 17 parts of a 4096-byte message".
+  var progress: String? {
+    parts.map { "\($0.heard) of \($0.needed) parts of a \(length)-byte message" }
+  }
+}
+
+/// How far a long message has come.
+struct Parts {
+  let messageID: UInt32
+  let heard: Int
+  let needed: Int
 }
 
 struct InputStatus {
@@ -23,6 +47,7 @@ struct InputStatus {
 final class Receiver {
   private let object: CoreObject
   private let rate: Double
+  private let buffer = Storage(size: Int(EW_MAX_PAYLOAD))
 
   init(profiles: [Profile], rate: Int) throws {
     let bits = profiles.reduce(0) { $0 | $1.bit }
@@ -30,6 +55,7 @@ final class Receiver {
     try checked(ew_receiver_size(bits, UInt32(rate), &size))
     object = try CoreObject(size: size) { ew_receiver_init($0, size, bits, UInt32(rate), &$1) }
     self.rate = Double(rate)
+    try checked(ew_receiver_set_buffer(object.handle, buffer.bytes, Int(EW_MAX_PAYLOAD)))
   }
 
   func hear(_ samples: [Int16]) throws -> [Reception] {
@@ -69,17 +95,24 @@ final class Receiver {
     while case let kind = try checked(ew_receiver_poll(object.handle, &event)),
       kind != EW_EVENT_NONE
     {
-      guard kind == EW_EVENT_MESSAGE || kind == EW_EVENT_DAMAGED,
-        let profile = Profile.all.first(where: { $0.bit == event.profile })
+      let content: Reception.Content? =
+        switch kind {
+        case EW_EVENT_MESSAGE:
+          .message(Array(UnsafeBufferPointer(start: event.payload, count: Int(event.length))))
+        case EW_EVENT_DAMAGED: .damaged
+        case EW_EVENT_PROGRESS: .incomplete
+        default: nil
+        }
+      guard let content, let profile = Profile.all.first(where: { $0.bit == event.profile })
       else { continue }
       let start = Double(max(0, Int64(bitPattern: event.start))) / rate
       let end = max(start, Double(Int64(bitPattern: event.end)) / rate)
-      let payload = event.payload.map {
-        Array(UnsafeBufferPointer(start: $0, count: Int(event.length)))
-      }
+      let parts = Parts(
+        messageID: event.id, heard: Int(event.parts), needed: Int(event.parts_needed))
       heard.append(
         Reception(
-          payload: payload, profile: profile, time: start...end, levelDB: Int(event.level_db),
+          content: content, length: Int(event.length), parts: parts.needed > 0 ? parts : nil,
+          profile: profile, time: start...end, levelDB: Int(event.level_db),
           snrDB: Int(event.snr_db)))
     }
     return heard

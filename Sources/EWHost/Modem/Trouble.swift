@@ -2,13 +2,14 @@ import EWTypes
 
 /// Why no message came. A later case says more than an earlier one.
 enum Trouble: Comparable {
-  case silence, noFrame, clipping, damaged
+  case silence, noFrame, clipping, damaged, incomplete
 
   init(code: Int32) {
     switch code {
     case EW_ERROR_SILENCE: self = .silence
     case EW_ERROR_CLIPPING: self = .clipping
     case EW_ERROR_DAMAGED: self = .damaged
+    case EW_ERROR_INCOMPLETE: self = .incomplete
     default: self = .noFrame
     }
   }
@@ -19,6 +20,7 @@ enum Trouble: Comparable {
     case .noFrame: "there is sound, but no frame in it"
     case .clipping: "the input is too loud, and clips"
     case .damaged: "a frame was heard, but it was damaged"
+    case .incomplete: "parts of a long message are missing"
     }
   }
 
@@ -28,6 +30,7 @@ enum Trouble: Comparable {
     case .noFrame: "Move closer, turn the sender up, or send with '--profile tones'."
     case .clipping: "Turn the sender or the microphone's gain down, or move them apart."
     case .damaged: "Record all of it, move closer, or send with '--profile tones'."
+    case .incomplete: "Let it hear the message twice, move closer, or raise '--redundancy'."
     }
   }
 

@@ -21,14 +21,23 @@ enum Destination {
     }
   }
 
-  func write(_ bytes: [UInt8]) throws {
+  /// `fill` gets an empty file in which it may seek, so that a header is complete even on a pipe.
+  func write(_ fill: (File) throws -> Void) throws {
     switch self {
-    case .stream(let file): try file.write(bytes)
-    case .file(let path): try Self.replace(path, with: bytes)
+    case .stream(let stream):
+      let draft = try File.temporary()
+      try fill(draft)
+      draft.seek(to: 0)
+      while case let block = try draft.read(upTo: 1 << 16), !block.isEmpty {
+        try Interruption.check()
+        try stream.write(block)
+      }
+    case .file(let path):
+      try Self.replace(path, fill)
     }
   }
 
-  private static func replace(_ path: Word, with bytes: [UInt8]) throws {
+  private static func replace(_ path: Word, _ fill: (File) throws -> Void) throws {
     let attempt = "write to \(path.quoted)"
     let target = followingLinks(path)
     var old = stat()
@@ -43,7 +52,7 @@ enum Destination {
     let draft = File(descriptor: descriptor, name: path.quoted)
     do {
       fchmod(descriptor, exists ? old.st_mode & 0o777 : newFileMode())
-      try draft.write(bytes)
+      try fill(draft)
       // What is being replaced must outlive a power cut until the new bytes are on the disk.
       if old.st_size > 0, fsync(draft.descriptor) != 0 { throw Problem.system(attempt) }
       guard rename(draftPath, target.cString) == 0 else { throw Problem.system(attempt) }

@@ -10,6 +10,8 @@ struct FrameHeader: Equatable {
   /// What the payload is.
   enum Content: UInt32 {
     case message
+    /// A `PartHeader`, and one part of a long message.
+    case part
   }
 
   var profile: Profile

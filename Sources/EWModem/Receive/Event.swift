@@ -6,10 +6,13 @@ public struct Event {
   public enum Kind: Int32, Sendable {
     case message = 1
     case damaged = 2
+    case progress = 3
+    case tooLong = 4
   }
 
   public var kind: Kind
   public var profile: Profile
+  /// For a long message these span the whole sending, so the end may be still to come.
   public var start: Int64
   public var end: Int64
   public var quality: Quality
@@ -17,9 +20,24 @@ public struct Event {
   public var length: Int
   /// A message's bytes, until the receiver's next call.
   public var payload: Region<UInt8>
+  /// For a long message: what tells it from others, and its different parts so far and in all.
+  public var id: UInt32 = 0
+  public var parts = 0
+  public var partsNeeded = 0
 }
 
-/// The events of one tick: a message at most, and any frames that were given up.
+extension Event {
+  /// With positions still at the air's rate. An intact part is `progress` with the frame's payload.
+  init(_ frame: HeardFrame) {
+    let isPart = frame.header?.content == .part
+    self.init(
+      kind: frame.payload == nil ? .damaged : isPart ? .progress : .message,
+      profile: frame.profile, start: frame.start, end: frame.end, quality: frame.quality,
+      length: isPart ? 0 : frame.header?.length ?? 0, payload: frame.payload ?? .empty)
+  }
+}
+
+/// The events of one tick: one intact frame at most, and any frames that were given up.
 struct EventQueue: ~Copyable {
   private let events: Region<Event>
   private var count = 0
@@ -29,7 +47,7 @@ struct EventQueue: ~Copyable {
   var isEmpty: Bool { count == 0 }
 
   mutating func add(_ event: Event) {
-    // The last place is kept for the message.
+    // The last place is kept for the intact frame.
     guard count < events.count - (event.kind == .damaged ? 1 : 0) else { return }
     events[count] = event
     count += 1

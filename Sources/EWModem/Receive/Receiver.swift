@@ -8,9 +8,12 @@ public struct Receiver: ~Copyable {
   private var history: History
   private var frames: FrameReceiver
   private var events: EventQueue
+  private var collector: Collector
   public private(set) var meter: InputMeter
   private var untilTick = FrameReceiver.tick
   private var heardDamage = false
+  /// What last kept a long message from arriving, since the last message.
+  private var longTrouble: Failure?
   /// The caller's samples' worth of silence that `finish` has added, which positions leave out.
   private var padding: Int64 = 0
   /// While finishing: the silence added so far, and the least that is needed.
@@ -25,6 +28,7 @@ public struct Receiver: ~Copyable {
     history = History(capacity: leastPadding, in: &arena)
     frames = FrameReceiver(for: profiles, in: &arena)
     events = EventQueue(in: &arena)
+    collector = Collector(in: &arena)
     meter = InputMeter(rate)
   }
 
@@ -33,12 +37,20 @@ public struct Receiver: ~Copyable {
 
   /// Why there has been no message since the last.
   public var trouble: Failure {
-    meter.hasClipped ? .clipping : heardDamage ? .damaged : meter.wasSilent ? .silence : .noFrame
+    if let longTrouble { return longTrouble }
+    if meter.hasClipped { return .clipping }
+    return heardDamage ? .damaged : meter.wasSilent ? .silence : .noFrame
   }
 
-  /// Takes samples until they run out or there is an event, and returns how many it took.
+  /// Borrows `buffer` to put long messages together in, and drops the parts so far.
+  public mutating func setBuffer(_ buffer: Region<UInt8>) {
+    collector.use(buffer)
+    longTrouble = nil
+  }
+
+  /// Takes samples until they run out or `poll` has work, and returns how many it took.
   public mutating func push(_ samples: Region<Int16>) -> Int {
-    if samples.count > 0 { stopFinishing() }
+    if samples.count > 0, events.isEmpty { stopFinishing() }
     var used = 0
     while used < samples.count, events.isEmpty {
       if rate.isAir {
@@ -58,7 +70,43 @@ public struct Receiver: ~Copyable {
   /// Says that the recording is over, so that `poll` decides every frame that has begun.
   public mutating func finish() { finishing = finishing ?? 0 }
 
+  /// The next event. This is where a long message is repaired and checked.
   public mutating func poll() -> Event? {
+    while var event = nextFrame() {
+      if event.kind == .progress, !collector.take(&event) { continue }
+      (event.start, event.end) = (position(event.start), position(event.end))
+      note(event)
+      return event
+    }
+    return nil
+  }
+
+  /// Puts the first message of a whole recording in `buffer`, and leaves no other bytes there.
+  /// `length` is set to the message's, also if it does not fit.
+  public mutating func firstMessage(
+    in recording: Region<Int16>, into buffer: Region<UInt8>, length: inout Int
+  ) throws(Failure) {
+    setBuffer(buffer)
+    var rest = recording
+    var (written, kept) = (0, 0)
+    defer { buffer.prefix(written).dropFirst(kept).fill(with: 0) }
+    repeat {
+      rest = rest.dropFirst(push(rest))
+      if rest.count == 0 { finish() }
+      while let event = poll() {
+        if event.parts > 0 { written = max(written, event.length) }
+        guard event.kind == .message || event.kind == .tooLong else { continue }
+        length = event.length
+        guard length <= buffer.count else { throw .capacity }
+        buffer.copy(from: event.payload)
+        kept = length
+        return
+      }
+    } while rest.count > 0
+    throw trouble
+  }
+
+  private mutating func nextFrame() -> Event? {
     while events.isEmpty, let added = finishing {
       guard added < 2 * leastPadding || !frames.isIdle else {
         stopFinishing()
@@ -72,23 +120,27 @@ public struct Receiver: ~Copyable {
         resample(0)
       }
     }
-    guard let event = events.take() else { return nil }
-    heardDamage = event.kind == .damaged
-    if !heardDamage { meter.forget() }
-    return event
+    return events.take()
   }
 
-  /// The first message in a whole recording.
-  public mutating func firstMessage(in recording: Region<Int16>) throws(Failure) -> Region<UInt8> {
-    var rest = recording
-    repeat {
-      rest = rest.dropFirst(push(rest))
-      if rest.count == 0 { finish() }
-      while let event = poll() {
-        if event.kind == .message { return event.payload }
-      }
-    } while rest.count > 0
-    throw trouble
+  /// A position at the air's rate, as one among the caller's samples.
+  @inline(never)
+  private func position(_ air: Int64) -> Int64 {
+    let delay = rate.isAir ? 0 : resampler.delay.wide
+    return max(rate.samples(fromAir: air - delay) - padding, 0)
+  }
+
+  private mutating func note(_ event: Event) {
+    switch event.kind {
+    case .message:
+      (heardDamage, longTrouble) = (false, nil)
+      meter.forget()
+    case .damaged:
+      heardDamage = true
+      if event.parts > 0 { longTrouble = nil }
+    case .progress: longTrouble = .incomplete
+    case .tooLong: longTrouble = .capacity
+    }
   }
 
   private mutating func stopFinishing() {
@@ -112,15 +164,6 @@ public struct Receiver: ~Copyable {
 
   private mutating func tick() {
     untilTick = FrameReceiver.tick
-    let (rate, padding) = (rate, padding)
-    let delay = rate.isAir ? 0 : resampler.delay.wide
-    func position(_ air: Int64) -> Int64 { max(rate.samples(fromAir: air - delay) - padding, 0) }
-    frames.tick(history) { frame in
-      events.add(
-        Event(
-          kind: frame.payload == nil ? .damaged : .message, profile: frame.profile,
-          start: position(frame.start), end: position(frame.end), quality: frame.quality,
-          length: frame.header?.length ?? 0, payload: frame.payload ?? .empty))
-    }
+    frames.tick(history) { events.add(Event($0)) }
   }
 }

@@ -4,12 +4,15 @@ import EWSignal
 /// Turns messages into samples, in blocks of any size.
 public struct Sender: ~Copyable {
   public static var defaultVolume: UInt32 { 70 }
-  public static var maxPayload: Int { FrameHeader.maxLength }
+  public static var defaultRedundancy: UInt32 { 10 }
+  public static var maxRedundancy: UInt32 { 50 }
+  public static var maxPayload: Int { LongMessage.maxLength }
 
   private let profiles: ProfileSet
   private let rate: SampleRate
   private var volume = Sender.defaultVolume
-  private var player: FramePlayer
+  private var redundancy = Sender.defaultRedundancy
+  private var player: MessagePlayer
   private var resampler: Resampler
   /// The samples of the message that are still to be pulled.
   public private(set) var remaining = 0
@@ -18,7 +21,7 @@ public struct Sender: ~Copyable {
   public init(_ profiles: ProfileSet, _ rate: SampleRate, in arena: inout Arena) {
     self.profiles = profiles
     self.rate = rate
-    player = FramePlayer(for: profiles, in: &arena)
+    player = MessagePlayer(for: profiles, in: &arena)
     resampler = Resampler(from: SampleRate.air, to: rate.hertz, bandLimited: true, in: &arena)
   }
 
@@ -28,19 +31,24 @@ public struct Sender: ~Copyable {
     volume = percent
   }
 
+  /// The percentage of a long message's frames that may be lost, from the next message on.
+  public mutating func setRedundancy(_ percent: UInt32) throws(Failure) {
+    guard percent <= Self.maxRedundancy else { throw .argument }
+    redundancy = percent
+  }
+
+  /// A payload that is too long for one frame is borrowed until it has been pulled to its end.
   public mutating func start(_ payload: Region<UInt8>, on profile: Profile) throws(Failure) {
     guard rate.covers(profile) else { throw .band }
     guard profiles.contains(profile) else { throw .profile }
     guard payload.count > 0 else { throw .empty }
     guard payload.count <= Self.maxPayload else { throw .tooLong }
     guard remaining == 0 else { throw .busy }
-    player.payload.copy(from: payload)
-    player.start(
-      FrameHeader(profile: profile, content: .message, length: payload.count),
-      peak: Int32(volume * 32767 / 100))
+    let samples = player.start(
+      payload, on: profile, peak: Int32(volume * 32767 / 100), redundancy: Int(redundancy))
     resampler.reset()
     let ringing = rate.isAir ? 0 : Resampler.taps
-    remaining = Int(rate.samples(fromAir: (player.remaining + ringing).wide).low)
+    remaining = Int(rate.samples(fromAir: (samples + ringing).wide).low)
   }
 
   /// Writes the message's next samples, and returns how many there were.

@@ -32,6 +32,7 @@
 #define EW_ERROR_CLIPPING (-15)   /* no message: the input is too loud, and clips */
 #define EW_ERROR_DAMAGED (-16)    /* no message: a frame was heard, but could not be repaired */
 #define EW_ERROR_NO_FRAME (-17)   /* no message: there is sound, but no frame in it */
+#define EW_ERROR_INCOMPLETE (-18) /* no message: parts of a long message are missing */
 
 /* Profiles. Each is one bit, so a set of them is written EW_PROFILE_TAP | EW_PROFILE_TONES. */
 #define EW_PROFILE_TAP 0x001u        /* a phone held near a till; the usual choice */
@@ -49,8 +50,14 @@
 
 #define EW_MIN_RATE 8000     /* samples a second */
 #define EW_MAX_RATE 96000    /* samples a second */
-#define EW_MAX_PAYLOAD 255   /* bytes in one message */
+#define EW_MAX_PAYLOAD 65535 /* bytes in one message */
 #define EW_DEFAULT_VOLUME 70 /* percent of full scale, at the peaks */
+
+/* A message of more bytes than this is a long message, and is sent as parts, one to a frame. */
+#define EW_MAX_SHORT_PAYLOAD 255
+/* The percentage of a long message's frames that may be lost. */
+#define EW_DEFAULT_REDUNDANCY 10
+#define EW_MAX_REDUNDANCY 50
 
 /* Bytes that are enough for any profiles and any rate, in this version and later ones. */
 #define EW_SENDER_MAX_SIZE 16384
@@ -76,10 +83,14 @@ typedef struct ew_profile_info {
 
 /* What ew_receiver_poll() returns. Skip kinds that you do not know: later versions may add some. */
 #define EW_EVENT_NONE 0
-#define EW_EVENT_MESSAGE 1 /* a message arrived whole */
-#define EW_EVENT_DAMAGED 2 /* a frame was heard, but could not be repaired */
+#define EW_EVENT_MESSAGE 1  /* a message arrived whole */
+#define EW_EVENT_DAMAGED 2  /* a frame could not be repaired, or a long message failed its check */
+#define EW_EVENT_PROGRESS 3 /* a part of a long message arrived, and more are needed */
+#define EW_EVENT_TOO_LONG 4 /* a long message does not fit the buffer; once for each sending */
 
-/* What was heard, and how well. */
+/* What was heard, and how well. For a long message, `start` and `end` span the whole sending, and
+ * the level and SNR are its latest frame's. It is delivered as soon as enough parts are in, so
+ * wait until `end` before you answer: spare frames may still be playing. */
 typedef struct ew_reception {
   uint32_t size;          /* set this to sizeof(ew_reception) */
   uint32_t profile;       /* its EW_PROFILE_ bit */
@@ -89,13 +100,17 @@ typedef struct ew_reception {
   uint32_t length;        /* bytes in the message; 0 if that is not known */
   int32_t level_db;       /* the signal's power in its band; a full-scale sine is 0 */
   int32_t snr_db;         /* the signal over noise and echo in its band */
+  uint32_t id;            /* with `length`, tells one long message from another */
+  uint32_t parts;         /* the different parts of a long message that have been collected */
+  uint32_t parts_needed;  /* how many it takes; 0 unless this is about a long message */
 } ew_reception;
 
 /* What the receiver makes of its input right now. */
 typedef struct ew_input_status {
   uint32_t size;      /* set this to sizeof(ew_input_status) */
   int32_t trouble;    /* why nothing came since the last message: EW_ERROR_SILENCE,
-                         EW_ERROR_CLIPPING, EW_ERROR_DAMAGED or EW_ERROR_NO_FRAME */
+                         EW_ERROR_CLIPPING, EW_ERROR_DAMAGED, EW_ERROR_NO_FRAME, or for a long
+                         message EW_ERROR_INCOMPLETE or EW_ERROR_CAPACITY */
   int32_t level_db;   /* power over the last tenth of a second; a full-scale sine is 0 */
   uint32_t clipping;  /* 1 if that tenth of a second clipped, else 0 */
   uint32_t receiving; /* the EW_PROFILE_ bits of the frames that are now arriving */

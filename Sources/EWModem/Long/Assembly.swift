@@ -1,0 +1,60 @@
+import EWBase
+import EWCoding
+
+/// One long message, being put together in the caller's buffer.
+///
+/// A data part goes to its own place. A spare waits in the place of a part that is missing.
+struct Assembly: ~Copyable {
+  private static var vacant: UInt16 { .max }
+
+  private(set) var buffer = Region<UInt8>.empty
+  private(set) var message: LongMessage?
+  /// How many different parts it holds.
+  private(set) var count = 0
+  private let lastPart: Region<UInt8>
+  /// The part that each place holds.
+  private let numbers: Region<UInt16>
+
+  init(in arena: inout Arena) {
+    lastPart = arena.take(LongMessage.maxPartSize)
+    numbers = arena.take(LongMessage.maxParts)
+  }
+
+  mutating func use(_ buffer: Region<UInt8>) { (self.buffer, message) = (buffer, nil) }
+
+  /// Takes a part of a message that fits the buffer, and drops any other message. Once `count`
+  /// reaches the message's parts, `finish` must come next.
+  @inline(never)
+  mutating func add(_ part: Region<UInt8>, _ header: PartHeader) {
+    let numbers = numbers.prefix(header.message.parts)
+    if message != header.message {
+      (message, count) = (header.message, 0)
+      numbers.fill(with: Self.vacant)
+    }
+    var vacancy = 0
+    for place in numbers.indices {
+      if Int(numbers[place]) == header.index { return }
+      if numbers[place] == Self.vacant { vacancy = place }
+    }
+    let places = Places(for: header.message, in: buffer, last: lastPart)
+    let place = header.index < numbers.count ? header.index : vacancy
+    if numbers[place] != Self.vacant {
+      places[vacancy].copy(from: places[place])
+      numbers[vacancy] = numbers[place]
+    }
+    places[place].copy(from: part)
+    numbers[place] = UInt16(header.index)
+    count += 1
+  }
+
+  /// Repairs and checks the message, and forgets it. Nil if the check fails.
+  mutating func finish() -> Region<UInt8>? {
+    guard let message else { return nil }
+    self.message = nil
+    let places = Places(for: message, in: buffer, last: lastPart)
+    ErasureCode.repair(numbers.prefix(message.parts)) { places[$0] }
+    places.tail.copy(from: places.last.prefix(places.tail.count))
+    let bytes = buffer.prefix(message.length)
+    return LongMessage(bytes) == message ? bytes : nil
+  }
+}
