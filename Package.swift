@@ -8,6 +8,11 @@ func core(_ name: String, uses dependencies: [Target.Dependency] = []) -> Target
     swiftSettings: [.enableExperimentalFeature("Lifetimes")])
 }
 
+/// The Swift Testing suite of one module of the core.
+func tests(of module: String) -> Target {
+  .testTarget(name: module + "Tests", dependencies: [.target(name: module), "EWTestSupport"])
+}
+
 let package = Package(
   name: "eWallet",
   products: [
@@ -27,5 +32,10 @@ let package = Package(
     .target(name: "EWHost", dependencies: ["EWABI", "EWTypes", "CALSA", "CSndfile", "CSoxr"]),
     .executableTarget(name: "ew", dependencies: ["EWHost"]),
     .testTarget(name: "GoldenTests", dependencies: ["EWABI", "EWTypes"]),
+    .target(name: "EWTestSupport", dependencies: ["EWBase"], path: "Tests/EWTestSupport"),
+    tests(of: "EWBase"),
+    tests(of: "EWSignal"),
+    tests(of: "EWCoding"),
+    tests(of: "EWModem"),
   ]
 )
