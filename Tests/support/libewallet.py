@@ -70,6 +70,16 @@ class _Reception(ctypes.Structure):
     )
 
 
+class _InputStatus(ctypes.Structure):
+    _fields_ = (
+        ("size", c_uint32),
+        ("trouble", c_int32),
+        ("level_db", c_int32),
+        ("clipping", c_uint32),
+        ("receiving", c_uint32),
+    )
+
+
 @dataclass(frozen=True)
 class Profile:
     name: str
@@ -193,6 +203,12 @@ class Receiver(_Object):
     def finish(self) -> list[Reception]:
         _call("receiver_finish", self.handle)
         return self._poll()
+
+    def trouble(self) -> int:
+        """The error code that says why nothing came since the last message."""
+        status = _InputStatus(ctypes.sizeof(_InputStatus))
+        _call("receiver_status", self.handle, byref(status))
+        return int(status.trouble)
 
     def _poll(self) -> list[Reception]:
         heard = []

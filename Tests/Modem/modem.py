@@ -1,0 +1,32 @@
+"""What the modem's tests share. Sound is in floats, as in room.py."""
+
+import numpy as np
+import pytest
+
+from libewallet import PROFILES, encode, receive
+from room import from_samples, to_samples
+
+RATE = 48000
+EVERY_PROFILE = pytest.mark.parametrize("profile", PROFILES)
+
+
+def payload_of(length, seed=0):
+    return np.random.default_rng([length, seed]).bytes(length)
+
+
+def frame(payload, profile, rate=RATE):
+    return from_samples(encode(payload, profile, rate))
+
+
+def heard(sound, rate=RATE, profiles=()):
+    """The profile and payload of every event. A damaged frame's payload is None."""
+    return [(event.profile, event.payload) for event in receive(to_samples(sound), rate, profiles)]
+
+
+def messages(sound, rate=RATE, profiles=()):
+    return [payload for _, payload in heard(sound, rate, profiles) if payload is not None]
+
+
+def hiss(sound, seed=0):
+    """With the noise of a good microphone, so that no silence is exact."""
+    return sound + np.random.default_rng(seed).normal(0, 1e-3, len(sound))

@@ -1,0 +1,42 @@
+"""A frame that breaks off does not deafen the receiver to the next."""
+
+import numpy as np
+import pytest
+
+from modem import EVERY_PROFILE, frame, hiss, messages, payload_of
+
+REAL = payload_of(12)
+
+
+def false_start(profile, samples):
+    """Its header promises the longest payload, which keeps the receiver waiting the longest."""
+    return frame(payload_of(255), profile)[:samples]
+
+
+def opening(profile):
+    """The samples in the shortest frame: preamble, header and a little payload."""
+    return len(frame(b"x", profile))
+
+
+@EVERY_PROFILE
+@pytest.mark.parametrize("pause", [0, 2000])
+def test_one_cut_anywhere(profile, pause):
+    real, long = frame(REAL, profile), false_start(profile, None)
+    cuts = [*np.linspace(100, opening(profile), 30).astype(int), len(long) // 3]
+    lost = [
+        int(cut)
+        for cut in cuts
+        if REAL not in messages(hiss(np.concatenate([long[:cut], np.zeros(pause), real])))
+    ]
+    assert lost == []
+
+
+@EVERY_PROFILE
+def test_several_in_a_row(profile):
+    start, lost = false_start(profile, opening(profile)), []
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        parts = [start[: rng.integers(100, len(start))] for _ in range(rng.integers(2, 6))]
+        if messages(hiss(np.concatenate([*parts, frame(REAL, profile)]))) != [REAL]:
+            lost.append(seed)
+    assert lost == []
