@@ -31,20 +31,20 @@ enum Family: UInt8 {
         FSKLayout(
           grid: Grid(size: 2048, gap: 16, ramp: 16), firstBin: 80, lanes: 14, toneBits: 3, sets: 4,
           headerSymbols: 3,
-          chords: Chords(grid: .short, count: 10, lanes: 5, firstBin: 21, spacing: 2, root: 6)))
+          chords: Chords(grid: .short, count: 10, lanes: 5, firstBin: 21, spacing: 2, root: 6), hearsEcho: true))
     case .noisy:
       .fsk(
         FSKLayout(
           grid: Grid(size: 512, gap: 16, ramp: 16), firstBin: 26, lanes: 6, toneBits: 3, sets: 2,
           headerSymbols: 7,
-          chords: Chords(grid: .short, count: 6, lanes: 4, firstBin: 27, spacing: 4, root: 3)))
+          chords: Chords(grid: .short, count: 6, lanes: 4, firstBin: 27, spacing: 4, root: 3), hearsEcho: true))
     case .silentFar:
       .fsk(
         FSKLayout(
           grid: Grid(size: 2048, gap: 192, ramp: 192), firstBin: 738, lanes: 8, toneBits: 3,
           sets: 2,
           headerSymbols: 5,
-          chords: Chords(grid: .medium, count: 6, lanes: 3, firstBin: 372, spacing: 3, root: 5)))
+          chords: Chords(grid: .medium, count: 6, lanes: 3, firstBin: 372, spacing: 3, root: 5), hearsEcho: true))
     }
   }
 

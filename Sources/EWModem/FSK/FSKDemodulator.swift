@@ -43,7 +43,7 @@ struct FSKDemodulator: ~Copyable {
   }
 
   /// Where the next symbol's window ends.
-  var due: Int64 { clock.whole + (layout?.grid.size ?? 0).wide }
+  var due: Int64 { clock.whole + (layout?.samplesHeard ?? 0).wide }
 
   /// Reads the next symbol, and gives `note` each of its bits' log odds, in quarters of a nat.
   mutating func read(
@@ -54,8 +54,15 @@ struct FSKDemodulator: ~Copyable {
     for cell in 0..<layout.cells {
       work.bank.tune(cell, to: step(layout, cell: cell))
     }
-    listenFolded(layout, work, history)
+    listenFolded(layout, from: clock.whole, work, history)
     for cell in 0..<layout.cells { work.amplitudes[cell] = work.bank[cell].magnitude >> 2 }
+    if layout.hearsEcho {
+      listenFolded(layout, from: clock.whole + layout.grid.size.wide, work, history)
+      for cell in 0..<layout.cells {
+        let echo = (work.bank[cell].magnitude >> 4) * 3
+        work.amplitudes[cell] = Complex(work.amplitudes[cell], echo).magnitude
+      }
+    }
 
     let winners = allWinners.dropFirst(symbol % layout.sets * layout.lanes).prefix(layout.lanes)
     for lane in 0..<layout.lanes {
@@ -94,13 +101,13 @@ struct FSKDemodulator: ~Copyable {
 
   /// An even bin is the same in both halves of the window, and an odd one is inverted. So adding
   /// or subtracting the halves loses nothing, and halves the work.
-  private func listenFolded(_ layout: FSKLayout, _ work: Workspace, _ history: borrowing History) {
+  private func listenFolded(_ layout: FSKLayout, from start: Int64, _ work: Workspace, _ history: borrowing History) {
     let (half, isOdd) = (layout.grid.size / 2, layout.bin(cell: 0, symbol: symbol) & 1 == 1)
     let (first, second) = (work.samples.base, work.laterSamples.base)
     work.bank.reset()
     for done in stride(from: 0, to: half, by: Self.chunk) {
-      history.read(from: clock.whole + done.wide, into: work.samples)
-      history.read(from: clock.whole + (done + half).wide, into: work.laterSamples)
+      history.read(from: start + done.wide, into: work.samples)
+      history.read(from: start + (done + half).wide, into: work.laterSamples)
       for i in 0..<Self.chunk { first[i] &+= isOdd ? 0 &- second[i] : second[i] }
       work.bank.feed(work.samples, to: layout.cells)
     }

@@ -48,7 +48,7 @@ struct FrameReceiver: ~Copyable {
     let reach = profiles.most {
       switch $0.layout {
       case .ofdm(let layout): PilotDetector.history(for: layout)
-      case .fsk(let layout): max(layout.grid.period, layout.chords.period)
+      case .fsk(let layout): max(layout.samplesHeard + layout.grid.gap, layout.chords.period)
       }
     }
     return reach + 2 * tick
