@@ -15,7 +15,7 @@ enum Family: UInt8 {
         FSKLayout(
           grid: Grid(size: 2048, gap: 64, ramp: 64), firstBin: 64, lanes: 4, toneBits: 4, sets: 4,
           headerSymbols: 7,
-          chords: Chords(grid: .short, count: 10, lanes: 3, firstBin: 18, spacing: 2, root: 2)))
+          chords: Chords(grid: .short, count: 10, lanes: 3, firstBin: 18, spacing: 2, root: 2), hearsEcho: true))
     case .wide:
       .ofdm(OFDMLayout(grid: .short, firstBin: 20, carriers: 144, pilots: 1, headerSymbols: 1))
     case .room:
@@ -23,25 +23,21 @@ enum Family: UInt8 {
         OFDMLayout(
           grid: .long, firstBin: 108, carriers: 384, pilots: 1, headerSymbols: 1, fading: 6))
     case .silent:
-      .ofdm(OFDMLayout(grid: .medium, firstBin: 371, carriers: 64, pilots: 2, headerSymbols: 2))
+      .ofdm(OFDMLayout(grid: .medium, firstBin: 372, carriers: 64, pilots: 2, headerSymbols: 2))
     case .landline:
-      .ofdm(OFDMLayout(grid: .medium, firstBin: 9, carriers: 62, pilots: 1, headerSymbols: 1))
+      .ofdm(OFDMLayout(grid: Grid(size: 1024, gap: 128, ramp: 16), firstBin: 9, carriers: 62, pilots: 1, headerSymbols: 1))
     case .hall:
       .fsk(
         FSKLayout(
-          grid: Grid(size: 2048, gap: 16, ramp: 16), firstBin: 80, lanes: 14, toneBits: 3, sets: 4,
+          grid: Grid(size: 2048, gap: 16, ramp: 16), firstBin: 72, lanes: 16, toneBits: 3, sets: 4,
           headerSymbols: 3,
-          chords: Chords(grid: .short, count: 10, lanes: 5, firstBin: 21, spacing: 2, root: 6), hearsEcho: true))
+          chords: Chords(grid: .short, count: 10, lanes: 6, firstBin: 19, spacing: 2, root: 6), hearsEcho: true))
     case .noisy:
-      .fsk(
-        FSKLayout(
-          grid: Grid(size: 512, gap: 16, ramp: 16), firstBin: 26, lanes: 6, toneBits: 3, sets: 2,
-          headerSymbols: 7,
-          chords: Chords(grid: .short, count: 6, lanes: 4, firstBin: 27, spacing: 4, root: 3), hearsEcho: true))
+      .ofdm(OFDMLayout(grid: .short, firstBin: 64, carriers: 48, pilots: 4, headerSymbols: 5))
     case .silentFar:
       .fsk(
         FSKLayout(
-          grid: Grid(size: 2048, gap: 192, ramp: 192), firstBin: 738, lanes: 8, toneBits: 3,
+          grid: Grid(size: 2048, gap: 128, ramp: 128), firstBin: 738, lanes: 8, toneBits: 3,
           sets: 2,
           headerSymbols: 5,
           chords: Chords(grid: .medium, count: 6, lanes: 3, firstBin: 372, spacing: 3, root: 5), hearsEcho: true))
@@ -65,7 +61,7 @@ struct Grid: Equatable {
   var ramp: Int
 
   static var short: Grid { Grid(size: 512, gap: 64, ramp: 16) }
-  static var medium: Grid { Grid(size: 1024, gap: 192, ramp: 192) }
+  static var medium: Grid { Grid(size: 1024, gap: 128, ramp: 128) }
   static var long: Grid { Grid(size: 2048, gap: 256, ramp: 16) }
 
   var period: Int { size + gap }

@@ -26,35 +26,35 @@ public enum Profile: UInt8, Sendable {
   var row: Row {
     switch self {
     case .tap:
-      Row(name: "tap", use: "a phone held near a till", family: .tap, codeRate: 52, crest: 140)
+      Row(name: "tap", use: "a phone held near a till", family: .tap, codeRate: 57, crest: 140)
     case .tones:
       Row(name: "tones", use: "slow, but nearly anywhere", family: .tones, codeRate: 58, crest: 110)
     case .desk:
       Row(
         name: "desk", use: "devices lying side by side", family: .wide, variant: 1,
-        constellation: .qam16, codeRate: 50, crest: 180)
+        constellation: .qam16, codeRate: 64, crest: 180)
     case .counter:
       Row(
-        name: "counter", use: "a good phone held near a till", family: .wide, codeRate: 56,
+        name: "counter", use: "a good phone held near a till", family: .wide, codeRate: 64,
         crest: 150)
     case .room:
       Row(
         name: "room", use: "a metre or so apart", family: .room, constellation: .bpsk, codeRate: 30,
         crest: 120)
     case .hall:
-      Row(name: "hall", use: "across an echoing room", family: .hall, codeRate: 55, crest: 130)
+      Row(name: "hall", use: "across an echoing room", family: .hall, codeRate: 64, crest: 130)
     case .noisy:
-      Row(name: "noisy", use: "close by, in a din", family: .noisy, codeRate: 50, crest: 100)
+      Row(name: "noisy", use: "close by, in a din", family: .noisy, constellation: .bpsk, codeRate: 28, crest: 110)
     case .silent:
-      Row(name: "silent", use: "inaudible, near a till", family: .silent, codeRate: 58, crest: 130)
+      Row(name: "silent", use: "inaudible, near a till", family: .silent, codeRate: 72, crest: 150)
     case .silentFar:
       Row(
-        name: "silent-far", use: "inaudible, across a room", family: .silentFar, codeRate: 50,
+        name: "silent-far", use: "inaudible, across a room", family: .silentFar, codeRate: 60,
         crest: 100)
     case .landline:
       Row(
         name: "landline", use: "a telephone line", family: .landline, constellation: .qam16,
-        codeRate: 64, crest: 170)
+        codeRate: 70, crest: 185)
     }
   }
 

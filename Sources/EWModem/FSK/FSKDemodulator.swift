@@ -75,7 +75,7 @@ struct FSKDemodulator: ~Copyable {
       }
     }
     follow(layout, winners, work, history)
-    clock.tick(period: layout.grid.period)
+    clock.move(by: 0, whole: layout.grid.period)
     symbol += 1
   }
 
@@ -203,7 +203,7 @@ struct FSKDemodulator: ~Copyable {
       let (early, late) = (work.amplitudes[lane], work.bank[lane].magnitude >> 2)
       lean += 2 * ratio(late + 1, early + late + 2, bits: 8) - 256
     }
-    clock.correct(by: lean / Int32(winners.count) * Int32(layout.grid.size) * 16)
+    clock.move(by: lean / Int32(winners.count) * Int32(layout.grid.size) * 16)
   }
 
   private struct Workspace {

@@ -38,8 +38,8 @@ struct OFDMDemodulator: ~Copyable {
   private var paths = Region<Path>.empty
   private var layout = OFDMLayout(
     grid: .short, firstBin: 0, carriers: 0, pilots: 0, headerSymbols: 0)
-  private var clock = SymbolClock()
-  /// Q8: what the spectrum is multiplied by. 0 until the first pilot sets it.
+  private var tracker = DelayTracker(at: 0, period: 0)
+  /// Q16: what the spectrum is multiplied by. 0 until the first pilot sets it.
   private var scale: Int32 = 0
 
   init(carriers: Int, in arena: inout Arena) { allPaths = arena.take(carriers) }
@@ -51,8 +51,8 @@ struct OFDMDemodulator: ~Copyable {
   mutating func begin(_ layout: OFDMLayout, _ sighting: Sighting) {
     self.layout = layout
     paths = allPaths.prefix(layout.carriers)
-    clock = SymbolClock(
-      at: sighting.start + (sighting.firstSymbol * layout.grid.period + layout.grid.gap).wide)
+    let before = sighting.firstSymbol * layout.grid.period + layout.grid.gap
+    tracker = DelayTracker(at: sighting.start + before.wide, period: layout.grid.period)
     scale = 0
   }
 
@@ -60,7 +60,7 @@ struct OFDMDemodulator: ~Copyable {
   private var lead: Int { (layout.grid.gap - layout.grid.ramp) / 4 + 4 }
 
   /// Where the next symbol's window ends.
-  var due: Int64 { clock.whole + (layout.grid.size - lead).wide }
+  var due: Int64 { tracker.clock.whole + (layout.grid.size - lead).wide }
 
   /// Reads the next symbol, and gives `note` each of its bits' log odds, in quarters of a nat.
   mutating func read(
@@ -69,24 +69,62 @@ struct OFDMDemodulator: ~Copyable {
   ) {
     let work = scratch.carve { Workspace(layout, &$0) }
     let heard = work.heard
-    let spectrum = history.spectrum(endingAt: due, in: work.pairs)
-    let isFirst = scale == 0
-    if isFirst { scale = scaleToFit(spectrum) }
-    for k in heard.indices {
-      let bin = spectrum[layout.firstBin &+ k]
-      heard[k].value = Complex(scaled(bin.re), scaled(bin.im))
-    }
-    advance(heard, by: Int32(lead) << 16 + clock.fraction)
-    if isFirst {
+    if scale == 0 {
+      hear(work, history)
       learnPaths(from: heard, content)
     } else {
       smoothGains(into: heard)
+      hear(work, history)
       measureNoise(heard, content)
+      if case .data(let constellation) = content, constellation != .qam16 {
+        recoverFromLostBuffer(work, history, content)
+      }
       follow(heard, content)
       measureNoise(heard, content)
       decide(heard, content, note)
     }
-    clock.tick(period: layout.grid.period)
+    tracker.tick()
+  }
+
+  private mutating func hear(_ work: Workspace, _ history: borrowing History) {
+    let spectrum = history.spectrum(endingAt: due, in: work.pairs)
+    if scale == 0 { scale = scaleToFit(spectrum) }
+    for k in work.heard.indices {
+      let bin = spectrum[layout.firstBin &+ k]
+      work.heard[k].value = Complex(scaled(bin.re), scaled(bin.im))
+      work.heard[k].noise = paths[k].noise
+    }
+    advance(work.heard, by: Int32(lead) << 16 + tracker.clock.fraction)
+  }
+
+  /// When audio stacks lose samples, it is most often one buffer of 10 ms. If a clear signal
+  /// suddenly makes no sense, but does that much earlier, go on from there.
+  private mutating func recoverFromLostBuffer(
+    _ work: Workspace, _ history: borrowing History, _ content: Content
+  ) {
+    // Q8. Points at random angles miss the nearest QPSK point by a fifth of their power.
+    let (buffer, senseless): (Int, Int32) = (Int(SampleRate.air) / 100, 48)
+    let before = misfit(work.heard)
+    guard before.now > senseless, before.now > 2 * before.usual, before.usual < senseless else {
+      return
+    }
+    for step in 0..<2 {
+      tracker.skip(step == 0 ? -buffer : buffer)
+      hear(work, history)
+      measureNoise(work.heard, content)
+      if misfit(work.heard).now < min(senseless, before.now * 2 / 3) { return }
+    }
+  }
+
+  /// Q8: error over signal, in this symbol and usually, with the clearer carriers counting more.
+  private func misfit(_ heard: Region<Heard>) -> (now: Int32, usual: Int32) {
+    var (errors, signals): (Int32, Int32) = (0, 1)
+    for k in heard.indices {
+      let weight = Weight(noise: paths[k].noise)
+      errors &+= weight.of(heard[k].error)
+      signals &+= weight.of(heard[k].gain.energy)
+    }
+    return (ratio(errors, signals, bits: 8), min(ratio(Int32(heard.count) << 8, signals, bits: 8), 1 << 16))
   }
 
   /// Whether the last symbol was understood: Q8, the mean of each carrier's SNR up to 8.
@@ -157,7 +195,6 @@ struct OFDMDemodulator: ~Copyable {
     let share = min(ratio(Int32(paths.count) << 8, excess, bits: 8), 171)  // at most 2/3
     for k in paths.indices {
       heard[k].gain = paths[k].gain - roughness(at: k).times(share, bits: 8)
-      heard[k].noise = paths[k].noise
     }
   }
 
@@ -216,19 +253,18 @@ struct OFDMDemodulator: ~Copyable {
       let matched = heard[k].value * heard[k].gain.conjugate
       let agreement = Complex(weight.of(matched.re), weight.of(matched.im))
         .turned(by: belief.mean.conjugate.times(8, bits: 0))
-      let snr = weight.of(heard[k].gain.energy).times(belief.power, bits: 12)
+      let snr = weight.of(heard[k].gain.energy)
       let bin = (layout.firstBin &+ k).wide
       slope &+= bin &* agreement.im.wide
-      stiffness &+= bin &* bin &* snr.wide
+      stiffness &+= bin &* bin &* snr.times(belief.mean.energy, bits: 24).wide
       found &+= agreement.re &>> 2
-      expected &+= snr &>> 2
+      expected &+= snr.times(belief.power, bits: 14)
     }
-    // A delay of one sample turns bin k by 2 pi k / size, and 2^16 / (2 pi) is 10430. The term
-    // added to the stiffness keeps a symbol that is mostly noise from moving the clock.
-    let size = layout.grid.size.wide
-    let late = (-slope * size * 10430 / (stiffness + size * size * 512)).clamped(to: 1 << 16)
+    // A delay of one sample turns bin k by 2 pi k / size, and complex noise doubles both terms.
+    let bits = layout.grid.size.trailingZeroBitCount.wide
+    let late = tracker.update(
+      evidence: (-slope * 201) &>> (bits + 4), information: (stiffness * 79) &>> (2 * bits))
     advance(heard, by: late)
-    clock.correct(by: late, drift: late / 3)
 
     let change = ((found - expected).wide * 128 / (expected.wide + 2048)).clamped(to: 128)  // Q8
     for k in heard.indices {

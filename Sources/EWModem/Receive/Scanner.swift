@@ -35,13 +35,13 @@ struct Scanner: ~Copyable {
     let grid: Grid
     let detector: Detector
     var countdown: Int
-    /// The last look, if it scored more than the one before.
-    var rising: Sighting?
-    var lastScore: Int32 = 0
+    var last: Sighting
+    var scoreBeforeLast: Int32 = 0
 
     init(_ family: Family, in arena: inout Arena) {
       grid = family.layout.scanGrid
       countdown = grid.hop
+      last = Sighting(family: family)
       switch family.layout {
       case .ofdm(let layout): detector = .pilots(PilotDetector(family, layout, in: &arena))
       case .fsk(let layout): detector = .chords(ChordDetector(family, layout.chords, in: &arena))
@@ -50,12 +50,19 @@ struct Scanner: ~Copyable {
 
     /// A sighting, once its score has peaked.
     mutating func look(at spectrum: RealSpectrum, now: Int64) -> Sighting? {
-      let sighting = detector.look(at: spectrum, now: now)
-      defer {
-        rising = sighting.score > lastScore ? sighting : nil
-        lastScore = sighting.score
+      let before = scoreBeforeLast
+      var peak = last
+      (scoreBeforeLast, last) = (last.score, detector.look(at: spectrum, now: now))
+      let after = last.score
+      guard peak.score >= Sighting.enough, peak.score > before, peak.score >= after else {
+        return nil
       }
-      return sighting.score <= lastScore && lastScore >= Sighting.enough ? rising : nil
+      // Pilots tell their own delay. Chords are placed between the looks by the peak's lean.
+      if case .chords = detector {
+        let lean = Int(after - before) * grid.hop / (2 * Int(2 * peak.score - before - after))
+        peak.start += lean.wide
+      }
+      return peak
     }
   }
 
@@ -86,7 +93,7 @@ struct Scanner: ~Copyable {
       guard watches[i].countdown == 0 else { continue }
       let grid = watches[i].grid
       watches[i].countdown = grid.hop
-      if latest?.grid != grid {
+      if latest?.grid.size != grid.size {
         let pairs: Region<Complex> = scratch.carve { $0.take(grid.size / 2) }
         latest = (grid, history.spectrum(endingAt: history.now, in: pairs))
       }
