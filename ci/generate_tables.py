@@ -35,7 +35,9 @@ def crc_table(reflected_polynomial: int) -> list[int]:
     return table
 
 
-def literal(name: str, about: str, element: str, values: list[int], *, inlined: bool = False) -> str:
+def literal(
+    name: str, about: str, element: str, values: list[int], *, inlined: bool = False
+) -> str:
     """`inlined` makes the table visible to code that other modules inline."""
     digits = ", ".join(f"{value:_}" if abs(value) > 99_999 else str(value) for value in values)
     rows = textwrap.fill(digits + ",", 100, initial_indent="  ", subsequent_indent="  ")

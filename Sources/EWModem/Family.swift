@@ -15,7 +15,7 @@ enum Family: UInt8 {
         FSKLayout(
           grid: Grid(size: 2048, gap: 64, ramp: 64), firstBin: 64, lanes: 4, toneBits: 4, sets: 4,
           headerSymbols: 7,
-          chords: Chords(grid: .short, count: 10, lanes: 3, firstBin: 18, spacing: 2, root: 2), hearsEcho: true))
+          chords: Chords(grid: .short, count: 10, lanes: 3, firstBin: 18, spacing: 2, root: 2)))
     case .wide:
       .ofdm(OFDMLayout(grid: .short, firstBin: 20, carriers: 144, pilots: 1, headerSymbols: 1))
     case .room:
@@ -31,16 +31,16 @@ enum Family: UInt8 {
         FSKLayout(
           grid: Grid(size: 2048, gap: 16, ramp: 16), firstBin: 72, lanes: 16, toneBits: 3, sets: 4,
           headerSymbols: 3,
-          chords: Chords(grid: .short, count: 10, lanes: 6, firstBin: 19, spacing: 2, root: 6), hearsEcho: true))
+          chords: Chords(grid: .short, count: 10, lanes: 6, firstBin: 19, spacing: 2, root: 6)))
     case .noisy:
       .ofdm(OFDMLayout(grid: .short, firstBin: 64, carriers: 48, pilots: 4, headerSymbols: 5))
     case .silentFar:
       .fsk(
         FSKLayout(
-          grid: Grid(size: 2048, gap: 128, ramp: 128), firstBin: 738, lanes: 8, toneBits: 3,
+          grid: Grid(size: 2048, gap: 128, ramp: 128), firstBin: 742, lanes: 8, toneBits: 3,
           sets: 2,
           headerSymbols: 5,
-          chords: Chords(grid: .medium, count: 6, lanes: 3, firstBin: 372, spacing: 3, root: 5), hearsEcho: true))
+          chords: Chords(grid: .medium, count: 6, lanes: 3, firstBin: 374, spacing: 3, root: 5)))
     }
   }
 

@@ -21,7 +21,7 @@ public struct Complex: Equatable, Sendable {
   /// The squared magnitude, for parts below 2^15.
   @inlinable @inline(__always) public var energy: Int32 { re &* re &+ im &* im }
 
-  /// The magnitude to within 1.2%, for parts below 2^30.
+  /// The magnitude to within 1.5%, for parts below 2^30.
   @inlinable @inline(__always)
   public var magnitude: Int32 {
     let (x, y) = (max(re, 0 &- re), max(im, 0 &- im))

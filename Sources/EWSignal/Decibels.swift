@@ -8,7 +8,7 @@ public struct Decibels: Comparable, Sendable {
 
   public init(_ whole: Int32) { q8 = whole * 256 }
 
-  /// Ten times the logarithm of `power`, to within 0.05 dB. Less than 1 counts as 1.
+  /// Ten times the logarithm of `power`, to within 0.06 dB. Less than 1 counts as 1.
   public init(power: Int64) {
     let power = max(power, 1)
     let zeros = power.leadingZeroBitCount
@@ -18,7 +18,7 @@ public struct Decibels: Comparable, Sendable {
     q8 = (octaves * 12330) >> 12
   }
 
-  public init(amplitude: Int32) { self.init(power: amplitude.wide * amplitude.wide) }
+  public init(amplitude: Int32) { self.init(power: amplitude.wide &* amplitude.wide) }
 
   /// To the nearest decibel.
   public var rounded: Int32 { (q8 + 128) >> 8 }

@@ -11,11 +11,6 @@ struct FSKLayout {
   var sets: Int
   var headerSymbols: Int
   var chords: Chords
-  /// Whether a receiver also listens to a symbol's bins while they rest. Far from the speaker most
-  /// of a tone arrives then, and fades differently.
-  var hearsEcho = false
-
-  var samplesHeard: Int { hearsEcho ? 2 * grid.size : grid.size }
 
   var tones: Int { 1 << toneBits }
 

@@ -41,6 +41,7 @@ struct OFDMDemodulator: ~Copyable {
   private var tracker = DelayTracker(at: 0, period: 0)
   /// Q16: what the spectrum is multiplied by. 0 until the first pilot sets it.
   private var scale: Int32 = 0
+  private var wasSensible = true
 
   init(carriers: Int, in arena: inout Arena) { allPaths = arena.take(carriers) }
 
@@ -53,7 +54,7 @@ struct OFDMDemodulator: ~Copyable {
     paths = allPaths.prefix(layout.carriers)
     let before = sighting.firstSymbol * layout.grid.period + layout.grid.gap
     tracker = DelayTracker(at: sighting.start + before.wide, period: layout.grid.period)
-    scale = 0
+    (scale, wasSensible) = (0, true)
   }
 
   /// The sighting gives the centre of the paths' delays, and the first of them is a little earlier.
@@ -76,12 +77,14 @@ struct OFDMDemodulator: ~Copyable {
       smoothGains(into: heard)
       hear(work, history)
       measureNoise(heard, content)
-      if case .data(let constellation) = content, constellation != .qam16 {
-        recoverFromLostBuffer(work, history, content)
+      // One symbol that makes no sense is an accident, and teaches nothing. Two are a change.
+      let sensible = makesSense(work, history, content)
+      if sensible || !wasSensible {
+        follow(heard, content)
+        measureNoise(heard, content)
       }
-      follow(heard, content)
-      measureNoise(heard, content)
-      decide(heard, content, note)
+      decide(heard, content, learning: sensible || !wasSensible, note)
+      wasSensible = sensible
     }
     tracker.tick()
   }
@@ -99,21 +102,23 @@ struct OFDMDemodulator: ~Copyable {
 
   /// When audio stacks lose samples, it is most often one buffer of 10 ms. If a clear signal
   /// suddenly makes no sense, but does that much earlier, go on from there.
-  private mutating func recoverFromLostBuffer(
+  private mutating func makesSense(
     _ work: Workspace, _ history: borrowing History, _ content: Content
-  ) {
+  ) -> Bool {
+    if case .data(.qam16) = content { return true }  // any point is near one of sixteen
     // Q8. Points at random angles miss the nearest QPSK point by a fifth of their power.
     let (buffer, senseless): (Int, Int32) = (Int(SampleRate.air) / 100, 48)
     let before = misfit(work.heard)
-    guard before.now > senseless, before.now > 2 * before.usual, before.usual < senseless else {
-      return
+    guard before.now > senseless, before.now > before.usual * 3 / 2, before.usual < senseless else {
+      return true
     }
     for step in 0..<2 {
       tracker.skip(step == 0 ? -buffer : buffer)
       hear(work, history)
       measureNoise(work.heard, content)
-      if misfit(work.heard).now < min(senseless, before.now * 2 / 3) { return }
+      if misfit(work.heard).now < min(senseless, before.now * 2 / 3) { return true }
     }
+    return false
   }
 
   /// Q8: error over signal, in this symbol and usually, with the clearer carriers counting more.
@@ -125,13 +130,6 @@ struct OFDMDemodulator: ~Copyable {
       signals &+= weight.of(heard[k].gain.energy)
     }
     return (ratio(errors, signals, bits: 8), min(ratio(Int32(heard.count) << 8, signals, bits: 8), 1 << 16))
-  }
-
-  /// Whether the last symbol was understood: Q8, the mean of each carrier's SNR up to 8.
-  var confidence: Int32 {
-    var sum: Int32 = 0
-    for k in paths.indices { sum += min(ratio(paths[k].gain.energy, paths[k].noise, bits: 5), 256) }
-    return sum / Int32(paths.count)
   }
 
   var quality: Quality {
@@ -263,10 +261,10 @@ struct OFDMDemodulator: ~Copyable {
     // A delay of one sample turns bin k by 2 pi k / size, and complex noise doubles both terms.
     let bits = layout.grid.size.trailingZeroBitCount.wide
     let late = tracker.update(
-      evidence: (-slope * 201) &>> (bits + 4), information: (stiffness * 79) &>> (2 * bits))
+      evidence: (slope &* -201) &>> (bits + 4), information: (stiffness &* 79) &>> (bits + bits))
     advance(heard, by: late)
 
-    let change = ((found - expected).wide * 128 / (expected.wide + 2048)).clamped(to: 128)  // Q8
+    let change = ((found - expected).wide &* 128 / (expected.wide + 2048)).clamped(to: 128)  // Q8
     for k in heard.indices {
       heard[k].gain = heard[k].gain.times(256 &+ change, bits: 8).clamped(to: Self.limit)
       paths[k].gain = paths[k].gain.times(256 &+ change, bits: 8).clamped(to: Self.limit)
@@ -274,13 +272,13 @@ struct OFDMDemodulator: ~Copyable {
   }
 
   /// Hands out the soft bits, and updates each path as a Kalman filter would.
-  private func decide(_ heard: Region<Heard>, _ content: Content, _ note: (Int, Int32) -> Void) {
+  private func decide(_ heard: Region<Heard>, _ content: Content, learning: Bool, _ note: (Int, Int32) -> Void) {
     var bits = 0
     if case .data(let constellation) = content { bits = constellation.bits }
     for k in heard.indices {
       let (belief, now) = (belief(k, heard, content), heard[k])
       for bit in 0..<bits { note(k &* bits &+ bit, (belief.odds[bit] &+ 32) &>> 6) }
-
+      guard learning else { continue }
       var path = paths[k]
       let weighted = path.doubt.times(belief.power, bits: 13)
       let trust = ratio(path.doubt &>> 1, weighted &+ now.noise &>> 1, bits: 12)

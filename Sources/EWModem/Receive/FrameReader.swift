@@ -56,14 +56,20 @@ struct FrameReader: ~Copyable {
     if case .idle = stage { true } else { false }
   }
 
-  /// What would be lost by dropping this frame for another.
-  var worth: Int32 {
+  /// Whether this frame may be dropped for `other`. One speaker plays one frame at a time, so a
+  /// later preamble says that this one was cut short; but a header is not given up for mere chance.
+  func yields(to other: Sighting) -> Bool {
     switch stage {
-    case .idle: 0
-    case .header: 1
-    case .payload: 2 + (isOFDM ? ofdm.confidence : fsk.confidence)
-    case .heard: .max
+    case .idle: true
+    case .header: sighting.start < other.start || !sighting.isCertain
+    case .payload: sighting.start < other.start && other.isCertain
+    case .heard: false
     }
+  }
+
+  /// Of two readers that yield, the one with the lower rank does.
+  var rank: (standing: Int, start: Int64) {
+    (isIdle ? 0 : header == nil && !sighting.isCertain ? 1 : 2, sighting.start)
   }
 
   var quality: Quality { isOFDM ? ofdm.quality : fsk.quality }

@@ -48,7 +48,7 @@ struct FrameReceiver: ~Copyable {
     let reach = profiles.most {
       switch $0.layout {
       case .ofdm(let layout): PilotDetector.history(for: layout)
-      case .fsk(let layout): max(layout.samplesHeard + layout.grid.gap, layout.chords.period)
+      case .fsk(let layout): max(2 * layout.grid.size, layout.chords.period)
       }
     }
     return reach + 2 * tick
@@ -89,15 +89,13 @@ struct FrameReceiver: ~Copyable {
     let near = max(layout.preambleSamples / 2, layout.grid.period).wide
     for i in readers.indices where !readers[i].isIdle {
       let other = readers[i].sighting
-      guard other.family == sighting.family, sighting.start - other.start < near else { continue }
+      guard other.family == sighting.family, abs(sighting.start - other.start) < near else { continue }
       if sighting.score > other.score, readers[i].header == nil { readers[i].begin(sighting) }
       return
     }
-    let (first, second) = (readers[0].worth, readers[1].worth)
-    let firstIsWeaker = readers[0].sighting.score <= readers[1].sighting.score
-    let spare = first < second || (first == second && firstIsWeaker) ? 0 : 1
-    if case .heard = readers[spare].stage { return }
-    guard readers[spare].header == nil || sighting.isCertain else { return }
+    var spare = readers[0].rank < readers[1].rank ? 0 : 1
+    if !readers[spare].yields(to: sighting) { spare = 1 - spare }
+    guard readers[spare].yields(to: sighting) else { return }
     if !readers[spare].isIdle { giveUp(spare, report) }
     readers[spare].begin(sighting)
   }
@@ -133,7 +131,7 @@ struct FrameReceiver: ~Copyable {
   private func giveUp(_ i: Int, _ report: (HeardFrame) -> Void) {
     defer { readers[i].stop() }
     guard
-      readers[i].header != nil || (readers[i].sighting.isCertain && readers[1 - i].header == nil)
+      readers[i].header != nil || (readers[i].sighting.isCertain && readers[1 - i].isIdle)
     else { return }
     let frame = describe(i)
     if !overlapsDelivered(frame) { report(frame) }
@@ -142,8 +140,9 @@ struct FrameReceiver: ~Copyable {
   /// Whether `frame` began during the last good one, and not merely at its end.
   private func overlapsDelivered(_ frame: HeardFrame) -> Bool {
     guard let delivered else { return false }
-    let slack = frame.profile.layout.preamblePeriod.wide
-    return frame.start > delivered.start - slack && frame.start < delivered.end - slack
+    let layout = frame.profile.layout
+    return frame.start > delivered.start - layout.preambleSamples.wide
+      && frame.start < delivered.end - layout.preamblePeriod.wide
   }
 
   private func describe(_ i: Int) -> HeardFrame {

@@ -17,7 +17,7 @@ public struct InputMeter {
     /// Without any DC offset. A full-scale sine has a mean square of 2^29.
     var levelDB: Int32 {
       let count = max(count, 1).wide
-      let power = Decibels(power: (squares * count - sum.wide * sum.wide) / count * 256 / count)
+      let power = Decibels(power: (squares &* count - sum.wide &* sum.wide) / count &* 256 / count)
       return (power - Decibels(power: 1 &<< 37)).rounded
     }
 
