@@ -25,7 +25,10 @@ enum Family: UInt8 {
     case .silent:
       .ofdm(OFDMLayout(grid: .medium, firstBin: 372, carriers: 64, pilots: 2, headerSymbols: 2))
     case .landline:
-      .ofdm(OFDMLayout(grid: Grid(size: 1024, gap: 128, ramp: 16), firstBin: 9, carriers: 62, pilots: 1, headerSymbols: 1))
+      .ofdm(
+        OFDMLayout(
+          grid: Grid(size: 1024, gap: 128, ramp: 16), firstBin: 9, carriers: 62, pilots: 1,
+          headerSymbols: 1))
     case .hall:
       .fsk(
         FSKLayout(

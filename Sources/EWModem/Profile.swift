@@ -44,7 +44,9 @@ public enum Profile: UInt8, Sendable {
     case .hall:
       Row(name: "hall", use: "across an echoing room", family: .hall, codeRate: 64, crest: 130)
     case .noisy:
-      Row(name: "noisy", use: "close by, in a din", family: .noisy, constellation: .bpsk, codeRate: 31, crest: 110)
+      Row(
+        name: "noisy", use: "close by, in a din", family: .noisy, constellation: .bpsk,
+        codeRate: 31, crest: 110)
     case .silent:
       Row(name: "silent", use: "inaudible, near a till", family: .silent, codeRate: 72, crest: 150)
     case .silentFar:

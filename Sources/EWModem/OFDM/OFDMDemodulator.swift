@@ -129,7 +129,10 @@ struct OFDMDemodulator: ~Copyable {
       errors &+= weight.of(heard[k].error)
       signals &+= weight.of(heard[k].gain.energy)
     }
-    return (ratio(errors, signals, bits: 8), min(ratio(Int32(heard.count) << 8, signals, bits: 8), 1 << 16))
+    return (
+      ratio(errors, signals, bits: 8),
+      min(ratio(Int32(heard.count) << 8, signals, bits: 8), 1 << 16)
+    )
   }
 
   var quality: Quality {
@@ -272,7 +275,9 @@ struct OFDMDemodulator: ~Copyable {
   }
 
   /// Hands out the soft bits, and updates each path as a Kalman filter would.
-  private func decide(_ heard: Region<Heard>, _ content: Content, learning: Bool, _ note: (Int, Int32) -> Void) {
+  private func decide(
+    _ heard: Region<Heard>, _ content: Content, learning: Bool, _ note: (Int, Int32) -> Void
+  ) {
     var bits = 0
     if case .data(let constellation) = content { bits = constellation.bits }
     for k in heard.indices {

@@ -63,10 +63,10 @@ struct PilotDetector {
   private func match(_ spectrum: RealSpectrum, into sums: Region<Complex>) {
     // Sorted by pilot and by the turn expected, so that each quarter is undone only once.
     var sorted = InlineArray<16, Complex>(repeating: .zero)
-    var below = Angle(of: spectrum[layout.firstBin])
+    var below = spectrum[layout.firstBin].direction
     for carrier in 1..<layout.carriers {
-      let phase = Angle(of: spectrum[layout.firstBin &+ carrier])
-      let turn = Angle(turns: phase.turns &- below.turns).phasor >> 8
+      let phase = spectrum[layout.firstBin &+ carrier].direction
+      let turn = (phase * below.conjugate) >> 13
       below = phase
       let expected = Int(turns[carrier])
       for pilot in sums.indices { sorted[4 &* pilot &+ (expected &>> (2 &* pilot)) & 3] += turn }

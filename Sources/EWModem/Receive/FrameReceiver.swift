@@ -89,7 +89,9 @@ struct FrameReceiver: ~Copyable {
     let near = max(layout.preambleSamples / 2, layout.grid.period).wide
     for i in readers.indices where !readers[i].isIdle {
       let other = readers[i].sighting
-      guard other.family == sighting.family, abs(sighting.start - other.start) < near else { continue }
+      guard other.family == sighting.family, abs(sighting.start - other.start) < near else {
+        continue
+      }
       if sighting.score > other.score, readers[i].header == nil { readers[i].begin(sighting) }
       return
     }
