@@ -85,7 +85,9 @@ def test_every_profile_may_follow_at_once(profile, rate):
     for index, other in enumerate(PROFILES):
         sent += [(profile, payload_of(1 + 3 * index)), (other, payload_of(1 + index, seed=1))]
     sound = np.concatenate([frame(payload, name, rate) for name, payload in sent])
-    assert heard(hiss(sound), rate) == sent
+    # A very short frame can be decided before the FSK frame that it follows.
+    events = sorted(receive(to_samples(hiss(sound)), rate), key=lambda event: event.start)
+    assert [(event.profile, event.payload) for event in events] == sent
 
 
 @EVERY_PROFILE
@@ -107,3 +109,10 @@ def test_a_strong_echo_does_not_double_a_message(profile):
             both = np.pad(sound, (0, delay)) + gain * np.pad(sound, (delay, 0))
             found = messages(hiss(both))
             assert found == [payload] or (may_be_lost and not found), (delay, gain)
+
+
+@EVERY_PROFILE
+def test_a_frame_is_not_also_taken_for_a_damaged_one_of_another_profile(profile):
+    for seed, gain in enumerate(np.geomspace(0.003, 1, 12)):
+        payload = payload_of(8, seed)
+        assert heard(np.pad(gain * frame(payload, profile), (24 * seed, 0))) == [(profile, payload)]
