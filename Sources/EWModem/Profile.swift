@@ -9,14 +9,12 @@ public enum Profile: UInt8, Sendable {
 
   /// One line of the table.
   struct Row {
-    var name: StaticString
-    var use: StaticString
     /// The preamble, the header's format and the band.
     var family: Family
     /// Tells the family's profiles apart, in the header.
     var variant: UInt8 = 0
     /// What each carrier holds in an OFDM payload.
-    var constellation = Constellation.qpsk
+    var constellation = Constellation.bpsk
     /// The most data bits in a hundred sent. Filling the last symbol makes it fewer.
     var codeRate: Int
     /// Where the envelope is limited, in percent of its RMS. Lower is louder, and more distorted.
@@ -24,47 +22,42 @@ public enum Profile: UInt8, Sendable {
   }
 
   var row: Row {
+    @inline(never) get {
+      switch self {
+      case .desk: Row(family: .wide, variant: 1, constellation: .qam16, codeRate: 64, crest: 180)
+      case .counter: Row(family: .wide, constellation: .qpsk, codeRate: 64, crest: 150)
+      case .tap: Row(family: .tap, constellation: .qpsk, codeRate: 57, crest: 140)
+      case .room: Row(family: .room, constellation: .bpsk, codeRate: 30, crest: 120)
+      case .noisy: Row(family: .noisy, constellation: .bpsk, codeRate: 31, crest: 110)
+      case .hall: Row(family: .hall, codeRate: 64, crest: 130)
+      case .tones: Row(family: .tones, codeRate: 58, crest: 110)
+      case .silent: Row(family: .silent, constellation: .qpsk, codeRate: 72, crest: 150)
+      case .silentFar: Row(family: .silentFar, codeRate: 60, crest: 100)
+      case .landline: Row(family: .landline, constellation: .qam16, codeRate: 70, crest: 185)
+      }
+    }
+  }
+
+  private var label: (name: StaticString, use: StaticString) {
     switch self {
-    case .tap:
-      Row(name: "tap", use: "a phone held near a till", family: .tap, codeRate: 57, crest: 140)
-    case .tones:
-      Row(name: "tones", use: "slow, but nearly anywhere", family: .tones, codeRate: 58, crest: 110)
-    case .desk:
-      Row(
-        name: "desk", use: "devices lying side by side", family: .wide, variant: 1,
-        constellation: .qam16, codeRate: 64, crest: 180)
-    case .counter:
-      Row(
-        name: "counter", use: "a good phone held near a till", family: .wide, codeRate: 64,
-        crest: 150)
-    case .room:
-      Row(
-        name: "room", use: "a metre or so apart", family: .room, constellation: .bpsk, codeRate: 30,
-        crest: 120)
-    case .hall:
-      Row(name: "hall", use: "across an echoing room", family: .hall, codeRate: 64, crest: 130)
-    case .noisy:
-      Row(
-        name: "noisy", use: "close by, in a din", family: .noisy, constellation: .bpsk,
-        codeRate: 31, crest: 110)
-    case .silent:
-      Row(name: "silent", use: "inaudible, near a till", family: .silent, codeRate: 72, crest: 150)
-    case .silentFar:
-      Row(
-        name: "silent-far", use: "inaudible, across a room", family: .silentFar, codeRate: 60,
-        crest: 100)
-    case .landline:
-      Row(
-        name: "landline", use: "a telephone line", family: .landline, constellation: .qam16,
-        codeRate: 70, crest: 185)
+    case .desk: ("desk", "devices lying side by side")
+    case .counter: ("counter", "a good phone held near a till")
+    case .tap: ("tap", "any phone held near a till")
+    case .room: ("room", "a metre or so apart")
+    case .noisy: ("noisy", "close by, in a din")
+    case .hall: ("hall", "across an echoing room")
+    case .tones: ("tones", "slow, but nearly anywhere")
+    case .silent: ("silent", "inaudible, near a till")
+    case .silentFar: ("silent-far", "inaudible, across a room")
+    case .landline: ("landline", "a telephone line")
     }
   }
 
   var family: Family { row.family }
   var layout: Layout { family.layout }
 
-  public var name: StaticString { row.name }
-  public var use: StaticString { row.use }
+  public var name: StaticString { label.name }
+  public var use: StaticString { label.use }
   public var band: Band { layout.band }
 
   /// The band must end where the resampler's filter begins to fall, at 0.47 of the rate.

@@ -41,8 +41,11 @@ struct FSKDemodulator: ~Copyable {
     lastWinners.fill(with: .max)
   }
 
-  /// Where the window after the next symbol's ends.
-  var due: Int64 { clock.whole + (2 * (layout?.grid.size ?? 0)).wide }
+  /// When the next symbol can be read. A frame's last does not wait for its echo, or a short frame
+  /// behind it would be delivered first.
+  func due(isLast: Bool) -> Int64 {
+    clock.whole + ((isLast ? 1 : 2) * (layout?.grid.size ?? 0)).wide
+  }
 
   /// Reads the next symbol, and gives `note` each of its bits' log odds, in quarters of a nat.
   mutating func read(
@@ -52,7 +55,7 @@ struct FSKDemodulator: ~Copyable {
     let work = scratch.carve { Workspace(layout, symbol: symbol, &$0) }
     work.listener.measure(work.direct, from: clock.whole, history)
     // With little echo it is enough to check now and then that this is still so.
-    let hearsEcho = echo > 64 || symbol % 8 == 0
+    let hearsEcho = (echo > 64 || symbol % 8 == 0) && history.now >= due(isLast: false)
     if hearsEcho {
       work.listener.measure(work.echoed, from: clock.whole + layout.grid.size.wide, history)
     }

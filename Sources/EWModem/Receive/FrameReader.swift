@@ -98,7 +98,7 @@ struct FrameReader: ~Copyable {
   mutating func advance(_ history: borrowing History, _ profiles: ProfileSet, scratch: Scratch)
     -> Bool
   {
-    guard !isIdle, symbol < block.symbols, history.now >= (isOFDM ? ofdm.due : fsk.due) else {
+    guard !isIdle, symbol < block.symbols, history.now >= due else {
       return true
     }
     readSymbol(history, scratch: scratch)
@@ -114,6 +114,10 @@ struct FrameReader: ~Copyable {
       stop()
     }
     return true
+  }
+
+  private var due: Int64 {
+    isOFDM ? ofdm.due : fsk.due(isLast: header != nil && symbol == block.symbols - 1)
   }
 
   private mutating func begin(_ block: BlockPlan, as stage: Stage) {

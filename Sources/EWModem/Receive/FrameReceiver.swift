@@ -85,8 +85,7 @@ struct FrameReceiver: ~Copyable {
 
   private func follow(_ sighting: Sighting, _ report: (HeardFrame) -> Void) {
     // One preamble can peak more than once, and so can its first echoes. The best peak counts.
-    let layout = sighting.family.layout
-    let near = max(layout.preambleSamples / 2, layout.grid.period).wide
+    let near = (sighting.family.layout.preambleSamples / 2).wide
     for i in readers.indices where !readers[i].isIdle {
       let other = readers[i].sighting
       guard other.family == sighting.family, abs(sighting.start - other.start) < near else {

@@ -1,0 +1,87 @@
+/// The timing of symbols, in samples at the air's rate.
+struct Grid: Equatable {
+  /// The period of a symbol's sound. Bin k is k cycles in this many samples.
+  var size: Int
+  /// How much longer than that a symbol lasts.
+  var gap: Int
+  /// How much of the gap is a cross-fade from the symbol before.
+  var ramp: Int
+
+  static var short: Grid { Grid(size: 512, gap: 64, ramp: 16) }
+  static var medium: Grid { Grid(size: 1024, gap: 128, ramp: 128) }
+  static var long: Grid { Grid(size: 2048, gap: 256, ramp: 16) }
+
+  var period: Int { size + gap }
+
+  /// A receiver looks for preambles twice a period.
+  var hop: Int { period / 2 }
+
+  func band(fromBin first: Int, count: Int) -> Band {
+    Band(
+      lowHz: first * Int(SampleRate.air) / size,
+      highHz: (first + count) * Int(SampleRate.air) / size)
+  }
+}
+
+/// One of the two waveforms, with its dimensions.
+enum Layout {
+  case ofdm(OFDMLayout)
+  case fsk(FSKLayout)
+
+  /// The grid of the header's and the payload's symbols.
+  var grid: Grid {
+    switch self {
+    case .ofdm(let layout): layout.grid
+    case .fsk(let layout): layout.grid
+    }
+  }
+
+  /// The grid on which a receiver looks for the preamble.
+  var scanGrid: Grid {
+    switch self {
+    case .ofdm(let layout): layout.grid
+    case .fsk(let layout): layout.chords.grid
+    }
+  }
+
+  var band: Band {
+    switch self {
+    case .ofdm(let layout): grid.band(fromBin: layout.firstBin, count: layout.carriers)
+    case .fsk(let layout): grid.band(fromBin: layout.firstBin, count: layout.bins)
+    }
+  }
+
+  var preambleSymbols: Int {
+    switch self {
+    case .ofdm(let layout): layout.pilots
+    case .fsk(let layout): layout.chords.count
+    }
+  }
+
+  /// The samples in one symbol of the preamble.
+  var preamblePeriod: Int {
+    switch self {
+    case .ofdm(let layout): layout.grid.period
+    case .fsk(let layout): layout.chords.period
+    }
+  }
+
+  var preambleSamples: Int { preambleSymbols * preamblePeriod }
+
+  var headerSymbols: Int {
+    switch self {
+    case .ofdm(let layout): layout.headerSymbols
+    case .fsk(let layout): layout.headerSymbols
+    }
+  }
+
+  /// The samples from a frame's start to its payload.
+  var overheadSamples: Int { preambleSamples + headerSymbols * grid.period }
+
+  func bitsPerSymbol(_ constellation: Constellation) -> Int {
+    switch self {
+    case .ofdm(let layout): layout.carriers * constellation.bits
+    case .fsk(let layout): layout.lanes * layout.toneBits
+    }
+  }
+}
