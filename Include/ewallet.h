@@ -150,7 +150,7 @@ typedef struct ew_reception {
   const uint8_t *payload; /* a message's bytes, or null; valid until the receiver's next call */
   uint32_t length;        /* bytes in the message; 0 if that is not known */
   int32_t level_db;       /* the signal's power in its band; a full-scale sine is 0 */
-  int32_t snr_db;         /* the signal over noise and echo in its band */
+  int32_t snr_db;         /* over noise, echo and the sender's own distortion (9 to 24 dB down) */
   uint32_t id;            /* with `length`, tells one long message from another */
   uint32_t parts;         /* the different parts of a long message that have been collected */
   uint32_t parts_needed;  /* how many it takes; 0 unless this is about a long message */

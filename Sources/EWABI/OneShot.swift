@@ -1,3 +1,4 @@
+// swift-format-ignore-file: AlwaysUseLowerCamelCase
 import EWBase
 import EWModem
 import EWTypes
@@ -18,8 +19,9 @@ public func ew_encode(
   result { () throws(Failure) in
     let count = try output(count, clearedTo: 0)
     let samples = try buffer(samples, capacity)
+    let only = try Profile(bit: profile)
     let sender = try Object<Sender>.create(in: memory, size, profile, rate)
-    try sender.state.pointee.start(bytes(payload, length), on: Profile(bit: profile))
+    try sender.state.pointee.start(bytes(payload, length), on: only)
     count.pointee = sender.state.pointee.remaining
     guard count.pointee <= samples.count else { throw .capacity }
     _ = sender.state.pointee.pull(into: samples)

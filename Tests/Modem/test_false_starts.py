@@ -22,8 +22,6 @@ def opening(profile):
 @EVERY_PROFILE
 @pytest.mark.parametrize("pause", [0, 2000])
 def test_one_cut_anywhere(profile, pause):
-    if (profile, pause) == ("landline", 0):
-        pytest.skip("a lone pilot that is cut near its end hides a frame that follows at once")
     real, long = frame(REAL, profile), false_start(profile, None)
     cuts = [*np.linspace(100, opening(profile), 30).astype(int), len(long) // 3]
     lost = [
