@@ -18,7 +18,7 @@ enum Family: UInt8 {
             headerSymbols: 7,
             chords: Chords(grid: .short, count: 10, lanes: 3, firstBin: 18, spacing: 2, root: 2)))
       case .wide:
-        .ofdm(OFDMLayout(grid: .short, firstBin: 20, carriers: 144, pilots: 1, headerSymbols: 1))
+        .ofdm(OFDMLayout(grid: .short, firstBin: 20, carriers: 140, pilots: 1, headerSymbols: 1))
       case .room:
         .ofdm(
           OFDMLayout(

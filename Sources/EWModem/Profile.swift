@@ -24,8 +24,8 @@ public enum Profile: UInt8, Sendable {
   var row: Row {
     @inline(never) get {
       switch self {
-      case .desk: Row(family: .wide, variant: 1, constellation: .qam16, codeRate: 64, crest: 180)
-      case .counter: Row(family: .wide, constellation: .qpsk, codeRate: 64, crest: 150)
+      case .desk: Row(family: .wide, variant: 1, constellation: .qam16, codeRate: 65, crest: 180)
+      case .counter: Row(family: .wide, constellation: .qpsk, codeRate: 65, crest: 150)
       case .tap: Row(family: .tap, constellation: .qpsk, codeRate: 57, crest: 140)
       case .room: Row(family: .room, constellation: .bpsk, codeRate: 30, crest: 120)
       case .noisy: Row(family: .noisy, constellation: .bpsk, codeRate: 31, crest: 110)
