@@ -5,6 +5,7 @@ SWIFT_FLAGS := -c release -Xswiftc -warnings-as-errors
 C_FLAGS := -std=c99 -Wall -Wextra -Wshadow -Wconversion -pedantic -Werror -IInclude
 C_TESTS := $(wildcard Tests/C/*.c)
 CROSS_ARCHIVES := $(foreach target,cortex-m4 wasm32,build/firmware/$(target)/libewallet.a)
+CRYPTO_TESTS := build/tests/libprimitives.so
 
 .PHONY: all demo header golden clean FORCE
 .PHONY: test test-header test-c test-swift test-python
@@ -25,7 +26,11 @@ build/libewallet.a: FORCE | setup-library
 build/firmware/%/libewallet.a: FORCE | setup-library
 	@ci/build-core.sh $* $@
 
-build/libewallet.so: build/libewallet.a
+# The cryptographic primitives, which the C interface does not offer, for tests alone.
+build/tests/libprimitives.a: FORCE | setup-library
+	@ci/build-core.sh host $@ Tests/Crypto/EWCryptoABI
+
+build/libewallet.so build/tests/libprimitives.so: %.so: %.a
 	$(CC) -shared -o $@ -Wl,-z,defs,-z,noexecstack -Wl,--whole-archive $< -Wl,--no-whole-archive
 
 # Tests cannot link the static runtime. With one folder, each build would undo the other.
@@ -52,7 +57,7 @@ test-c: build/tests/abi
 test-swift: | setup-library setup-build
 	swift test $(SWIFT_FLAGS)
 
-test-python: all $(CROSS_ARCHIVES) | setup-demo setup-test setup-python
+test-python: all $(CROSS_ARCHIVES) $(CRYPTO_TESTS) | setup-demo setup-test setup-python
 	$(VENV)/pytest
 
 lint: lint-swift lint-shell lint-c lint-python

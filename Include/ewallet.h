@@ -84,6 +84,7 @@ extern "C" {
 #define EW_ERROR_DAMAGED (-16)    /* no message: a frame was heard, but could not be repaired */
 #define EW_ERROR_NO_FRAME (-17)   /* no message: there is sound, but no frame in it */
 #define EW_ERROR_INCOMPLETE (-18) /* no message: parts of a long message are missing */
+#define EW_ERROR_SELF_TEST (-30)  /* the cryptography gave a wrong answer: do not use it */
 
 /* Profiles. Each is one bit, so a set of them is written EW_PROFILE_TAP | EW_PROFILE_TONES. */
 #define EW_PROFILE_TAP 0x001u        /* a phone held near a till; the usual choice */
@@ -279,6 +280,15 @@ int32_t ew_receiver_poll(ew_receiver *receiver, ew_reception *reception);
 
 /* Fills in `*status`: for a level meter, and to tell a person why nothing arrives. */
 int32_t ew_receiver_status(ew_receiver *receiver, ew_input_status *status);
+
+/* ---- Checking the cryptography --------------------------------------------------------------- */
+
+/* Checks every cryptographic primitive against a known answer, to catch a faulty build or damaged
+ * flash. Call it once at power-on, and take no payment if it fails. It does about as much work as
+ * the cryptography of one payment, and links all of the cryptography into the program.
+ *
+ * Errors: EW_ERROR_SELF_TEST. */
+int32_t ew_self_test(void);
 
 /* ---- Profiles, errors and version ------------------------------------------------------------ */
 

@@ -1,22 +1,24 @@
 #!/usr/bin/env bash
 # Compiles the core as Embedded Swift into a C archive that needs no runtime.
 #
-#   ci/build-core.sh TARGET ARCHIVE
+#   ci/build-core.sh TARGET ARCHIVE [FOLDER]
 #
 # TARGET is "host" or one of the names below. The modules are found by following imports from
-# EWABI. Only what has changed is compiled again, in build/core/TARGET.
+# EWABI. Only what has changed is compiled again, in build/core/TARGET. A test may name
+# the FOLDER of a module of its own to take the place of EWABI.
 set -euo pipefail
 
-if (($# != 2)); then
-  echo "usage: ci/build-core.sh TARGET ARCHIVE" >&2
+if (($# != 2 && $# != 3)); then
+  echo "usage: ci/build-core.sh TARGET ARCHIVE [FOLDER]" >&2
   exit 2
 fi
 target=$1
 archive=$(realpath -m "$2")
 cd "$(dirname "$0")/.."
 script=ci/build-core.sh
-work=build/core/$target
-top=EWABI
+top_folder=${3:-Sources/EWABI}
+top=$(basename "$top_folder")
+work=build/core/$target${3:+-$top}
 
 [[ $target != host ]] || target=$(uname -m)-$(uname -s | tr '[:upper:]' '[:lower:]')
 case $target in
@@ -52,7 +54,8 @@ is_stale() {
 # began, so a file saved during the compilation still counts as changed.
 compile() {
   local module=$1 stamp=$work/$1.done sources inputs=("Sources/$1") import outputs=()
-  mapfile -t sources < <(find "Sources/$module" -name '*.swift' | sort)
+  [[ $module != "$top" ]] || inputs=("$top_folder")
+  mapfile -t sources < <(find "${inputs[0]}" -name '*.swift' | sort)
   if ((${#sources[@]})); then
     while read -r import; do
       [[ -d Sources/$import ]] || continue

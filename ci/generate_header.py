@@ -27,6 +27,7 @@ SECTIONS = {
     "OneShot": "A whole message in one call",
     "Sender": "Sending, block by block",
     "Receiver": "Receiving, block by block",
+    "SelfTest": "Checking the cryptography",
     "Library": "Profiles, errors and version",
 }
 

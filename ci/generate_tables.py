@@ -35,6 +35,48 @@ def crc_table(reflected_polynomial: int) -> list[int]:
     return table
 
 
+def prime_roots(degree: int, count: int, bits: int) -> list[int]:
+    """The first `bits` bits of the fraction in a root of each of the first `count` primes."""
+    primes = [n for n in range(2, 410) if all(n % factor for factor in range(2, n))]
+    roots = []
+    for prime in primes[:count]:
+        root = 0
+        for bit in reversed(range(bits + 5)):
+            if (root | 1 << bit) ** degree <= prime << degree * bits:
+                root |= 1 << bit
+        roots.append(root % (1 << bits))
+    return roots
+
+
+def hash_tables(name: str, rounds: int, bits: int) -> list[str]:
+    word = f"UInt{bits}"
+    return [
+        literal(f"{name}Start", "From square roots of primes.", word, prime_roots(2, 8, bits)),
+        literal(f"{name}Rounds", "From cube roots of primes.", word, prime_roots(3, rounds, bits)),
+    ]
+
+
+def curve_constants() -> list[str]:
+    p = 2**255 - 19
+    d = -121665 * pow(121666, -1, p) % p
+    root_of_minus_one = pow(2, (p - 1) // 4, p)
+    y = 4 * pow(5, -1, p) % p
+    x_squared = (y * y - 1) * pow(d * y * y + 1, -1, p) % p
+    roots = [pow(x_squared, (p + 3) // 8, p) * root_of_minus_one**turn % p for turn in range(4)]
+    (x,) = (root for root in roots if root * root % p == x_squared and root % 2 == 0)
+    order = 2**252 + 27742317777372353535851937790883648493
+    return [
+        literal(name, about, "UInt32", [number >> 32 * limb & 0xFFFFFFFF for limb in range(8)])
+        for name, about, number in [
+            ("curveD", "The d of Ed25519's curve: -121665 / 121666.", d),
+            ("rootOfMinusOne", "2^((p - 1) / 4).", root_of_minus_one),
+            ("baseX", "The base point's x, which is the even one.", x),
+            ("baseY", "The base point's y: 4 / 5.", y),
+            ("groupOrder", "L, the order of the base point.", order),
+        ]
+    ]
+
+
 def literal(
     name: str, about: str, element: str, values: list[int], *, inlined: bool = False
 ) -> str:
@@ -70,6 +112,8 @@ def main() -> None:
         literal("crc16Table", "The remainder of each byte.", "UInt16", crc_table(0xA001)),
         literal("crc32Table", "The remainder of each byte.", "UInt32", crc_table(0xEDB88320)),
     )
+    hashes = hash_tables("sha256", 64, 32) + hash_tables("sha512", 80, 64)
+    write("EWCrypto", *hashes, *curve_constants())
 
 
 if __name__ == "__main__":

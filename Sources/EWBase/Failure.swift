@@ -18,6 +18,7 @@ public enum Failure: Int32, Error, Sendable {
   case damaged = -16
   case noFrame = -17
   case incomplete = -18
+  case selfTest = -30
 
   public var explanation: StaticString {
     switch self {
@@ -39,6 +40,7 @@ public enum Failure: Int32, Error, Sendable {
     case .damaged: "a frame was heard, but it was damaged"
     case .noFrame: "there is sound, but no frame in it"
     case .incomplete: "parts of a long message are missing"
+    case .selfTest: "the cryptography gave a wrong answer in its self-test"
     }
   }
 }

@@ -16,6 +16,11 @@ static void each_error_has_words_of_its_own(void) {
   EQUAL(strcmp(ew_strerror(INT32_MAX), ew_strerror(EW_OK)), 0);
 }
 
+static void self_test_passes(void) {
+  OK(ew_self_test());
+  CHECK(strstr(ew_strerror(EW_ERROR_SELF_TEST), "self-test") != NULL);
+}
+
 static void is_described(const ew_profile_info *info) {
   CHECK(info->profile != 0 && (info->profile & (info->profile - 1)) == 0);
   CHECK(strlen(info->name) > 0 && strlen(info->use) > 0);
@@ -50,6 +55,7 @@ static void a_struct_from_a_later_version_keeps_its_extra_fields(void) {
 void test_library(void) {
   RUN(version_is_the_headers);
   RUN(each_error_has_words_of_its_own);
+  RUN(self_test_passes);
   RUN(profiles_are_described_truly);
   RUN(profile_at_checks_its_arguments);
   RUN(a_struct_from_a_later_version_keeps_its_extra_fields);

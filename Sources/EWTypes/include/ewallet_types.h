@@ -33,6 +33,7 @@
 #define EW_ERROR_DAMAGED (-16)    /* no message: a frame was heard, but could not be repaired */
 #define EW_ERROR_NO_FRAME (-17)   /* no message: there is sound, but no frame in it */
 #define EW_ERROR_INCOMPLETE (-18) /* no message: parts of a long message are missing */
+#define EW_ERROR_SELF_TEST (-30)  /* the cryptography gave a wrong answer: do not use it */
 
 /* Profiles. Each is one bit, so a set of them is written EW_PROFILE_TAP | EW_PROFILE_TONES. */
 #define EW_PROFILE_TAP 0x001u        /* a phone held near a till; the usual choice */

@@ -1,0 +1,110 @@
+import EWBase
+
+/// A number modulo p = 2^255 - 19. Any 256 bits are valid; only `bytes` reduces them fully.
+///
+/// The arithmetic is never inlined, which keeps both flash and stack small.
+struct Field: BitwiseCopyable {
+  private var limbs: Limbs
+
+  @inline(__always) static var zero: Field { Field([0, 0, 0, 0, 0, 0, 0, 0]) }
+  @inline(__always) static var one: Field { Field([1, 0, 0, 0, 0, 0, 0, 0]) }
+
+  @inline(__always)
+  init(_ limbs: Limbs) { self.limbs = limbs }
+
+  /// Ignores the top bit, which is no part of a coordinate.
+  init(_ bytes: Bytes<32>) {
+    limbs = Limbs(littleEndian: bytes.span)
+    limbs[7] &= 0x7FFF_FFFF
+  }
+
+  /// The sum of `column(n)` × 2^(32 n), for columns below 2^50. It ends below 2^255 + 2^243.
+  @inline(__always)
+  private init(carrying column: (Int) -> UInt64) {
+    // 2^255 is 19. Folding the top first leaves room there for the carry, so one pass is enough.
+    let top = column(7)
+    var carry = 19 &* (top &>> 31).low
+    limbs = Limbs(repeating: 0)
+    for index in 0..<7 {
+      let sum = column(index) &+ carry.wide
+      (limbs[index], carry) = (sum.low, sum.high)
+    }
+    limbs[7] = (top.low & 0x7FFF_FFFF) &+ carry
+  }
+
+  /// The one encoding below p.
+  var bytes: Bytes<32> {
+    @inline(never) get {
+      // This is below 2p, so p comes off at most once: when adding 19 reaches 2^255.
+      var reduced = times(1).limbs
+      var lowered = reduced
+      var carry: UInt32 = 19
+      for index in 0..<8 {
+        let sum = reduced[index].wide &+ carry.wide
+        (lowered[index], carry) = (sum.low, sum.high)
+      }
+      reduced.replace(with: lowered, if: Choice(lowestBitOf: lowered[7] &>> 31))
+      reduced[7] &= 0x7FFF_FFFF
+      return reduced.bytes
+    }
+  }
+
+  @inline(never)
+  static func + (a: Field, b: Field) -> Field {
+    Field(carrying: { a.limbs[$0].wide &+ b.limbs[$0].wide })
+  }
+
+  @inline(never)
+  static func - (a: Field, b: Field) -> Field {
+    // Adds 4p, in columns that are each larger than a limb.
+    Field(carrying: {
+      let fourP: UInt64 = $0 == 0 ? 0x2_0000_0000 - 76 : 0x2_0000_0000 - 2
+      return fourP &+ a.limbs[$0].wide &- b.limbs[$0].wide
+    })
+  }
+
+  @inline(never)
+  static func * (a: Field, b: Field) -> Field {
+    var product = DoubleLimbs(repeating: 0)
+    product.addProduct(a.limbs, b.limbs)
+    return Field(carrying: { product[$0].wide &+ 38 &* product[$0 &+ 8].wide })
+  }
+
+  /// `factor` is below 2^18.
+  @inline(never)
+  func times(_ factor: UInt32) -> Field { Field(carrying: { limbs[$0].wide &* factor.wide }) }
+
+  @inline(__always)
+  var squared: Field { self * self }
+
+  /// This to the power (p - 5) / 8 = 2^252 - 3, from which both inverses and square roots follow.
+  @inline(never)
+  func rootPower() -> Field {
+    // The exponent is a run of ones, whose length doubles or grows by one until it is 250.
+    var (power, ones) = (self, 1)
+    for remaining in (0..<7).reversed() {
+      var shifted = power
+      for _ in 0..<ones { shifted = shifted.squared }
+      power = shifted * power
+      ones = 250 &>> remaining
+      if ones & 1 == 1 { power = power.squared * self }
+    }
+    return power.squared.squared * self
+  }
+
+  /// This to the power p - 2, so 0 gives 0.
+  @inline(never)
+  func inverse() -> Field { (rootPower().squared.squared * self).squared * self }
+
+  @inline(never)
+  mutating func replace(with other: Field, if choice: Choice) {
+    limbs.replace(with: other.limbs, if: choice)
+  }
+
+  @inline(__always)
+  mutating func swap(with other: inout Field, if choice: Choice) {
+    let old = self
+    replace(with: other, if: choice)
+    other.replace(with: old, if: choice)
+  }
+}

@@ -1,0 +1,53 @@
+/// HMAC over SHA-256, from RFC 2104.
+public struct HMAC: ~Copyable {
+  private var hash: SHA256
+  private var outer: SHA256.State
+
+  @inline(never)
+  public init(key: Span<UInt8>) {
+    var key = Key(key)
+    hash = SHA256(afterOneBlock: key.inner)
+    outer = key.outer
+    wipe(&key)
+  }
+
+  init(_ key: Key) {
+    hash = SHA256(afterOneBlock: key.inner)
+    outer = key.outer
+  }
+
+  public mutating func update(_ bytes: Span<UInt8>) { hash.update(bytes) }
+
+  /// The tag. This wipes the key, so another message needs a new `HMAC`.
+  @inline(never)
+  public mutating func finish() -> Bytes<32> {
+    var digest = hash.finish()
+    hash = SHA256(afterOneBlock: outer)
+    hash.update(digest.span)
+    wipe(&outer)
+    wipe(&digest)
+    return hash.finish()
+  }
+
+  /// The two hashes, each after its block of padded key.
+  struct Key: BitwiseCopyable {
+    var inner = SHA256.State()
+    var outer = SHA256.State()
+
+    @inline(never)
+    init(_ key: Span<UInt8>) {
+      var block = Bytes<64>(repeating: 0x36)
+      if key.count > 64 {
+        var digest = SHA256.hash(key)
+        for index in 0..<32 { block[index] ^= digest[index] }
+        wipe(&digest)
+      } else {
+        for index in key.indices { block[index] ^= key[index] }
+      }
+      inner.compress(block.span)
+      for index in 0..<64 { block[index] ^= 0x36 ^ 0x5C }
+      outer.compress(block.span)
+      wipe(&block)
+    }
+  }
+}

@@ -1,0 +1,97 @@
+// All that the optimiser must not see through. It may not drop, merge or predict a volatile access,
+// and `VolatileMappedRegister` is how Swift spells one.
+import EWBase
+import _Volatile
+
+/// Whether two strings of bytes are the same. Only their lengths and the answer become public.
+public func isEqual(_ a: Span<UInt8>, _ b: Span<UInt8>) -> Bool {
+  guard a.count == b.count else { return false }
+  var difference: UInt8 = 0
+  for index in a.indices { difference = concealed(difference | (a[index] ^ b[index])) }
+  return verdict(isZero: difference)
+}
+
+/// Whether every byte is zero. Only the answer becomes public.
+public func isZero(_ a: Span<UInt8>) -> Bool {
+  var bits: UInt8 = 0
+  for index in a.indices { bits = concealed(bits | a[index]) }
+  return verdict(isZero: bits)
+}
+
+/// Declares that bytes made from secrets, such as a ciphertext, are public from here on.
+///
+/// It changes nothing, but tells the constant-time check to allow branches on these bytes. That
+/// holds for this memory and for later copies of it, not for copies made before.
+public func publish(_ bytes: Span<UInt8>) {
+  bytes.withUnsafeBytes { publish(address: UInt(bitPattern: $0.baseAddress), count: $0.count) }
+}
+
+/// The one way from secret to public. The constant-time check wraps it by this symbol's name.
+@_silgen_name("ewcrypto_publish") @inline(never) @_optimize(none)
+func publish(address: UInt, count: Int) {
+  guard count > 0 else { return }
+  // The read keeps the call and both its arguments, and makes the caller load the bytes afresh.
+  let last = address &+ UInt(bitPattern: count &- 1)
+  _ = VolatileMappedRegister<UInt8>(unsafeBitPattern: last).load()
+}
+
+private func verdict(isZero bits: UInt8) -> Bool {
+  var answer = UInt8(truncatingIfNeeded: (UInt32(bits) &- 1) &>> 31)
+  return withUnsafeMutablePointer(to: &answer) {
+    publish(address: UInt(bitPattern: $0), count: 1)
+    return VolatileMappedRegister<UInt8>(unsafeBitPattern: UInt(bitPattern: $0)).load() == 1
+  }
+}
+
+/// The same byte, of which the optimiser now knows nothing.
+@inline(__always)
+private func concealed(_ byte: UInt8) -> UInt8 {
+  var byte = byte
+  return withUnsafeMutablePointer(to: &byte) {
+    VolatileMappedRegister<UInt8>(unsafeBitPattern: UInt(bitPattern: $0)).load()
+  }
+}
+
+/// A secret yes or no, as a mask that the optimiser cannot turn back into a branch.
+struct Choice {
+  private let mask: UInt32
+
+  /// Yes if the lowest bit is set.
+  @inline(__always)
+  init(lowestBitOf word: UInt32) { mask = 0 &- UInt32(concealed(UInt8(word & 1))) }
+
+  @inline(__always)
+  func pick(_ yes: UInt32, else no: UInt32) -> UInt32 { no ^ (mask & (yes ^ no)) }
+}
+
+/// Fills a value with zeros, even if it is never read again.
+@inlinable
+public func wipe<T: BitwiseCopyable>(_ value: inout T) {
+  withUnsafeMutablePointer(to: &value) { wipe(UnsafeMutableRawPointer($0), MemoryLayout<T>.size) }
+}
+
+public func wipe(_ bytes: Region<UInt8>) { wipe(UnsafeMutableRawPointer(bytes.base), bytes.count) }
+
+@usableFromInline @inline(never)
+func wipe(_ start: UnsafeMutableRawPointer, _ count: Int) {
+  var address = UInt(bitPattern: start)
+  let end = address &+ UInt(bitPattern: count)
+  while address & 3 == 0 && end &- address >= 4 {
+    VolatileMappedRegister<UInt32>(unsafeBitPattern: address).store(0)
+    address &+= 4
+  }
+  while address != end {
+    VolatileMappedRegister<UInt8>(unsafeBitPattern: address).store(0)
+    address &+= 1
+  }
+}
+
+/// Overwrites the stack below the caller: 3 KB on a 32-bit target, 6 KB on a 64-bit one.
+///
+/// Swift copies values freely, so wiping variables is not enough. A C function that handles secrets
+/// does so in a function that is never inlined, and then calls this.
+@inline(never)
+public func wipeStack() {
+  var area = InlineArray<768, UInt>(repeating: 0)
+  wipe(&area)
+}
