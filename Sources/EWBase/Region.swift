@@ -79,3 +79,25 @@ extension Region where Element == UInt8 {
     for byte in 0..<width { self[offset + byte] = UInt8((number &>> UInt32(8 * byte)) & 0xFF) }
   }
 }
+
+extension Region where Element == UInt8 {
+  /// A string literal's bytes, which must not be written to.
+  @inlinable
+  public init(text: StaticString) {
+    self.init(UnsafeMutablePointer(mutating: text.utf8Start), count: text.utf8CodeUnitCount)
+  }
+
+  @inlinable
+  public var span: Span<UInt8> {
+    @_lifetime(borrow self) get {
+      _overrideLifetime(Span(_unsafeStart: base, count: count), borrowing: self)
+    }
+  }
+
+  @inlinable
+  public func withMutableSpan<Result>(_ body: (inout MutableSpan<UInt8>) -> Result) -> Result {
+    let start = base
+    var span = MutableSpan(_unsafeStart: start, count: count)
+    return body(&span)
+  }
+}

@@ -1,0 +1,282 @@
+import EWBase
+import EWCrypto
+
+/// The side of an exchange that listens: it checks an offer's certificate, seals requests that only
+/// that service can read, and repeats each until it is answered.
+public struct Client: ~Copyable {
+  public enum Event {
+    /// A certified offer, which replaces any that was shown before.
+    case offer
+    case refused(Failure)
+    /// The offer ran out before any reply was played.
+    case expired
+    /// The service has the request, and is deciding. Once for each request.
+    case pending
+    /// The bytes are wiped by the next call.
+    case answer(Region<UInt8>)
+    /// The service says that it did not act on the reply, and never will.
+    case notUsed
+    /// The request was played and no answer came. The service may have acted on it.
+    case unknown
+  }
+
+  private enum Stage {
+    case listening, offered
+    /// The reply is made, but must not be played until the caller has stored it.
+    case sealed
+    /// The reply will be played once the offer is known to be still on.
+    case released
+    case asking, answered
+  }
+
+  private static var maxUnansweredTries: Int { 16 }
+
+  private let capacity: Capacity
+  private var watch: OfferWatch
+  private var hedge = Hedge(deviceSecret: Bytes<32>(repeating: 0))
+  private var session = Session()
+  private var stage = Stage.listening
+  private var request: StoredMessage
+  private var inbox: StoredMessage
+  private var round: UInt32 = 0
+  private var clock = Clock()
+  private var pacer = Pacer()
+  private var deadline = Timer()
+  /// Tries since the service last spoke, and the rung from which they step down.
+  private var tries = 0
+  private var firstRung = Rung.counter
+  private var isPending = false
+  /// The rung on which the service was last told that its offer is heard, and for how long it holds.
+  private var acknowledged: Rung?
+  private var holding = Timer()
+
+  public init(application: UInt32, issuers: Int, capacity: Capacity, in arena: inout Arena) {
+    self.capacity = capacity
+    watch = OfferWatch(
+      application: application, issuers: issuers, capacity: capacity.offer, in: &arena)
+    request = StoredMessage(capacity: Capacity.replyOverhead + capacity.request, in: &arena)
+    inbox = StoredMessage(capacity: Capacity.answerOverhead + capacity.answer, in: &arena)
+  }
+
+  /// `issuers` holds as many public keys as the client was made for.
+  public mutating func adopt(issuers: Region<UInt8>, deviceSecret: Bytes<32>) throws(Failure) {
+    guard !isZero(deviceSecret.span) else { throw .key }
+    watch.trust(issuers)
+    hedge = Hedge(deviceSecret: deviceSecret)
+    pacer.stir(hedge.noise)
+  }
+
+  /// The offer that the latest events are about.
+  public var offer: Offer? { watch.offer }
+
+  /// Whether a request has been played and its answer is awaited.
+  public var isAsking: Bool { stage == .asking }
+
+  /// Seals the first request, which is the reply to an offer. Nothing is played until `release`.
+  public mutating func seal(_ payload: Region<UInt8>, offerID: UInt64, fresh: Freshness)
+    throws(Failure)
+  {
+    guard stage == .offered, let offer, offer.id == offerID else { throw .offerGone }
+    guard payload.count <= capacity.request else { throw .tooLong }
+    try hedge.check(fresh)
+    let key = hedge.key(fresh, role: .reply, context: offer.handshake.hash, payload: payload.span)
+    guard let ee = X25519.sharedSecret(key.secret, with: offer.ephemeralKey),
+      let se = X25519.sharedSecret(key.secret, with: offer.certificate.identity.key)
+    else { throw .offer }
+    let (cipher, hash, session) = offer.handshake.finish(replyKey: key.public, ee: ee, se: se)
+    request.write {
+      Envelope(kind: .reply, offerTag: offer.handshake.offerTag).write(to: &$0)
+      $0.add(key.public.span)
+      cipher.seal(payload, nonce: 0, associated: hash.span, to: &$0)
+    }
+    watch.markDone(offerID)
+    (self.session, round, stage) = (session, 0, .sealed)
+  }
+
+  public mutating func release() throws(Failure) {
+    guard stage == .sealed else { throw .order }
+    stage = .released
+    pacer.takeTurn()
+  }
+
+  /// Seals and sends a further request, after an answer.
+  public mutating func ask(_ payload: Region<UInt8>) throws(Failure) {
+    guard stage == .answered, round < Envelope.lastRound else { throw .order }
+    guard payload.count <= capacity.request else { throw .tooLong }
+    round += 1
+    let envelope = Envelope(kind: .request, offerTag: watch.handshake.offerTag, round: round)
+    let cipher = session.requests
+    request.write {
+      envelope.write(to: &$0)
+      cipher.seal(payload, nonce: envelope.nonce, associated: Span(), to: &$0)
+    }
+    inbox.erase()
+    beginAsking(on: firstRung)
+  }
+
+  /// Stops, and goes back to listening for other offers. True if a request was left unanswered, so
+  /// that what became of it is unknown.
+  @discardableResult
+  public mutating func stop(on channel: inout some Channel & ~Copyable) -> Bool {
+    let wasAsking = isAsking
+    if stage != .listening { watch.markDone(watch.handshake.id) }
+    if wasAsking { channel.stop() }
+    wipe(&session)
+    stage = .listening
+    return wasAsking
+  }
+
+  /// `accepts` judges the application's bytes in an offer, before it is shown.
+  public mutating func poll(
+    now: UInt32, today: Day, on channel: inout some Channel & ~Copyable,
+    accepts: (Region<UInt8>) -> Bool
+  ) -> Event? {
+    advance(by: clock.elapsed(until: now), on: channel)
+    defer { advance(by: 0, on: channel) }
+    inbox.erase()
+    while let (message, rung) = channel.receive() {
+      let isOffer = message.count > 0 && message[0] & 15 == MessageKind.offer.rawValue
+      let event =
+        isOffer ? hearOffer(message, rung, today, accepts) : hearAnswer(message, rung, on: &channel)
+      if let event { return event }
+    }
+    if let event = runOut(on: &channel) { return event }
+    speak(on: &channel, noise: now)
+    return nil
+  }
+
+  private mutating func advance(by elapsed: UInt32, on channel: borrowing some Channel & ~Copyable) {
+    let isPaused = capacity.needsLongMessages && channel.isCarryingLongMessage
+    deadline.advance(by: isPaused ? 0 : elapsed)
+    holding.advance(by: elapsed)
+    watch.advance(by: elapsed, isHearing: channel.isHearing, isPaused: isPaused)
+    pacer.advance(by: elapsed, on: channel)
+  }
+
+  private mutating func hearOffer(
+    _ message: Region<UInt8>, _ rung: Rung, _ today: Day, _ accepts: (Region<UInt8>) -> Bool
+  ) -> Event? {
+    let verdict = watch.hear(
+      message, on: rung, today: today, isHolding: stage != .listening,
+      mayReplace: stage == .listening || stage == .offered, accepts: accepts)
+    switch verdict {
+    case .nothingNew: return nil
+    case .refused(let reason): return .refused(reason)
+    case .new:
+      (stage, acknowledged) = (.offered, nil)
+      pacer.takeTurn()
+      return .offer
+    case .again:
+      // The offer going on shows that a reply did not arrive, perhaps for another's on top of it.
+      if stage == .asking { pacer.hold(for: 0) } else { pacer.takeTurn() }
+      if holding.isOver { acknowledged = nil }
+      return nil
+    }
+  }
+
+  private mutating func hearAnswer(
+    _ message: Region<UInt8>, _ rung: Rung, on channel: inout some Channel & ~Copyable
+  ) -> Event? {
+    var reader = ByteReader(message)
+    guard stage == .asking, let envelope = Envelope(from: &reader), envelope.round == round,
+      envelope.kind.rawValue >= MessageKind.pending.rawValue,
+      envelope.offerTag == watch.handshake.offerTag, inbox.fits(message.count)
+    else { return nil }
+    inbox.store(reader.rest)
+    guard let answer = session.answers.open(inbox.bytes, nonce: envelope.nonce, associated: Span())
+    else { return nil }
+    if rung.isSilent == firstRung.isSilent { firstRung = rung }
+    tries = 0
+    switch envelope.kind {
+    case .pending:
+      // Repeating a long request would keep the answer waiting.
+      pacer.hold(for: request.bytes.count > 255 ? 4 * Timing.poll : Timing.poll)
+      defer { isPending = true }
+      return isPending ? nil : .pending
+    case .answer:
+      channel.stop()
+      stage = .answered
+      deadline.start(Timing.linger)
+      return .answer(answer)
+    default:
+      stop(on: &channel)
+      return .notUsed
+    }
+  }
+
+  private mutating func runOut(on channel: inout some Channel & ~Copyable) -> Event? {
+    switch stage {
+    case .listening: return nil
+    case .offered, .sealed, .released:
+      guard watch.hasExpired else { return nil }
+      stop(on: &channel)
+      return .expired
+    case .asking:
+      let isSpent = tries >= Self.maxUnansweredTries && pacer.isTurn(on: channel)
+      guard deadline.isOver || isSpent else { return nil }
+      stop(on: &channel)
+      return .unknown
+    case .answered:
+      if deadline.isOver { stop(on: &channel) }
+      return nil
+    }
+  }
+
+  private mutating func beginAsking(on rung: Rung) {
+    (stage, firstRung, tries, isPending) = (.asking, rung, 0, false)
+    deadline.start(Timing.patience)
+    pacer.takeTurn()
+  }
+
+  private mutating func speak(on channel: inout some Channel & ~Copyable, noise: UInt32) {
+    guard pacer.isTurn(on: channel) else { return }
+    if stage == .released, watch.wasHeardLately { beginAsking(on: watch.rung) }
+    if stage == .asking {
+      guard channel.ladder.top(silent: firstRung.isSilent) != nil else { return }
+      pacer.stir(noise)
+      let rung = channel.ladder.below(firstRung, steps: tries / 2)
+      pacer.play(request.bytes, on: rung, thenHold: Timing.answerWait, &channel)
+      tries += 1
+    } else if stage == .offered, acknowledged != watch.rung {
+      withBuffer(Bytes<5>.self) { buffer in
+        var writer = ByteWriter(buffer)
+        Envelope(kind: .heard, offerTag: watch.handshake.offerTag).write(to: &writer)
+        pacer.play(writer.written, on: watch.rung, thenHold: 0, &channel)
+      }
+      acknowledged = watch.rung
+      // A little less than the service's, so that its next offer is acknowledged in time.
+      holding.start(Timing.hold - 2 * Timing.offerGap)
+    }
+  }
+}
+
+// MARK: Going on after a restart
+
+extension Client {
+  /// The sealed reply, for the caller to store before `release`.
+  public var record: Record? {
+    guard stage == .sealed else { return nil }
+    return Record(
+      offer: watch.message.bytes, reply: request.bytes, answerKey: session.answers.key,
+      rung: watch.rung)
+  }
+
+  /// Plays a stored reply. Unless it was sealed just now, it may have been played before, so it is
+  /// played at once and can no longer simply expire.
+  public mutating func play(_ record: Record) throws(Failure) {
+    if stage == .sealed, isEqual(record.reply.span, request.bytes.span) { return try release() }
+    guard stage == .listening || stage == .offered else { throw .order }
+    guard let offer = try? Offer(record.offer), watch.message.fits(record.offer.count),
+      request.fits(record.reply.count)
+    else { throw .record }
+    watch.restore(offer, record.offer, on: record.rung)
+    watch.markDone(offer.id)
+    request.store(record.reply)
+    // The key for further requests is not stored, so that none of its nonces can be used again.
+    (session, round) = (Session(answers: Cipher(key: record.answerKey)), 0)
+    beginAsking(on: record.rung)
+  }
+
+  /// Keeps an offer that was replied to in an earlier life from being shown again.
+  public mutating func ignore(_ offer: Offer) { watch.markDone(offer.id) }
+}

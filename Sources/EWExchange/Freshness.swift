@@ -1,0 +1,61 @@
+import EWBase
+import EWCrypto
+
+/// What makes a new ephemeral key new. Either part is enough if the other fails.
+public struct Freshness {
+  public var entropy: Bytes<32>
+  /// Never used twice on one device.
+  public var counter: UInt64
+
+  public init(entropy: Bytes<32>, counter: UInt64) {
+    (self.entropy, self.counter) = (entropy, counter)
+  }
+}
+
+/// Derives hedged ephemeral keys.
+///
+/// Noise's payloads reach its hash but not its keys. So with a stuck random source and plain keys,
+/// a GCM key and nonce would repeat and an old "approved" would open again.
+struct Hedge: BitwiseCopyable {
+  private var deviceSecret: Bytes<32>
+  /// 0 is never accepted, so that a counter that nobody set is noticed.
+  private var lastCounter: UInt64 = 0
+
+  init(deviceSecret: Bytes<32>) { self.deviceSecret = deviceSecret }
+
+  /// Public, but different on each device.
+  var noise: UInt32 {
+    let hash = HKDF.extract(salt: Region(text: "eWallet turns").span, secret: deviceSecret.span)
+    publish(hash.span)
+    return hash.number(at: 0)
+  }
+
+  func check(_ fresh: Freshness) throws(Failure) {
+    guard fresh.counter > lastCounter else { throw .counter }
+  }
+
+  /// `context` is a hash of the offer, and `payload` what else is being sent.
+  mutating func key(_ fresh: Freshness, role: MessageKind, context: Bytes<32>, payload: Span<UInt8>)
+    -> (secret: Bytes<32>, public: Bytes<32>)
+  {
+    lastCounter = fresh.counter
+    // HKDF's extraction, fed in pieces.
+    var extraction = HMAC(key: deviceSecret.span)
+    withBuffer(Bytes<9>.self) { buffer in
+      var writer = ByteWriter(buffer)
+      writer.add(UInt32(role.firstByte), width: 1)
+      writer.add(wide: fresh.counter, width: 8)
+      extraction.update(buffer.span)
+    }
+    extraction.update(fresh.entropy.span)
+    extraction.update(context.span)
+    extraction.update(payload)
+    let (key, label) = (extraction.finish(), Region(text: "eWallet ephemeral key"))
+    var secret = Bytes<32>(repeating: 0)
+    var output = secret.mutableSpan
+    HKDF.expand(key: key.span, info: label.span, into: &output)
+    let publicKey = X25519.publicKey(of: secret)
+    publish(publicKey.span)
+    return (secret, publicKey)
+  }
+}

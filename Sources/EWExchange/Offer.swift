@@ -1,0 +1,87 @@
+import EWBase
+import EWCrypto
+
+/// A service's opening message, all in clear. Only the certificate in it is signed: the rest is
+/// proved when an answer opens, since a reply to an altered offer opens for nobody.
+public struct Offer {
+  public static var maxLifetime: UInt32 { 3600 }
+
+  public let certificate: Certificate
+  public let counter: UInt64
+  /// Seconds.
+  public let lifetime: UInt32
+  /// The application's own bytes, within the message that was parsed.
+  public let payload: Region<UInt8>
+  let ephemeralKey: Bytes<32>
+  let handshake: Handshake
+
+  /// Nothing is verified.
+  public init(_ message: Region<UInt8>) throws(Failure) {
+    var reader = ByteReader(message)
+    guard reader.number(1) == MessageKind.offer.firstByte else { throw .version }
+    ephemeralKey = reader.array()
+    let staticKey: Bytes<32> = reader.array()
+    certificate = try Certificate(version: reader.number(1), key: staticKey, from: &reader)
+    (counter, lifetime) = (reader.wideNumber(8), reader.number(2))
+    payload = reader.rest
+    guard reader.isIntact, lifetime > 0, lifetime <= Self.maxLifetime else { throw .offer }
+    handshake = Handshake(
+      application: certificate.identity.application, offer: message.dropFirst(1))
+  }
+
+  /// Leaves the ephemeral key zero, since it is derived from all the rest.
+  static func write(
+    _ certificate: Certificate, counter: UInt64, lifetime: UInt32, payload: Region<UInt8>,
+    to writer: inout ByteWriter
+  ) {
+    writer.add(UInt32(MessageKind.offer.firstByte), width: 1)
+    writer.reserve(32).fill(with: 0)
+    writer.add(certificate.identity.key.span)
+    writer.add(Certificate.version, width: 1)
+    certificate.writeAfterKey(to: &writer)
+    writer.add(wide: counter, width: 8)
+    writer.add(lifetime, width: 2)
+    writer.add(payload.span)
+  }
+
+  /// Tells this offer from any other.
+  public var id: UInt64 { handshake.id }
+
+  /// From 0 to 9999, for people to tell two tills apart. It stops no forger.
+  public var checkCode: UInt32 { handshake.hash.number(at: 8) % 10000 }
+}
+
+extension Handshake {
+  var id: UInt64 { hash.number(at: 0).wide | hash.number(at: 4).wide &<< 32 }
+  var offerTag: UInt32 { hash.number(at: 0) & 0xFFFF }
+}
+
+/// The last few of something, by id.
+public struct Recent<let count: Int>: Sendable {
+  private var ids = InlineArray<count, UInt64>(repeating: 0)
+
+  public init() {}
+
+  public func contains(_ id: UInt64) -> Bool {
+    for i in 0..<count where ids[i] == id { return true }
+    return false
+  }
+
+  /// When full, the oldest is forgotten.
+  public mutating func insert(_ id: UInt64) {
+    remove(id)
+    for i in 1..<count { ids[count - i] = ids[count - i - 1] }
+    ids[0] = id
+  }
+
+  public mutating func remove(_ id: UInt64) {
+    var kept = 0
+    for i in 0..<count {
+      let other = ids[i]
+      ids[i] = 0
+      guard other != id else { continue }
+      ids[kept] = other
+      kept += 1
+    }
+  }
+}

@@ -1,0 +1,46 @@
+import EWBase
+import EWCrypto
+
+/// All that a client needs to ask again what became of a reply. It holds a key, so it is stored
+/// sealed. It holds nothing from which the request could be read.
+public struct Record {
+  public static var version: UInt32 { 1 }
+  /// Beside the offer's and the reply's bytes.
+  public static var overhead: Int { 2 + 32 + 2 + 2 + 4 }
+
+  public let offer: Region<UInt8>
+  let reply: Region<UInt8>
+  let answerKey: Bytes<32>
+  let rung: Rung
+
+  public var count: Int { Self.overhead + offer.count + reply.count }
+
+  public func write(to buffer: Region<UInt8>) {
+    var writer = ByteWriter(buffer)
+    writer.add(Self.version, width: 1)
+    writer.add(UInt32(rung.rawValue), width: 1)
+    writer.add(answerKey.span)
+    writer.add(UInt32(offer.count), width: 2)
+    writer.add(offer.span)
+    writer.add(UInt32(reply.count), width: 2)
+    writer.add(reply.span)
+    let check = SHA256.hash(writer.written.span)
+    writer.add(check.span.extracting(first: 4))
+  }
+}
+
+extension Record {
+  public init(_ bytes: Region<UInt8>) throws(Failure) {
+    var reader = ByteReader(bytes)
+    guard reader.number(1) == Self.version else { throw reader.isIntact ? .version : .record }
+    guard let rung = Rung(rawValue: UInt8(reader.number(1))) else { throw .record }
+    let key: Bytes<32> = reader.array()
+    let offer = reader.bytes(Int(reader.number(2)))
+    let reply = reader.bytes(Int(reader.number(2)))
+    let check = SHA256.hash(bytes.prefix(bytes.count - reader.rest.count).span)
+    guard reader.isIntact, reader.rest.count == 4, reply.count >= Capacity.replyOverhead,
+      isEqual(check.span.extracting(first: 4), reader.rest.span)
+    else { throw .record }
+    self.init(offer: offer, reply: reply, answerKey: key, rung: rung)
+  }
+}

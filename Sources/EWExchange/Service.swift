@@ -1,0 +1,252 @@
+import EWBase
+import EWCrypto
+
+/// What a service proves itself with.
+public struct Credentials {
+  public var certificate: Certificate
+  /// Nil if it lives in a secure element, whose one X25519 the owner then asks for.
+  public var secretKey: Bytes<32>?
+  public var deviceSecret: Bytes<32>
+
+  public init(certificate: Certificate, secretKey: Bytes<32>?, deviceSecret: Bytes<32>) {
+    (self.certificate, self.secretKey, self.deviceSecret) = (certificate, secretKey, deviceSecret)
+  }
+}
+
+/// The certified side of an exchange. It repeats an offer, takes the first reply that opens, and
+/// answers that client's requests. Every other reply that opens is told that it was not used.
+public struct Service: ~Copyable {
+  public enum Event {
+    /// An offer has begun.
+    case offering
+    /// The lifetime ran out before any reply.
+    case expired
+    /// The secure element must multiply this key by the secret one, for `agree`.
+    case keyNeeded(Bytes<32>)
+    /// Once for each request. The bytes are wiped by the next call.
+    case request(Region<UInt8>)
+    /// The client will soon give up waiting for an answer.
+    case overdue
+    /// The keys are wiped.
+    case finished
+  }
+
+  private enum Stage {
+    case idle, offering
+    /// Expired or cancelled: a late reply is told that it was not used.
+    case closed
+    case deciding, overdue, answered
+  }
+
+  private let capacity: Capacity
+  private var keys: ServiceKeys
+  private var stage = Stage.idle
+  private var announced = true
+  private var offerMessage: StoredMessage
+  private var inbox: StoredMessage
+  private var answers: Answers
+  private var offers = OfferSchedule()
+  private var clock = Clock()
+  private var pacer = Pacer()
+  /// Until the stage runs out.
+  private var deadline = Timer()
+  /// The rung of the reply in the inbox, while the secure element works.
+  private var awaitingAgreement: Rung?
+  private var agreement: Bytes<32>?
+
+  public init(capacity: Capacity, in arena: inout Arena) {
+    self.capacity = capacity
+    keys = ServiceKeys()
+    offerMessage = StoredMessage(capacity: Capacity.overhead + capacity.offer, in: &arena)
+    inbox = StoredMessage(capacity: Capacity.replyOverhead + capacity.request, in: &arena)
+    answers = Answers(capacity: capacity.answer, in: &arena)
+  }
+
+  public mutating func adopt(_ credentials: Credentials) throws(Failure) {
+    try keys.adopt(credentials)
+  }
+
+  public var certificate: Certificate? { keys.certificate }
+
+  /// The latest offer.
+  public var offer: Offer? { try? Offer(offerMessage.bytes) }
+
+  /// Whether a request waits for its answer.
+  public var isDeciding: Bool { stage == .deciding || stage == .overdue }
+
+  /// Begins to offer, in place of any earlier offer. `lifetime` is in seconds.
+  public mutating func offer(
+    _ payload: Region<UInt8>, lifetime: UInt32, silent: Bool, fresh: Freshness,
+    on channel: inout some Channel & ~Copyable
+  ) throws(Failure) {
+    guard !isDeciding else { throw .order }
+    guard payload.count <= capacity.offer else { throw .tooLong }
+    guard lifetime > 0, lifetime <= Offer.maxLifetime else { throw .argument }
+    guard let top = channel.ladder.top(silent: silent) else { throw .profile }
+    try keys.writeOffer(payload, lifetime: lifetime, fresh: fresh, to: &offerMessage)
+    if stage == .offering { channel.stop() }
+    forgetReply()
+    offers = OfferSchedule(top: top)
+    pacer.stir(keys.handshake.offerTag)
+    pacer.takeTurn()
+    announced = false
+    enter(.offering, for: 1000 * lifetime)
+  }
+
+  /// Withdraws the offer. It is too late once a reply has been taken.
+  public mutating func cancel(on channel: inout some Channel & ~Copyable) throws(Failure) {
+    guard stage == .offering else { throw .order }
+    channel.stop()
+    enter(.closed, for: Timing.linger)
+  }
+
+  /// The secure element's result, or nil if it failed.
+  public mutating func agree(_ secret: Bytes<32>?) throws(Failure) {
+    guard awaitingAgreement != nil, agreement == nil else { throw .order }
+    agreement = secret ?? Bytes<32>(repeating: 0)
+  }
+
+  /// Seals the one answer to the request.
+  public mutating func answer(_ payload: Region<UInt8>) throws(Failure) {
+    guard isDeciding else { throw .order }
+    guard payload.count <= capacity.answer else { throw .tooLong }
+    answers.seal(payload, with: keys.session.answers)
+    if awaitingAgreement == nil { inbox.erase() }
+    pacer.takeTurn()
+    enter(.answered, for: Timing.linger)
+  }
+
+  public mutating func poll(now: UInt32, on channel: inout some Channel & ~Copyable) -> Event? {
+    let elapsed = clock.elapsed(until: now)
+    advance(by: elapsed, on: channel)
+    defer { advance(by: 0, on: channel) }
+    if awaitingAgreement == nil { inbox.erase() }
+    if !announced {
+      announced = true
+      return .offering
+    }
+    // Before any message is read, so that none is taken late.
+    if stage != .idle, deadline.isOver { return runOut(on: &channel) }
+    if let rung = awaitingAgreement, let secret = agreement {
+      (awaitingAgreement, agreement) = (nil, nil)
+      if let event = openReply(se: secret, rung, on: &channel) { return event }
+    }
+    while let (message, rung) = channel.receive() {
+      if let event = hear(message, rung, on: &channel) { return event }
+    }
+    speak(on: &channel)
+    return nil
+  }
+
+  private mutating func advance(by elapsed: UInt32, on channel: borrowing some Channel & ~Copyable) {
+    let isPaused = capacity.needsLongMessages && channel.isCarryingLongMessage
+    deadline.advance(by: isPaused ? 0 : elapsed)
+    offers.advance(by: elapsed)
+    answers.advance(by: elapsed)
+    pacer.advance(by: elapsed, on: channel)
+  }
+
+  private mutating func enter(_ next: Stage, for milliseconds: UInt32) {
+    stage = next
+    deadline.start(milliseconds)
+  }
+
+  private mutating func runOut(on channel: inout some Channel & ~Copyable) -> Event {
+    switch stage {
+    case .offering:
+      channel.stop()
+      enter(.closed, for: Timing.linger)
+      return .expired
+    case .deciding:
+      enter(.overdue, for: Timing.linger)
+      return .overdue
+    case .idle, .closed, .overdue, .answered:
+      keys.forgetExchange()
+      forgetReply()
+      stage = .idle
+      return .finished
+    }
+  }
+
+  private mutating func forgetReply() {
+    (awaitingAgreement, agreement) = (nil, nil)
+    inbox.erase()
+  }
+
+  private mutating func hear(
+    _ message: Region<UInt8>, _ rung: Rung, on channel: inout some Channel & ~Copyable
+  ) -> Event? {
+    var reader = ByteReader(message)
+    guard let envelope = Envelope(from: &reader) else { return nil }
+    if envelope.kind == .reply || envelope.kind == .request, answers.repeat(for: message, on: rung) {
+      pacer.takeTurn()
+      return nil
+    }
+    // An inaudible exchange hears nothing else, so that nobody can make it answer aloud.
+    guard stage != .idle, envelope.offerTag == keys.handshake.offerTag,
+      rung.isSilent == offers.isSilent
+    else { return nil }
+    if envelope.kind == .heard, stage == .offering {
+      offers.stay(on: rung)
+      pacer.hold(for: Timing.offerGap)
+    }
+    guard awaitingAgreement == nil, inbox.fits(message.count) else { return nil }
+    if envelope.kind == .reply, message.count >= Capacity.replyOverhead,
+      let peer = keys.newPeer(in: reader.rest)
+    {
+      inbox.store(message)
+      guard keys.needsSecureElement else {
+        return openReply(se: keys.staticSecret(with: peer), rung, on: &channel)
+      }
+      awaitingAgreement = rung
+      return .keyNeeded(peer)
+    }
+    guard envelope.kind == .request, stage == .answered, envelope.round == answers.round + 1 else {
+      return nil
+    }
+    inbox.store(message)
+    let fingerprint = Fingerprint(of: message)
+    let sealed = inbox.bytes.dropFirst(Envelope.bytes)
+    guard let request = keys.session.requests.open(sealed, nonce: envelope.nonce, associated: Span())
+    else { return nil }
+    keys.forgetEphemeral()
+    return take(request, fingerprint, envelope, rung)
+  }
+
+  private mutating func openReply(
+    se: Bytes<32>, _ rung: Rung, on channel: inout some Channel & ~Copyable
+  ) -> Event? {
+    let fingerprint = Fingerprint(of: inbox.bytes)
+    let envelope = Envelope(kind: .reply, offerTag: keys.handshake.offerTag)
+    let body = inbox.bytes.dropFirst(Envelope.bytes)
+    guard let (request, session) = keys.open(reply: body, se: se) else { return nil }
+    guard stage == .offering else {
+      inbox.erase()
+      answers.refuse(fingerprint, envelope, with: session.answers, on: rung)
+      pacer.takeTurn()
+      return nil
+    }
+    keys.accept(session, from: body)
+    channel.stop()
+    return take(request, fingerprint, envelope, rung)
+  }
+
+  private mutating func take(
+    _ request: Region<UInt8>, _ fingerprint: Fingerprint, _ envelope: Envelope, _ rung: Rung
+  ) -> Event {
+    answers.begin(fingerprint, envelope, with: keys.session.answers, on: rung)
+    pacer.takeTurn()
+    enter(.deciding, for: Timing.decision)
+    return .request(request)
+  }
+
+  private mutating func speak(on channel: inout some Channel & ~Copyable) {
+    guard pacer.isTurn(on: channel) else { return }
+    if let (message, rung) = answers.next() {
+      pacer.play(message, on: rung, thenHold: stage == .offering ? Timing.yield : 0, &channel)
+    } else if stage == .offering {
+      let rung = offers.next(of: channel.ladder)
+      pacer.play(offerMessage.bytes, on: rung, thenHold: Timing.offerGap, &channel)
+    }
+  }
+}

@@ -1,0 +1,71 @@
+import EWBase
+
+/// A day of the calendar, written as the number YYYYMMDD.
+public struct Day: Comparable, Sendable {
+  public let number: UInt32
+
+  public init(_ number: UInt32) throws(Failure) {
+    let (year, month, day) = (number / 10000, number / 100 % 100, number % 100)
+    let isLeap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)
+    let days = month == 2 ? (isLeap ? 29 : 28) : 30 + (month + month / 8) % 2
+    guard year >= 2000, year <= 9999, month >= 1, month <= 12, day >= 1, day <= days else {
+      throw .date
+    }
+    self.number = number
+  }
+
+  public static func < (a: Day, b: Day) -> Bool { a.number < b.number }
+}
+
+/// Turns the caller's wrapping milliseconds into the time since the last poll. A clock that is set
+/// back reads as a very long time, so that everything expires rather than lasts.
+struct Clock {
+  private var last: UInt32 = 0
+
+  mutating func elapsed(until now: UInt32) -> UInt32 {
+    defer { last = now }
+    return now &- last
+  }
+}
+
+/// Counts milliseconds down. It may be started between polls, when the time is not known, so it
+/// only counts from the `advance` after that.
+struct Timer {
+  private(set) var left: UInt32 = 0
+  private var isNew = false
+
+  var isOver: Bool { left == 0 }
+
+  mutating func start(_ milliseconds: UInt32) { (left, isNew) = (milliseconds, true) }
+
+  mutating func advance(by elapsed: UInt32) {
+    if !isNew { left -= min(left, elapsed) }
+    isNew = false
+  }
+}
+
+/// The exchange's times, in milliseconds. They allow for 250 ms of audio latency each way.
+public enum Timing {
+  /// After an offer: time for a reply to arrive and for its preamble to be recognised.
+  static var offerGap: UInt32 { 1200 }
+  /// After a request: the same for its answer, which may come `grace` late.
+  static var answerWait: UInt32 { 1050 }
+  /// After a frame between others: time for their next one to begin.
+  static var yield: UInt32 { 500 }
+  /// The most that is added at random to each of those three.
+  static var jitter: UInt32 { 400 }
+  /// An owner who answers this quickly saves the "pending" message.
+  static var grace: UInt32 { 200 }
+  /// Between repeats of a request that is pending.
+  static var poll: UInt32 { 2500 }
+  /// How long a service stays on the rung on which its offer was heard.
+  static var hold: UInt32 { 10000 }
+  /// How long after an offer was heard, or any frame since, it may still be replied to.
+  static var lately: UInt32 { 5000 }
+  /// For the owner to answer: 30 s for an acquirer, and some for a cashier.
+  public static var decision: UInt32 { 45000 }
+  /// How long a service keeps its keys once it has nothing more to do.
+  public static var linger: UInt32 { 30000 }
+  /// From a request to giving up on its answer.
+  public static var patience: UInt32 { decision + linger }
+}
