@@ -6,7 +6,7 @@ C_FLAGS := -std=c99 -Wall -Wextra -Wshadow -Wconversion -pedantic -Werror -IIncl
 C_TESTS := $(wildcard Tests/C/*.c)
 CROSS_ARCHIVES := $(foreach target,cortex-m4 wasm32,build/firmware/$(target)/libewallet.a)
 
-.PHONY: all demo header golden clean FORCE
+.PHONY: all demo bench header golden clean FORCE
 .PHONY: test test-header test-c test-swift test-python
 .PHONY: lint lint-swift lint-shell lint-c lint-python
 .DELETE_ON_ERROR:
@@ -36,6 +36,15 @@ build/ew: FORCE | setup-library setup-build
 demo: all | setup-demo
 	@ci/demo.sh
 
+build/bench/cpu: Tests/Benchmarks/cpu.c Include/ewallet.h build/libewallet.a
+	@mkdir -p $(@D)
+	$(CC) $(C_FLAGS) -O2 -o $@ $< build/libewallet.a
+
+# `make bench BENCH=--help` lists the options. Each worker has a core, so NumPy gets one thread.
+bench: build/libewallet.so build/bench/cpu | setup-bench
+	@OPENBLAS_NUM_THREADS=1 PYTHONPATH=Tests/support \
+	  build/bench-venv/bin/python Tests/Benchmarks/bench.py $(BENCH)
+
 test: test-header test-c test-swift test-python
 
 test-header: build/libewallet.a | setup-python
@@ -52,7 +61,7 @@ test-c: build/tests/abi
 test-swift: | setup-library setup-build
 	swift test $(SWIFT_FLAGS)
 
-test-python: all $(CROSS_ARCHIVES) | setup-demo setup-test setup-python
+test-python: all build/bench/cpu $(CROSS_ARCHIVES) | setup-demo setup-test setup-python
 	$(VENV)/pytest
 
 lint: lint-swift lint-shell lint-c lint-python

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing for the named sections of ci/packages.txt, and says so.
-# The section "python" also brings build/venv up to date with ci/requirements.txt.
+# The section "python" also brings build/venv up to date with ci/requirements.txt,
+# and "bench" does the same for build/bench-venv and ci/bench-requirements.txt.
 #
 #   ci/setup.sh SECTION...
 set -euo pipefail
@@ -46,21 +47,24 @@ install_packages() {
 }
 
 install_python_packages() {
-  local venv=build/venv
-  if [[ -x $venv/bin/python ]] && cmp -s ci/requirements.txt $venv/requirements.txt; then
+  local venv=$1 list=$2
+  if [[ -x $venv/bin/python ]] && cmp -s "$list" "$venv/requirements.txt"; then
     return
   fi
   python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
     fail "the tests need Python 3.11 or later, and python3 is $(python3 --version)"
-  echo "setup: installing the Python packages of ci/requirements.txt in $venv"
-  [[ -x $venv/bin/python && -x $venv/bin/pip ]] || python3 -m venv --clear $venv
-  $venv/bin/python -m pip install --quiet --disable-pip-version-check -r ci/requirements.txt
-  cp ci/requirements.txt $venv/requirements.txt
+  echo "setup: installing the Python packages of $list in $venv"
+  [[ -x $venv/bin/python && -x $venv/bin/pip ]] || python3 -m venv --clear "$venv"
+  "$venv/bin/python" -m pip install --quiet --disable-pip-version-check -r "$list"
+  cp "$list" "$venv/requirements.txt"
 }
 
 (($#)) || fail "usage: ci/setup.sh SECTION..."
 command -v swiftc >/dev/null || fail "Swift 6.3 or later is needed, and swiftc is not on the PATH"
 install_packages "$@"
 if [[ " $* " == *" python "* ]]; then
-  install_python_packages
+  install_python_packages build/venv ci/requirements.txt
+fi
+if [[ " $* " == *" bench "* ]]; then
+  install_python_packages build/bench-venv ci/bench-requirements.txt
 fi

@@ -1,0 +1,65 @@
+"""The benchmark still runs, and its checks can fail. No peer is needed and nothing is timed."""
+
+import re
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import soundfile
+
+import bench
+import cpu
+import false_messages
+import modems
+import snr
+import surroundings
+from libewallet import PROFILES
+from report import Problem
+
+
+def test_a_short_run_on_recordings(tmp_path, monkeypatch):
+    rng = np.random.default_rng(0)
+    response = rng.normal(0, 0.05, 4410) * np.geomspace(1, 1e-3, 4410)
+    response[0] = 0.9
+    for name, sound in (("rooms", response), ("noise", rng.normal(0, 0.1, 50000))):
+        (tmp_path / name).mkdir()
+        soundfile.write(tmp_path / name / "a.WAV", np.outer(sound, [0, 1]), 44100)
+    options = "bench --only goodput false-messages --scenes counter --trials 2 --minutes 1 --peers"
+    folders = ["--recordings", str(tmp_path), "--output", str(tmp_path)]
+    monkeypatch.setattr(sys, "argv", [*options.split(), "--jobs", "1", *folders])
+    bench.run(bench.parse_options())
+    assert re.search(r"counter +\| 128 +\| [\d,]+ \(.*2/2", (tmp_path / "goodput.md").read_text())
+    assert re.search(r"\| 1 +\| 0 ", (tmp_path / "false-messages.md").read_text())
+
+
+def test_a_wrong_folder_is_refused(tmp_path):
+    with pytest.raises(Problem, match="there is no folder"):
+        surroundings.load(tmp_path)
+    (tmp_path / "rooms").mkdir()
+    with pytest.raises(Problem, match="has no file"):
+        surroundings.load(tmp_path)
+    (tmp_path / "rooms/a.wav").write_text("not sound")
+    with pytest.raises(Problem, match="cannot be read"):
+        surroundings.load(tmp_path)
+    soundfile.write(tmp_path / "rooms/a.wav", np.zeros(8000), 8000)
+    with pytest.raises(Problem, match="is silent"):
+        surroundings.load(tmp_path)
+
+
+def test_wrong_bytes_and_messages_are_noticed():
+    tap = modems.find("ew", "tap")
+    sound = tap.sound(b"sent")
+    assert false_messages.events([sound]) == {"message": 1}
+    with pytest.raises(Problem, match="wrong bytes"):
+        replace(tap, decode=lambda _: b"sent twice").delivers(b"sent", sound, 0)
+
+
+def test_a_faster_profile_needs_more_snr():
+    tap, desk = (snr.threshold(snr.curve(range(2), name), 0.5) for name in ("tap", "desk"))
+    assert tap < desk
+
+
+def test_the_c_program_covers_every_profile():
+    _, busy = cpu.native_tables(runs=1, seconds=1)
+    assert re.findall(r"^\| `(\S+)`", busy, re.M) == list(PROFILES)
