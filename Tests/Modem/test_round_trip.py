@@ -85,9 +85,7 @@ def test_every_profile_may_follow_at_once(profile, rate):
     for index, other in enumerate(PROFILES):
         sent += [(profile, payload_of(1 + 3 * index)), (other, payload_of(1 + index, seed=1))]
     sound = np.concatenate([frame(payload, name, rate) for name, payload in sent])
-    # A very short frame can be decided before the FSK frame that it follows.
-    events = sorted(receive(to_samples(hiss(sound)), rate), key=lambda event: event.start)
-    assert [(event.profile, event.payload) for event in events] == sent
+    assert heard(hiss(sound), rate) == sent
 
 
 @EVERY_PROFILE
