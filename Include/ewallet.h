@@ -167,6 +167,51 @@ typedef struct ew_input_status {
   uint32_t receiving; /* the EW_PROFILE_ bits of the frames that are now arriving */
 } ew_input_status;
 
+/* Telephone keys (DTMF) and digit tones. A dialer plays either, and each has its own receiver. */
+#define EW_ERROR_NOT_A_KEY (-20)   /* a character is not a telephone key */
+#define EW_ERROR_NOT_A_DIGIT (-21) /* a character is not a digit or a comma */
+#define EW_ERROR_CUT_SHORT (-22)   /* digit tones lack their start or their end, or break off */
+#define EW_ERROR_GARBLED (-23)     /* a digit tone is unclear, or is not the one whose turn it is */
+#define EW_ERROR_CHECKSUM (-24)    /* the last field is not the CRC of the digits */
+
+#define EW_MAX_DIALED 255        /* keys, or digits and commas, in one text */
+#define EW_DTMF_DEFAULT_MS 100   /* a usual length for a key's tone, and for its pause */
+#define EW_DIGITS_MIN_RATE 20000 /* samples a second */
+#define EW_DIGITS_NO_CRC 0x1u    /* a flag: the last field is not a CRC */
+
+/* Bytes that are enough at any rate, in this version and later ones. */
+#define EW_DIALER_MAX_SIZE 2048
+#define EW_DTMF_RECEIVER_MAX_SIZE 3072
+#define EW_DIGITS_RECEIVER_MAX_SIZE 12288
+
+typedef struct ew_dialer ew_dialer;
+typedef struct ew_dtmf_receiver ew_dtmf_receiver;
+typedef struct ew_digits_receiver ew_digits_receiver;
+
+/* What ew_dtmf_receiver_poll() returns, besides EW_EVENT_NONE. */
+#define EW_DTMF_PRESSED 1  /* a key went down, about 40 ms ago */
+#define EW_DTMF_RELEASED 2 /* that key came up */
+
+/* One press of a telephone key. */
+typedef struct ew_dtmf_key {
+  uint32_t size;  /* set this to sizeof(ew_dtmf_key) */
+  uint32_t key;   /* '0' to '9', '*', '#' or 'A' to 'D' */
+  uint64_t start; /* its first sample, counted from the first that the receiver was given */
+  uint64_t end;   /* the sample after its last; until it is released, after the last so far */
+} ew_dtmf_key;
+
+/* One message of digit tones. */
+typedef struct ew_digits_message {
+  uint32_t size;    /* set this to sizeof(ew_digits_message) */
+  int32_t trouble;  /* EW_OK, or why it is damaged: EW_ERROR_CUT_SHORT, EW_ERROR_GARBLED,
+                       EW_ERROR_CHECKSUM or EW_ERROR_TOO_LONG */
+  uint64_t start;   /* its first sample, counted from the first that the receiver was given */
+  uint64_t end;     /* the sample after its last, or where the damage was noticed */
+  const char *text; /* digits and commas, without the CRC or a closing zero; null if damaged.
+                       Valid until the receiver's next call. */
+  size_t length;    /* characters in the text */
+} ew_digits_message;
+
 /* ---- A whole message in one call ------------------------------------------------------------- */
 
 /* Turns a payload of 1 to EW_MAX_PAYLOAD bytes into sound, at EW_DEFAULT_VOLUME and
@@ -279,6 +324,93 @@ int32_t ew_receiver_poll(ew_receiver *receiver, ew_reception *reception);
 
 /* Fills in `*status`: for a level meter, and to tell a person why nothing arrives. */
 int32_t ew_receiver_status(ew_receiver *receiver, ew_input_status *status);
+
+/* ---- Playing telephone keys and digit tones -------------------------------------------------- */
+
+/* Sets `*size` to the bytes of memory that a dialer needs at a sample rate.
+ *
+ * Errors: EW_ERROR_RATE. */
+int32_t ew_dialer_size(uint32_t rate, size_t *size);
+
+/* Sets up a dialer in `memory` and sets `*dialer` to it. Calling it again on the same memory
+ * drops whatever was being played.
+ *
+ * Errors: EW_ERROR_MEMORY, EW_ERROR_RATE. */
+int32_t ew_dialer_init(void *memory, size_t size, uint32_t rate, ew_dialer **dialer);
+
+/* As ew_sender_set_volume(). */
+int32_t ew_dialer_set_volume(ew_dialer *dialer, uint32_t percent);
+
+/* Begins 1 to EW_MAX_DIALED telephone keys: 0 to 9, *, #, and A to D in either case. White space,
+ * dashes and round or square brackets are skipped. Each key is a tone and then a pause, both
+ * from 40 to 10000 ms; EW_DTMF_DEFAULT_MS suits both. The keys are copied.
+ *
+ * Errors: EW_ERROR_BUSY, EW_ERROR_ARGUMENT, EW_ERROR_NOT_A_KEY, EW_ERROR_EMPTY, EW_ERROR_TOO_LONG.
+ */
+int32_t ew_dialer_start_dtmf(ew_dialer *dialer, const char *keys, size_t length, uint32_t tone_ms,
+                             uint32_t pause_ms);
+
+/* Begins a message of digit tones: 1 to EW_MAX_DIALED digits and commas. White space, dashes and
+ * round or square brackets are skipped. `flags` is 0 or EW_DIGITS_NO_CRC. The text is copied.
+ *
+ * Errors: EW_ERROR_BUSY, EW_ERROR_ARGUMENT, EW_ERROR_BAND below EW_DIGITS_MIN_RATE,
+ * EW_ERROR_NOT_A_DIGIT, EW_ERROR_EMPTY, EW_ERROR_TOO_LONG. */
+int32_t ew_dialer_start_digits(ew_dialer *dialer, const char *text, size_t length, uint32_t flags);
+
+/* As ew_sender_pull(). May run in an interrupt. */
+int32_t ew_dialer_pull(ew_dialer *dialer, int16_t *samples, size_t capacity, size_t *count);
+
+/* Sets `*count` to the number of samples that are still to be pulled. */
+int32_t ew_dialer_remaining(ew_dialer *dialer, size_t *count);
+
+/* ---- Receiving telephone keys ---------------------------------------------------------------- */
+
+/* Sets `*size` to the bytes of memory that a DTMF receiver needs at a sample rate.
+ *
+ * Errors: EW_ERROR_RATE. */
+int32_t ew_dtmf_receiver_size(uint32_t rate, size_t *size);
+
+/* Sets up a DTMF receiver in `memory` and sets `*receiver` to it.
+ *
+ * Errors: EW_ERROR_MEMORY, EW_ERROR_RATE. */
+int32_t ew_dtmf_receiver_init(void *memory, size_t size, uint32_t rate,
+                              ew_dtmf_receiver **receiver);
+
+/* As ew_receiver_push(). May run in an interrupt. */
+int32_t ew_dtmf_receiver_push(ew_dtmf_receiver *receiver, const int16_t *samples, size_t count,
+                              size_t *used);
+
+/* As ew_receiver_finish(). A key that is still down is released. */
+int32_t ew_dtmf_receiver_finish(ew_dtmf_receiver *receiver);
+
+/* Takes the next event. Returns EW_EVENT_NONE, an error, or else EW_DTMF_PRESSED or
+ * EW_DTMF_RELEASED and fills in `*key`. Each press is released before the next. */
+int32_t ew_dtmf_receiver_poll(ew_dtmf_receiver *receiver, ew_dtmf_key *key);
+
+/* ---- Receiving digit tones ------------------------------------------------------------------- */
+
+/* Sets `*size` to the bytes of memory that a receiver of digit tones needs at a sample rate.
+ * `flags` is 0 or EW_DIGITS_NO_CRC.
+ *
+ * Errors: EW_ERROR_ARGUMENT, EW_ERROR_RATE, EW_ERROR_BAND below EW_DIGITS_MIN_RATE. */
+int32_t ew_digits_receiver_size(uint32_t flags, uint32_t rate, size_t *size);
+
+/* Sets up a receiver of digit tones in `memory` and sets `*receiver` to it.
+ *
+ * Errors: EW_ERROR_MEMORY, and those of ew_digits_receiver_size(). */
+int32_t ew_digits_receiver_init(void *memory, size_t size, uint32_t flags, uint32_t rate,
+                                ew_digits_receiver **receiver);
+
+/* As ew_receiver_push(). May run in an interrupt. */
+int32_t ew_digits_receiver_push(ew_digits_receiver *receiver, const int16_t *samples, size_t count,
+                                size_t *used);
+
+/* As ew_receiver_finish(). A message that has not ended is reported as damaged. */
+int32_t ew_digits_receiver_finish(ew_digits_receiver *receiver);
+
+/* Takes the next event. Returns EW_EVENT_NONE, an error, or else EW_EVENT_MESSAGE or
+ * EW_EVENT_DAMAGED and fills in `*message`. */
+int32_t ew_digits_receiver_poll(ew_digits_receiver *receiver, ew_digits_message *message);
 
 /* ---- Profiles, errors and version ------------------------------------------------------------ */
 

@@ -27,6 +27,9 @@ SECTIONS = {
     "OneShot": "A whole message in one call",
     "Sender": "Sending, block by block",
     "Receiver": "Receiving, block by block",
+    "Dialer": "Playing telephone keys and digit tones",
+    "DTMF": "Receiving telephone keys",
+    "Digits": "Receiving digit tones",
     "Library": "Profiles, errors and version",
 }
 

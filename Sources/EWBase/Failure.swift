@@ -18,6 +18,11 @@ public enum Failure: Int32, Error, Sendable {
   case damaged = -16
   case noFrame = -17
   case incomplete = -18
+  case notAKey = -20
+  case notADigit = -21
+  case cutShort = -22
+  case garbled = -23
+  case checksum = -24
 
   public var explanation: StaticString {
     switch self {
@@ -39,6 +44,11 @@ public enum Failure: Int32, Error, Sendable {
     case .damaged: "a frame was heard, but it was damaged"
     case .noFrame: "there is sound, but no frame in it"
     case .incomplete: "parts of a long message are missing"
+    case .notAKey: "a character is not a telephone key"
+    case .notADigit: "a character is not a digit or a comma"
+    case .cutShort: "the digit tones are cut short"
+    case .garbled: "a digit tone is unclear or out of turn"
+    case .checksum: "the last field is not the CRC of the digits"
     }
   }
 }

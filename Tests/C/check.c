@@ -78,6 +78,7 @@ int main(void) {
   test_sender();
   test_receiver();
   test_long();
+  test_keys();
   printf("%u tests of the C interface passed\n", test_count);
   return EXIT_SUCCESS;
 }

@@ -55,5 +55,6 @@ void test_one_shot(void);
 void test_sender(void);
 void test_receiver(void);
 void test_long(void);
+void test_keys(void);
 
 #endif

@@ -21,7 +21,7 @@ def test_every_command_has_help_with_examples_that_parse():
         examples = re.findall(rf"^  ew ({command}[^<>|#]*)", page.decode(), re.MULTILINE)
         assert examples
         for example in examples:
-            assert ew(*shlex.split(example), "--help").stdout.startswith(page[:20])
+            assert f"Usage: ew {command} " in ew(*shlex.split(example), "--help").stdout.decode()
 
 
 def test_the_manual_names_every_option():

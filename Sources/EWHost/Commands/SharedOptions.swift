@@ -35,6 +35,11 @@ extension Arguments {
       ?? defaultRate
   }
 
+  func volume() throws -> Int {
+    try integer(.volume, in: 1...100, units: ["%": 1], expected: "a whole percentage from 1 to 100")
+      ?? Int(EW_DEFAULT_VOLUME)
+  }
+
   /// Empty if the choice is left open.
   func wantedProfiles() throws -> [Profile] {
     try (values[.profileFilter] ?? []).flatMap {
@@ -47,13 +52,12 @@ extension Arguments {
   func transmission() throws -> Transmission {
     let profile = try Profile.named(self[.profile]?.text ?? Profile.defaultName)
     try profile.checkFits(rate())
-    let volume = try integer(
-      .volume, in: 1...100, units: ["%": 1], expected: "a whole percentage from 1 to 100")
+    let volume = try volume()
     let redundancy = try integer(
       .redundancy, in: 0...Int(EW_MAX_REDUNDANCY), units: ["%": 1],
       expected: "a whole percentage from 0 to \(EW_MAX_REDUNDANCY)")
     return Transmission(
-      payload: try payload(), profile: profile, volume: volume ?? Int(EW_DEFAULT_VOLUME),
+      payload: try payload(), profile: profile, volume: volume,
       redundancy: redundancy ?? Int(EW_DEFAULT_REDUNDANCY))
   }
 

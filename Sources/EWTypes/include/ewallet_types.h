@@ -115,6 +115,51 @@ typedef struct ew_input_status {
   uint32_t clipping;  /* 1 if that tenth of a second clipped, else 0 */
   uint32_t receiving; /* the EW_PROFILE_ bits of the frames that are now arriving */
 } ew_input_status;
+
+/* Telephone keys (DTMF) and digit tones. A dialer plays either, and each has its own receiver. */
+#define EW_ERROR_NOT_A_KEY (-20)   /* a character is not a telephone key */
+#define EW_ERROR_NOT_A_DIGIT (-21) /* a character is not a digit or a comma */
+#define EW_ERROR_CUT_SHORT (-22)   /* digit tones lack their start or their end, or break off */
+#define EW_ERROR_GARBLED (-23)     /* a digit tone is unclear, or is not the one whose turn it is */
+#define EW_ERROR_CHECKSUM (-24)    /* the last field is not the CRC of the digits */
+
+#define EW_MAX_DIALED 255        /* keys, or digits and commas, in one text */
+#define EW_DTMF_DEFAULT_MS 100   /* a usual length for a key's tone, and for its pause */
+#define EW_DIGITS_MIN_RATE 20000 /* samples a second */
+#define EW_DIGITS_NO_CRC 0x1u    /* a flag: the last field is not a CRC */
+
+/* Bytes that are enough at any rate, in this version and later ones. */
+#define EW_DIALER_MAX_SIZE 2048
+#define EW_DTMF_RECEIVER_MAX_SIZE 3072
+#define EW_DIGITS_RECEIVER_MAX_SIZE 12288
+
+typedef struct ew_dialer ew_dialer;
+typedef struct ew_dtmf_receiver ew_dtmf_receiver;
+typedef struct ew_digits_receiver ew_digits_receiver;
+
+/* What ew_dtmf_receiver_poll() returns, besides EW_EVENT_NONE. */
+#define EW_DTMF_PRESSED 1  /* a key went down, about 40 ms ago */
+#define EW_DTMF_RELEASED 2 /* that key came up */
+
+/* One press of a telephone key. */
+typedef struct ew_dtmf_key {
+  uint32_t size;  /* set this to sizeof(ew_dtmf_key) */
+  uint32_t key;   /* '0' to '9', '*', '#' or 'A' to 'D' */
+  uint64_t start; /* its first sample, counted from the first that the receiver was given */
+  uint64_t end;   /* the sample after its last; until it is released, after the last so far */
+} ew_dtmf_key;
+
+/* One message of digit tones. */
+typedef struct ew_digits_message {
+  uint32_t size;    /* set this to sizeof(ew_digits_message) */
+  int32_t trouble;  /* EW_OK, or why it is damaged: EW_ERROR_CUT_SHORT, EW_ERROR_GARBLED,
+                       EW_ERROR_CHECKSUM or EW_ERROR_TOO_LONG */
+  uint64_t start;   /* its first sample, counted from the first that the receiver was given */
+  uint64_t end;     /* the sample after its last, or where the damage was noticed */
+  const char *text; /* digits and commas, without the CRC or a closing zero; null if damaged.
+                       Valid until the receiver's next call. */
+  size_t length;    /* characters in the text */
+} ew_digits_message;
 /* END PUBLIC */
 
 #endif

@@ -1,0 +1,73 @@
+import EWBase
+import EWSignal
+
+/// What one frame holds at the keypad's eight frequencies.
+struct KeyFrame {
+  struct Tone {
+    var sum = Complex.zero
+    var power: Int64 = 0
+    /// How far its phase has turned since the last frame beyond what its frequency should, in
+    /// 65536ths of a turn. A whole turn is 200 Hz.
+    var drift: Int32 = 0
+  }
+
+  /// The power of a tone with a peak of 4, which is 78 dB below full scale.
+  private static var faintest: Int64 { 1280 * 1280 }
+
+  private(set) var tones = InlineArray<8, Tone>(repeating: Tone())
+  private(set) var power: Int64 = 0
+
+  mutating func advance(to spectrum: ToneSpectrum) {
+    power = spectrum.power
+    for tone in 0..<8 {
+      let sum = spectrum[tone]
+      let due = Angle(Keypad.hertz(tone) % 200, over: 200)
+      let turned = Angle(of: sum).turns &- Angle(of: tones[tone].sum).turns &- due.turns
+      tones[tone] = Tone(
+        sum: sum, power: sum.re.wide &* sum.re.wide &+ sum.im.wide &* sum.im.wide,
+        drift: Angle(turns: turned).signed &>> 16)
+    }
+  }
+
+  /// The drift of a tone that is 2.4% off: between the 1.5% that Q.24 accepts and the 3.5% that it
+  /// rejects, and a little low because a tone's edges drift less than its middle.
+  static func driftLimit(_ tone: Int) -> Int32 { Int32(Keypad.hertz(tone) * 2013 / 256) }
+
+  func power(of key: Int) -> Int64 {
+    tones[Keypad.row(of: key)].power &+ tones[Keypad.column(of: key)].power
+  }
+
+  /// The key whose tones make up most of the sound. The test does not depend on level, and a
+  /// window passes it when a little over half of it is filled, so it also measures duration.
+  var key: Int? {
+    let (row, column) = (strongest(from: 0), strongest(from: 4))
+    let (low, high) = (tones[row].power, tones[column].power)
+    // The high tone may be from 13 dB below the low to 10 dB above it.
+    guard min(low, high) >= Self.faintest, high &* 20 >= low, high <= low &* 10,
+      (low &+ high) &* 20 >= power &* 11
+    else { return nil }
+    return Keypad.key(row: row, column: column)
+  }
+
+  /// Whether all else is weaker than the key's weaker tone, and under a fifth of the two together.
+  /// Speech and music seldom are so clean.
+  func isClean(_ key: Int) -> Bool {
+    let (low, high) = (truePower(Keypad.row(of: key)), truePower(Keypad.column(of: key)))
+    let rest = power &- low &- high
+    return rest <= min(low, high) && rest &* 5 <= low &+ high
+  }
+
+  private func strongest(from first: Int) -> Int {
+    var best = first
+    for tone in first + 1..<first + 4 where tones[tone].power > tones[best].power { best = tone }
+    return best
+  }
+
+  /// A tone's power, with what the window loses when it is b times 50 Hz off: 1.27 b^2 + 0.9 b^4.
+  private func truePower(_ tone: Int) -> Int64 {
+    let offset = tones[tone].drift.clamped(to: Self.driftLimit(tone)) / 64  // b in Q8
+    let squared = offset * offset / 256
+    let gain = 256 + squared * (325 + squared * 230 / 256) / 256
+    return (tones[tone].power &>> 8) &* gain.wide
+  }
+}
