@@ -29,7 +29,9 @@ let package = Package(
     .systemLibrary(name: "CALSA", pkgConfig: "alsa"),
     .systemLibrary(name: "CSndfile", pkgConfig: "sndfile"),
     .systemLibrary(name: "CSoxr", pkgConfig: "soxr"),
-    .target(name: "EWHost", dependencies: ["EWABI", "EWTypes", "CALSA", "CSndfile", "CSoxr"]),
+    .systemLibrary(name: "CPNG", pkgConfig: "libpng16"),
+    .target(
+      name: "EWHost", dependencies: ["EWABI", "EWTypes", "CALSA", "CSndfile", "CSoxr", "CPNG"]),
     .executableTarget(name: "ew", dependencies: ["EWHost"]),
     .testTarget(name: "GoldenTests", dependencies: ["EWABI", "EWTypes"]),
     .target(name: "EWTestSupport", dependencies: ["EWBase"], path: "Tests/EWTestSupport"),

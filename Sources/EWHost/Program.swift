@@ -9,7 +9,7 @@ extension Command {
       Example("ew listen", "wait for messages"),
       Example("ew send 'Hello'", "play one, on this machine or another"),
     ],
-    subcommands: [.send, .listen, .encode, .decode, .dtmf, .digits, .profiles, .devices])
+    subcommands: [.send, .listen, .encode, .decode, .dtmf, .digits, .profiles, .devices, .doctor])
 }
 
 /// Does what the command line asks, and exits.

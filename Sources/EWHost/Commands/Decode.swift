@@ -6,10 +6,11 @@ extension Command {
       WAV, FLAC, Ogg, MP3 and more, at any rate; - is standard input. The exit
       status is 1 if there is no message.
       """,
-    operands: [Operand(name: "FILE")], options: [.profileFilter, .json],
+    operands: [Operand(name: "FILE")], options: [.profileFilter, .json, .spectrogram],
     examples: [
       Example("ew decode hello.wav", "the bytes"),
       Example("ew decode --json shop.flac", "with profile, time and quality"),
+      Example("ew decode --spectrogram shop.png shop.flac", "and a picture"),
     ],
     action: decodeFile)
 }
@@ -22,15 +23,22 @@ private func decodeFile(_ arguments: Arguments) throws {
   var printer = MessagePrinter(asJSON: arguments.has(.json))
   var progress = ProgressLine()
 
-  while let block = try recording.nextBlock() {
-    try Interruption.check()
-    try printer.print(listener.hear(block))
-    progress.update(
-      "Decoding \(file.fractionRead.map { bar(filled: $0) + " " } ?? "")"
-        + "\(clockTime(listener.seconds)), \(counted(printer.count, "message"))"
-        + (listener.unfinished?.parts.map { ", \($0.heard) of \($0.needed) parts" } ?? ""))
+  try arguments.withSpectrogram(of: recording) { picture in
+    while let block = try recording.nextBlock() {
+      try Interruption.check()
+      let heard = try listener.hear(block)
+      picture?.add(block)
+      picture?.mark(heard)
+      try printer.print(heard)
+      progress.update(
+        "Decoding \(file.fractionRead.map { bar(filled: $0) + " " } ?? "")"
+          + "\(clockTime(listener.seconds)), \(counted(printer.count, "message"))"
+          + (listener.unfinished?.parts.map { ", \($0.heard) of \($0.needed) parts" } ?? ""))
+    }
+    let last = try listener.finish()
+    picture?.mark(last + [listener.unfinished].compactMap(\.self))
+    try printer.print(last)
   }
-  try printer.print(listener.finish())
 
   if let damage = file.damage { Console.say("ew: \(file.name) is cut short or damaged: \(damage)") }
   guard printer.count == 0 else { return printer.report(lost: listener.unfinished) }

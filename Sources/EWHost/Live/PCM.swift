@@ -66,13 +66,16 @@ final class PCM {
       of: snd_pcm_writei(handle, buffer.baseAddress, UInt(buffer.count / channels)))
   }
 
-  /// Waits until all that was written has been played.
+  /// Waits until all that was written has been played. The device can then play again.
   func drain() throws {
     snd_pcm_nonblock(handle, 0)
     let result = snd_pcm_drain(handle)
     try Interruption.check()
     // An underrun here only means that the last sample has already gone.
     if result < 0, result != -EPIPE { throw lost(result) }
+    snd_pcm_nonblock(handle, 1)
+    sinceWrite = nil
+    if case let error = snd_pcm_prepare(handle), error < 0 { throw lost(error) }
   }
 
   private func outcome(of result: Int) throws -> Transfer {

@@ -4,6 +4,7 @@ enum JSON {
   case integer(Int)
   case decimal(Double, places: Int)
   case flag(Bool)
+  case null
 
   /// One object on one line, with its fields in the order given.
   static func line(_ fields: KeyValuePairs<String, JSON>) -> String {
@@ -16,6 +17,7 @@ enum JSON {
     case .integer(let number): String(number)
     case .decimal(let number, let places): fixed(number, places: places)
     case .flag(let flag): String(flag)
+    case .null: "null"
     }
   }
 

@@ -1,0 +1,104 @@
+/// What `ew doctor` prints.
+extension Checkup {
+  var text: String {
+    let bandRows = [["BAND (KHZ)", "LEVEL", "NOISE", "SNR", "CLIPPING", "STATE"]] + bands.map(row)
+    let trialRows =
+      [["PROFILE", "BYTES/S", "BAND (KHZ)", "SNR", "MARGIN", "RESULT"]] + trials.map(\.row)
+    let paragraphs =
+      [table(bandRows), isSilent ? "" : table(trialRows)]
+      + findings.map {
+        "\($0.cause.prefix(1).uppercased())\($0.cause.dropFirst()).\n\($0.advice)\n"
+      }
+      + [recommendation]
+    return paragraphs.filter { !$0.isEmpty }.joined(separator: "\n")
+  }
+
+  var jsonLines: String {
+    let findingLines = findings.map {
+      JSON.line([
+        "type": .text("finding"), "code": .text($0.code), "cause": .text($0.cause),
+        "advice": .text($0.advice),
+      ])
+    }
+    let choices = [("recommended", best()), ("inaudible", best(inaudible: true))]
+    let choiceLines = choices.compactMap { type, trial in
+      trial.map {
+        JSON.line([
+          "type": .text(type), "profile": .text($0.profile.name), "reason": .text($0.reason),
+        ])
+      }
+    }
+    let trialLines = isSilent ? [] : trials.map(\.jsonLine)
+    return (bands.map(jsonLine) + trialLines + findingLines + choiceLines).joined()
+  }
+
+  private var recommendation: String {
+    guard let choice = best() else { return "" }
+    let advice = "Use '--profile \(choice.profile.name)': \(choice.reason).\n"
+    guard trials.contains(where: \.profile.isInaudible), !choice.profile.isInaudible else {
+      return advice
+    }
+    guard let quiet = best(inaudible: true) else {
+      return advice + "No inaudible profile got through.\n"
+    }
+    return advice + "Of the inaudible ones, use '\(quiet.profile.name)': \(quiet.reason).\n"
+  }
+
+  private func state(of band: BandReading) -> String {
+    if band.clips { return "clips" }
+    return !heardSweep ? "unheard" : isDead(band) ? "dead" : isNoisy(band) ? "noisy" : "good"
+  }
+
+  private func row(_ band: BandReading) -> [String] {
+    let percent = Int(band.clipped * 100)
+    return [
+      kilohertz(band.hertz), cell(band.levelDB), cell(band.noiseDB), cell(band.snrDB),
+      percent == 0 && band.isDistorted ? "overtones" : "\(percent)%", state(of: band),
+    ]
+  }
+
+  private func jsonLine(_ band: BandReading) -> String {
+    JSON.line([
+      "type": .text("band"), "low_hz": .integer(band.hertz.lowerBound),
+      "high_hz": .integer(band.hertz.upperBound),
+      "level_db": band.levelDB.map(JSON.integer) ?? .null, "noise_db": .integer(band.noiseDB),
+      "snr_db": band.snrDB.map(JSON.integer) ?? .null, "clipped": .decimal(band.clipped, places: 3),
+      "state": .text(state(of: band)),
+    ])
+  }
+}
+
+extension Trial {
+  private var snrDB: Int? { if case .delivered(let snr, _) = outcome { snr } else { nil } }
+
+  private var result: String {
+    switch outcome {
+    case .delivered: hasMargin ? "good" : "marginal"
+    case .damaged: "damaged"
+    case .unheard: "unheard"
+    }
+  }
+
+  fileprivate var reason: String {
+    let figures = "(\(profile.bytesPerSecond) bytes/s, \(cell(marginDB)) to spare)"
+    return hasMargin
+      ? "the fastest that got through with margin \(figures)"
+      : "the safest that got through, though only just \(figures)"
+  }
+
+  fileprivate var row: [String] {
+    [
+      profile.name, "\(profile.bytesPerSecond)", kilohertz(profile.band), cell(snrDB),
+      cell(marginDB), result,
+    ]
+  }
+
+  fileprivate var jsonLine: String {
+    JSON.line([
+      "type": .text("trial"), "profile": .text(profile.name), "result": .text(result),
+      "snr_db": snrDB.map(JSON.integer) ?? .null, "margin_db": marginDB.map(JSON.integer) ?? .null,
+    ])
+  }
+}
+
+private func cell(_ decibels: Int?) -> String { decibels.map { "\($0) dB" } ?? "-" }

@@ -1,0 +1,226 @@
+"""`ew doctor` on paths with known faults. They run by the clock, so all are examined at once."""
+
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+from program import EW, RATE, ROOT, await_sound, ew, json_lines, outcome, refusal, running
+from scipy import signal as filters
+from test_card import TAPE, card, plug_in  # noqa: F401
+
+from room import Room, to_samples
+
+FEW = ("--profile", "desk,tap,noisy,silent")
+
+
+@dataclass(frozen=True)
+class Air:
+    """What lies between two cards: one plays into a file, and the other records from another."""
+
+    effect: Callable = lambda sound: sound / 4
+    cutoff_hz: int | None = None
+    noise: float = 1e-3  # RMS
+    delay: float = 0.3  # seconds
+    rate: int = RATE  # the microphone's
+    channels: tuple = (1,)  # the gain of each
+    options: tuple = FEW
+
+    def examine(self, folder, library):
+        played, heard = folder / "played.raw", folder / "heard.raw"
+        (folder / "alsa.conf").write_text(f"""
+            pcm_type.card.lib "{library}"
+            pcm.out {{ type card file "{played}" format S16_LE rate "{RATE}" channels "1" }}
+            pcm.in {{
+              type card file "{heard}" format S16_LE
+              rate "{self.rate}" channels "{len(self.channels)}"
+            }}
+        """)
+        played.touch()
+        tape = np.memmap(heard, np.int16, "w+", shape=(40 * self.rate, len(self.channels)))
+        tape[:] = to_samples(np.random.default_rng(1).normal(0, self.noise, tape.shape))
+        command = [EW, "doctor", "--json", "--speaker", "out", "--microphone", "in", *self.options]
+        environment = os.environ | {"ALSA_CONFIG_PATH": str(folder / "alsa.conf")}
+        with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as doctor:
+            try:
+                self.carry(played, tape, doctor)
+                return Report(doctor.wait(timeout=1), json_lines(doctor.stdout.read()))
+            finally:
+                doctor.kill()
+
+    def carry(self, played, tape, doctor):
+        """Adds what is played to the tape, ahead of where the microphone is reading."""
+        step, start, taken, place = RATE // self.rate, time.monotonic(), 0, 0
+        low_pass = filters.ellip(12, 0.1, 80, self.cutoff_hz or 23000, fs=RATE, output="sos")
+        state = np.zeros((len(low_pass), 2))
+        while doctor.poll() is None and (now := time.monotonic() - start) < 30:
+            fresh = np.fromfile(played, np.int16)[taken:] / 32768
+            if count := len(fresh) // step * step:
+                sound, state = filters.sosfilt(low_pass, fresh[:count], zi=state)
+                sound = np.outer(self.effect(sound[::step]), self.channels)
+                if place < (now + self.delay - 0.2) * self.rate:
+                    place = int((now + self.delay) * self.rate)
+                stretch = tape[place : place + len(sound)]
+                stretch[:] = to_samples(stretch / 32768 + sound)
+                taken, place = taken + count, place + len(sound)
+            time.sleep(0.05)
+
+
+@dataclass
+class Report:
+    status: int
+    lines: list
+
+    def all(self, kind, field):
+        return [line[field] for line in self.lines if line["type"] == kind]
+
+    def by(self, kind, key, field):
+        return dict(zip(self.all(kind, key), self.all(kind, field), strict=True))
+
+    @property
+    def verdict(self):
+        return self.status, self.all("finding", "code"), self.all("recommended", "profile")
+
+
+def suppressed(sound):
+    """A crude noise suppressor: of each 10 ms, it keeps only the strongest frequencies."""
+    blocks = np.fft.rfft(np.pad(sound, (0, -len(sound) % 480)).reshape(-1, 480))
+    blocks[abs(blocks) < np.sort(abs(blocks))[:, [-12]]] = 0
+    return np.fft.irfft(blocks).ravel()[: len(sound)] / 4
+
+
+class Echo:
+    def __init__(self, room):
+        self.response = room.response(np.random.default_rng(1), RATE) / 16
+        self.tail = np.zeros(0)
+
+    def __call__(self, sound):
+        heard = filters.fftconvolve(sound, self.response)
+        heard[: len(self.tail)] += self.tail
+        self.tail = heard[len(sound) :]
+        return heard[: len(sound)]
+
+
+PATHS = {
+    "late": Air(delay=2.5, channels=(0, -1)),
+    "muted": Air(effect=np.zeros_like, noise=0),
+    "unplugged": Air(effect=np.zeros_like),
+    "clipping": Air(effect=lambda sound: sound * 30),
+    "turned down": Air(effect=lambda sound: sound * 30, options=(*FEW, "--volume", "2")),
+    "rattling": Air(effect=lambda sound: np.clip(sound, -0.05, 0.05)),
+    "no ultrasound": Air(cutoff_hz=16000),
+    "muffled": Air(cutoff_hz=3400, options=("--profile", "desk,landline")),
+    "16 kHz": Air(cutoff_hz=7600, rate=16000, options=()),
+    "far": Air(effect=Echo(Room(metres=2)), options=("--profile", "desk,tap,tones")),
+    "garbled": Air(effect=suppressed, options=("--profile", "desk,tap")),
+    "noisy": Air(effect=lambda sound: sound / 8, noise=0.06),
+    "din": Air(effect=lambda sound: sound / 60, noise=0.15),
+}
+
+
+def examine_virtual_device():
+    command = [ROOT / "ci" / "virtual-audio.sh", EW, "doctor"]
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True, timeout=60, check=True).stdout
+
+
+@pytest.fixture(scope="module")
+def reports(plug_in, tmp_path_factory):  # noqa: F811
+    with ThreadPoolExecutor(len(PATHS) + 1) as pool:
+        jobs = {"virtual": pool.submit(examine_virtual_device)}
+        for name, air in PATHS.items():
+            jobs[name] = pool.submit(air.examine, tmp_path_factory.mktemp("air"), plug_in)
+            time.sleep(0.4)  # so that they do not all want the processor at once
+    return lambda name: jobs[name].result()
+
+
+def test_every_profile_crosses_the_virtual_device(reports):
+    bands, trials, advice = reports("virtual").split("\n\n")
+    assert [row.split()[-1] for row in bands.splitlines()[1:]] == ["good"] * 11
+    results = {row.split()[0]: row.split()[-1] for row in trials.splitlines()[1:]}
+    assert results == dict.fromkeys(ew("profiles", "--names").stdout.decode().split(), "good")
+    assert advice.startswith("Use '--profile desk': the fastest")
+    assert "use 'silent': the fastest" in advice
+
+
+def test_a_long_delay_and_a_dead_channel_do_no_harm(reports):
+    assert reports("late").verdict == (0, [], ["desk"])
+    assert reports("late").all("inaudible", "profile") == ["silent"]
+
+
+def test_levels_are_those_of_the_path(reports):
+    for band in (line for line in reports("late").lines if line["type"] == "band"):
+        share = (band["high_hz"] - band["low_hz"]) / (RATE / 2)
+        assert band["level_db"] == pytest.approx(20 * np.log10(0.7 / 4), abs=1)
+        assert band["noise_db"] == pytest.approx(10 * np.log10(2 * 1e-6 * share), abs=1.5)
+
+
+def test_a_muted_microphone(reports):
+    assert reports("muted").verdict == (1, ["silent-microphone"], [])
+
+
+def test_a_speaker_that_is_not_heard(reports):
+    assert reports("unplugged").verdict == (1, ["speaker-not-heard"], [])
+    assert set(reports("unplugged").all("trial", "result")) == {"unheard"}
+
+
+def test_clipping_is_cured_by_a_lower_volume(reports):
+    assert reports("clipping").all("finding", "code") == ["clipping"]
+    assert min(reports("clipping").all("band", "clipped")) > 0.5
+    assert reports("turned down").verdict == (0, [], ["desk"])
+
+
+def test_clipping_below_full_scale(reports):
+    assert reports("rattling").all("finding", "code") == ["clipping"]
+    assert max(reports("rattling").all("band", "clipped")) == 0
+
+
+def test_no_ultrasound(reports):
+    assert reports("no ultrasound").verdict == (0, ["no-ultrasound"], ["desk"])
+    assert reports("no ultrasound").all("inaudible", "profile") == []
+
+
+def test_a_dead_band(reports):
+    assert reports("muffled").verdict == (0, ["dead-band"], ["landline"])
+    states = reports("muffled").by("band", "low_hz", "state")
+    assert (states[2000], states[5500], states[18500]) == ("good", "dead", "dead")
+
+
+def test_a_microphone_at_16_khz(reports):
+    assert reports("16 kHz").verdict == (0, ["low-rate"], ["landline"])
+    assert max(reports("16 kHz").all("band", "high_hz")) == 7500
+
+
+def test_noise_calls_for_a_slower_profile(reports):
+    assert reports("noisy").verdict == (0, ["noise"], ["noisy"])
+
+
+def test_too_much_noise_for_any_profile(reports):
+    assert reports("din").verdict == (1, ["noise"], [])
+
+
+def test_a_noise_suppressor(reports):
+    assert reports("garbled").verdict == (1, ["garbled"], [])
+
+
+def test_echo_calls_for_tones(reports):
+    assert reports("far").verdict == (0, [], ["tones"])
+
+
+def test_device_errors():
+    assert "cannot play on device 'nowhere'" in refusal("doctor", "--device", "nowhere")
+    assert "cannot record from device 'nowhere'" in refusal("doctor", "--microphone", "nowhere")
+    assert "it is busy" in refusal("doctor")
+
+
+def test_ctrl_c_stops_it(tmp_path):
+    with (tmp_path / "alsa.conf").open("a") as config:
+        config.write('pcm.in { type card file "in.raw" format S16_LE rate "48000" channels "1" }')
+    with running("doctor", "--microphone", "in") as doctor:
+        await_sound(doctor, TAPE)
+        doctor.send_signal(signal.SIGINT)
+        assert outcome(doctor)[:2] == (-signal.SIGINT, b"")
