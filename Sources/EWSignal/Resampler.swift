@@ -19,8 +19,8 @@ public struct Resampler: ~Copyable {
   private let inputs: Region<Int16>  // the last `taps` inputs twice over, so that no read wraps
   private let sums: Region<Int32>  // Q14, the next `taps` outputs
 
-  /// `bandLimited` says that the input has nothing above half the output rate. Without it, the
-  /// rate may fall by half at most. The arena's memory must be zero.
+  /// `bandLimited` says that the input has nothing above half the output rate. Without it, each
+  /// halving of the rate costs the input one bit. The arena's memory must be zero.
   public init(from inputRate: Int32, to outputRate: Int32, bandLimited: Bool, in arena: inout Arena)
   {
     self.inputRate = inputRate
