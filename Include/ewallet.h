@@ -168,6 +168,219 @@ typedef struct ew_input_status {
   uint32_t receiving; /* the EW_PROFILE_ bits of the frames that are now arriving */
 } ew_input_status;
 
+/* Telephone keys (DTMF) and digit tones. A dialer plays either, and each has its own receiver. */
+#define EW_ERROR_NOT_A_KEY (-20)   /* a character is not a telephone key */
+#define EW_ERROR_NOT_A_DIGIT (-21) /* a character is not a digit or a comma */
+#define EW_ERROR_CUT_SHORT (-22)   /* digit tones lack their start or their end, or break off */
+#define EW_ERROR_GARBLED (-23)     /* a digit tone is unclear, or is not the one whose turn it is */
+#define EW_ERROR_CHECKSUM (-24)    /* the last field is not the CRC of the digits */
+
+#define EW_MAX_DIALED 255        /* keys, or digits and commas, in one text */
+#define EW_DTMF_DEFAULT_MS 100   /* a usual length for a key's tone, and for its pause */
+#define EW_DIGITS_MIN_RATE 20000 /* samples a second */
+#define EW_DIGITS_NO_CRC 0x1u    /* a flag: the last field is not a CRC */
+
+/* Bytes that are enough at any rate, in this version and later ones. */
+#define EW_DIALER_MAX_SIZE 2048
+#define EW_DTMF_RECEIVER_MAX_SIZE 3072
+#define EW_DIGITS_RECEIVER_MAX_SIZE 12288
+
+typedef struct ew_dialer ew_dialer;
+typedef struct ew_dtmf_receiver ew_dtmf_receiver;
+typedef struct ew_digits_receiver ew_digits_receiver;
+
+/* What ew_dtmf_receiver_poll() returns, besides EW_EVENT_NONE. */
+#define EW_DTMF_PRESSED 1  /* a key went down, about 40 ms ago */
+#define EW_DTMF_RELEASED 2 /* that key came up */
+
+/* One press of a telephone key. */
+typedef struct ew_dtmf_key {
+  uint32_t size;  /* set this to sizeof(ew_dtmf_key) */
+  uint32_t key;   /* '0' to '9', '*', '#' or 'A' to 'D' */
+  uint64_t start; /* its first sample, counted from the first that the receiver was given */
+  uint64_t end;   /* the sample after its last; until it is released, after the last so far */
+} ew_dtmf_key;
+
+/* One message of digit tones. */
+typedef struct ew_digits_message {
+  uint32_t size;    /* set this to sizeof(ew_digits_message) */
+  int32_t trouble;  /* EW_OK, or why it is damaged: EW_ERROR_CUT_SHORT, EW_ERROR_GARBLED,
+                       EW_ERROR_CHECKSUM or EW_ERROR_TOO_LONG */
+  uint64_t start;   /* its first sample, counted from the first that the receiver was given */
+  uint64_t end;     /* the sample after its last, or where the damage was noticed */
+  const char *text; /* digits and commas, without the CRC or a closing zero; null if damaged.
+                       Valid until the receiver's next call. */
+  size_t length;    /* characters in the text */
+} ew_digits_message;
+
+/* Errors of the exchange and of payment. */
+#define EW_ERROR_ORDER (-31)        /* this call does not fit the step that the object is at */
+#define EW_ERROR_COUNTER (-32)      /* the counter is not higher than the last one used */
+#define EW_ERROR_KEY (-33)          /* a key is zero, or is not the certificate's */
+#define EW_ERROR_VERSION (-34)      /* it is in a version of the format that is not known */
+#define EW_ERROR_CERTIFICATE (-35)  /* the certificate is damaged or was altered */
+#define EW_ERROR_UNTRUSTED (-36)    /* the certificate's issuer is not a trusted one */
+#define EW_ERROR_CERTIFICATE_EXPIRED (-37) /* the certificate has expired */
+#define EW_ERROR_APPLICATION (-38)  /* the certificate is for another application */
+#define EW_ERROR_OFFER (-39)        /* the offer is not well formed */
+#define EW_ERROR_OFFER_GONE (-40)   /* that offer is no longer the current one */
+#define EW_ERROR_RECORD (-41)       /* the record is damaged */
+#define EW_ERROR_TEXT (-42)         /* a text is missing, or has a character that is not allowed */
+#define EW_ERROR_TEXT_TOO_LONG (-43) /* a text has too many bytes */
+#define EW_ERROR_DATE (-44)         /* there is no such date */
+#define EW_ERROR_CURRENCY (-45)     /* no such currency, or not with that exponent */
+#define EW_ERROR_AMOUNT (-46)       /* not an amount of 1 to 12 digits of the minor unit */
+#define EW_ERROR_AMBIGUOUS (-47)    /* the mark in the amount could be for decimals or for thousands */
+#define EW_ERROR_TOO_PRECISE (-48)  /* the amount has more decimals than its currency */
+#define EW_ERROR_CARD_NUMBER (-49)  /* the card number has a mistake in it */
+#define EW_ERROR_CARD_LENGTH (-50)  /* the card number has the wrong length for its brand */
+#define EW_ERROR_SECURITY_CODE (-51) /* the security code does not have the brand's number of digits */
+#define EW_ERROR_CARD_EXPIRED (-52) /* the card has expired */
+#define EW_ERROR_ALREADY_PAID (-53) /* this sale has just been approved */
+
+/* Applications. A certificate allows one. Take your own from EW_APPLICATION_PRIVATE up. */
+#define EW_APPLICATION_PAYMENT 1u
+#define EW_APPLICATION_PRIVATE 0x10000u
+
+/* The profiles that a link can use. An exchange steps down within one of the two sets. */
+#define EW_LINK_AUDIBLE (EW_PROFILE_COUNTER | EW_PROFILE_TAP | EW_PROFILE_NOISY | EW_PROFILE_TONES)
+#define EW_LINK_SILENT (EW_PROFILE_SILENT | EW_PROFILE_SILENT_FAR)
+
+#define EW_MAX_EXCHANGE_BYTES 65309 /* an application's own, in one offer, request or answer */
+#define EW_MAX_ISSUERS 32           /* that a wallet or a client trusts */
+#define EW_MAX_LIFETIME 3600        /* seconds of an offer */
+
+/* Bytes that are enough, in this version and later ones. */
+#define EW_LINK_MAX_SIZE 56000 /* with `max_bytes` of 0 */
+#define EW_TERMINAL_MAX_SIZE 4096
+#define EW_WALLET_MAX_SIZE 6144
+#define EW_CERTIFICATE_MAX_SIZE 256
+#define EW_RECORD_MAX_SIZE 600
+#define EW_MONEY_TEXT_MAX_SIZE 20
+
+typedef struct ew_link ew_link;
+typedef struct ew_terminal ew_terminal;
+typedef struct ew_wallet ew_wallet;
+typedef struct ew_service ew_service;
+typedef struct ew_client ew_client;
+
+/* In all that follows, a day is the number YYYYMMDD, and a text is UTF-8 that ends in a 0 and has
+ * no control or direction characters. An id or a code is a text of ASCII. */
+
+/* A public key, or a secret. Any 32 bytes from a good random source are a secret key. */
+typedef struct ew_key {
+  uint8_t bytes[32];
+} ew_key;
+
+/* What makes an offer or a reply unlike any other. Either half is enough if the other fails. */
+typedef struct ew_fresh {
+  uint64_t counter;    /* above 0 and above any that this device has used: store it first */
+  uint8_t entropy[32]; /* new random bytes */
+} ew_fresh;
+
+/* What a certificate says. */
+typedef struct ew_identity {
+  uint32_t size;        /* set this to sizeof(ew_identity) */
+  uint32_t application; /* such as EW_APPLICATION_PAYMENT */
+  uint32_t last_day;    /* on which it is valid */
+  ew_key key;           /* from ew_service_public_key() */
+  char merchant_id[16]; /* an id of 1 to 15 characters */
+  char terminal_id[12]; /* an id of 1 to 8 characters */
+  char name[52];        /* 1 to 48 bytes, which the payer is shown */
+} ew_identity;
+
+/* What a terminal or a service proves itself with. It is all copied. */
+typedef struct ew_credentials {
+  uint32_t size; /* set this to sizeof(ew_credentials) */
+  uint32_t certificate_length;
+  const void *certificate;
+  const ew_key *secret_key;    /* or null if it is in a secure element: see EW_EVENT_KEY_NEEDED */
+  const ew_key *device_secret; /* random, and kept for good; if null, the secret key serves */
+} ew_credentials;
+
+/* An exact amount. ew_money_parse() fills it in. */
+typedef struct ew_money {
+  uint64_t units;    /* of the minor unit, such as cents: 1 to 999,999,999,999 */
+  uint32_t currency; /* the ISO 4217 number, such as 978 for EUR */
+  uint32_t exponent; /* the minor unit's decimal places, such as 2 */
+} ew_money;
+
+/* How an offer is made. */
+typedef struct ew_terms {
+  uint32_t size;     /* set this to sizeof(ew_terms) */
+  uint32_t today;    /* for the certificate's and the card's expiry */
+  uint32_t lifetime; /* seconds for which it is repeated, up to EW_MAX_LIFETIME; 0 means 90 */
+  uint32_t silent;   /* 1 to keep the whole exchange above 17 kHz, else 0 */
+} ew_terms;
+
+typedef struct ew_card {
+  uint32_t size;         /* set this to sizeof(ew_card) */
+  uint32_t is_token;     /* 1 if the number is a network token, else 0 */
+  uint32_t expiry_year;  /* 2029, or 29 */
+  uint32_t expiry_month; /* 1 to 12 */
+  char number[32];       /* 12 to 19 digits; spaces and dashes are skipped */
+  char security_code[8]; /* 3 or 4 digits, or empty */
+  char holder[48];       /* up to 46 bytes, or empty */
+} ew_card;
+
+/* What may be shown and stored of a card. */
+typedef struct ew_card_label {
+  uint32_t size;   /* set this to sizeof(ew_card_label) */
+  char brand[20];  /* such as "Visa", or "Card" for a scheme that is not known */
+  char masked[20]; /* such as "411111******1111" */
+} ew_card_label;
+
+#define EW_OUTCOME_APPROVED 1u
+#define EW_OUTCOME_DECLINED 2u
+#define EW_OUTCOME_UNKNOWN 3u     /* money may have moved: settle it with the acquirer */
+#define EW_OUTCOME_NOT_CHARGED 4u /* in a wallet: the terminal never took this card */
+
+/* How a payment ended. */
+typedef struct ew_outcome {
+  uint32_t size;              /* set this to sizeof(ew_outcome) */
+  uint32_t kind;              /* an EW_OUTCOME_ code */
+  char response_code[4];      /* two characters; if left empty, "00", "05" or "68" by kind */
+  char authorization_code[8]; /* 1 to 6 characters; only an approval needs one */
+  char text[88];              /* the receipt or the reason, up to 84 bytes */
+} ew_outcome;
+
+/* What polling a terminal, wallet, service or client returns, beside EW_EVENT_NONE. Each poll
+ * function says which it gives, and what to do. Skip kinds that you do not know. */
+#define EW_EVENT_OFFER 16
+#define EW_EVENT_REFUSED 17
+#define EW_EVENT_EXPIRED 18
+#define EW_EVENT_KEY_NEEDED 19
+#define EW_EVENT_AUTHORIZE 20
+#define EW_EVENT_PENDING 21
+#define EW_EVENT_OUTCOME 22
+#define EW_EVENT_FINISHED 23
+#define EW_EVENT_REQUEST 24
+#define EW_EVENT_ANSWER 25
+#define EW_EVENT_NOT_USED 26
+#define EW_EVENT_NO_ANSWER 27
+
+/* An event's details. What it points to is the object's, and is wiped by the next poll. Whatever
+ * does not apply is null or 0. */
+typedef struct ew_event {
+  uint32_t size;  /* set this to sizeof(ew_event) */
+  int32_t reason; /* why an offer was refused: an EW_ERROR_ code */
+  /* The offer that the event is about. */
+  uint64_t offer_id;           /* the same on both sides */
+  uint64_t counter;            /* with the terminal id, the reference for an unknown payment */
+  uint32_t check_code;         /* 0 to 9999: show it, to tell two tills apart */
+  uint32_t unresolved;         /* 1 if another payment to this merchant is unknown: warn */
+  const ew_identity *identity; /* who made it */
+  const ew_money *amount;
+  const char *sale_id;
+  /* What has happened. */
+  const ew_card *card;
+  const ew_card_label *label;
+  const ew_outcome *outcome;
+  const ew_key *peer_key;
+  const uint8_t *bytes; /* an application's own, from an offer, a request or an answer */
+  size_t length;
+} ew_event;
+
 /* ---- A whole message in one call ------------------------------------------------------------- */
 
 /* Turns a payload of 1 to EW_MAX_PAYLOAD bytes into sound, at EW_DEFAULT_VOLUME and
@@ -280,6 +493,387 @@ int32_t ew_receiver_poll(ew_receiver *receiver, ew_reception *reception);
 
 /* Fills in `*status`: for a level meter, and to tell a person why nothing arrives. */
 int32_t ew_receiver_status(ew_receiver *receiver, ew_input_status *status);
+
+/* ---- Playing telephone keys and digit tones -------------------------------------------------- */
+
+/* Sets `*size` to the bytes of memory that a dialer needs at a sample rate.
+ *
+ * Errors: EW_ERROR_RATE. */
+int32_t ew_dialer_size(uint32_t rate, size_t *size);
+
+/* Sets up a dialer in `memory` and sets `*dialer` to it. Calling it again on the same memory
+ * drops whatever was being played.
+ *
+ * Errors: EW_ERROR_MEMORY, EW_ERROR_RATE. */
+int32_t ew_dialer_init(void *memory, size_t size, uint32_t rate, ew_dialer **dialer);
+
+/* As ew_sender_set_volume(). */
+int32_t ew_dialer_set_volume(ew_dialer *dialer, uint32_t percent);
+
+/* Begins 1 to EW_MAX_DIALED telephone keys: 0 to 9, *, #, and A to D in either case. White space,
+ * dashes and round or square brackets are skipped. Each key is a tone and then a pause, both
+ * from 40 to 10000 ms; EW_DTMF_DEFAULT_MS suits both. The keys are copied.
+ *
+ * Errors: EW_ERROR_BUSY, EW_ERROR_ARGUMENT, EW_ERROR_NOT_A_KEY, EW_ERROR_EMPTY, EW_ERROR_TOO_LONG.
+ */
+int32_t ew_dialer_start_dtmf(ew_dialer *dialer, const char *keys, size_t length, uint32_t tone_ms,
+                             uint32_t pause_ms);
+
+/* Begins a message of digit tones: 1 to EW_MAX_DIALED digits and commas. White space, dashes and
+ * round or square brackets are skipped. `flags` is 0 or EW_DIGITS_NO_CRC. The text is copied.
+ *
+ * Errors: EW_ERROR_BUSY, EW_ERROR_ARGUMENT, EW_ERROR_BAND below EW_DIGITS_MIN_RATE,
+ * EW_ERROR_NOT_A_DIGIT, EW_ERROR_EMPTY, EW_ERROR_TOO_LONG. */
+int32_t ew_dialer_start_digits(ew_dialer *dialer, const char *text, size_t length, uint32_t flags);
+
+/* As ew_sender_pull(). May run in an interrupt. */
+int32_t ew_dialer_pull(ew_dialer *dialer, int16_t *samples, size_t capacity, size_t *count);
+
+/* Sets `*count` to the number of samples that are still to be pulled. */
+int32_t ew_dialer_remaining(ew_dialer *dialer, size_t *count);
+
+/* ---- Receiving telephone keys ---------------------------------------------------------------- */
+
+/* Sets `*size` to the bytes of memory that a DTMF receiver needs at a sample rate.
+ *
+ * Errors: EW_ERROR_RATE. */
+int32_t ew_dtmf_receiver_size(uint32_t rate, size_t *size);
+
+/* Sets up a DTMF receiver in `memory` and sets `*receiver` to it.
+ *
+ * Errors: EW_ERROR_MEMORY, EW_ERROR_RATE. */
+int32_t ew_dtmf_receiver_init(void *memory, size_t size, uint32_t rate,
+                              ew_dtmf_receiver **receiver);
+
+/* As ew_receiver_push(). May run in an interrupt. */
+int32_t ew_dtmf_receiver_push(ew_dtmf_receiver *receiver, const int16_t *samples, size_t count,
+                              size_t *used);
+
+/* As ew_receiver_finish(). A key that is still down is released. */
+int32_t ew_dtmf_receiver_finish(ew_dtmf_receiver *receiver);
+
+/* Takes the next event. Returns EW_EVENT_NONE, an error, or else EW_DTMF_PRESSED or
+ * EW_DTMF_RELEASED and fills in `*key`. Each press is released before the next. */
+int32_t ew_dtmf_receiver_poll(ew_dtmf_receiver *receiver, ew_dtmf_key *key);
+
+/* ---- Receiving digit tones ------------------------------------------------------------------- */
+
+/* Sets `*size` to the bytes of memory that a receiver of digit tones needs at a sample rate.
+ * `flags` is 0 or EW_DIGITS_NO_CRC.
+ *
+ * Errors: EW_ERROR_ARGUMENT, EW_ERROR_RATE, EW_ERROR_BAND below EW_DIGITS_MIN_RATE. */
+int32_t ew_digits_receiver_size(uint32_t flags, uint32_t rate, size_t *size);
+
+/* Sets up a receiver of digit tones in `memory` and sets `*receiver` to it.
+ *
+ * Errors: EW_ERROR_MEMORY, and those of ew_digits_receiver_size(). */
+int32_t ew_digits_receiver_init(void *memory, size_t size, uint32_t flags, uint32_t rate,
+                                ew_digits_receiver **receiver);
+
+/* As ew_receiver_push(). May run in an interrupt. */
+int32_t ew_digits_receiver_push(ew_digits_receiver *receiver, const int16_t *samples, size_t count,
+                                size_t *used);
+
+/* As ew_receiver_finish(). A message that has not ended is reported as damaged. */
+int32_t ew_digits_receiver_finish(ew_digits_receiver *receiver);
+
+/* Takes the next event. Returns EW_EVENT_NONE, an error, or else EW_EVENT_MESSAGE or
+ * EW_EVENT_DAMAGED and fills in `*message`. */
+int32_t ew_digits_receiver_poll(ew_digits_receiver *receiver, ew_digits_message *message);
+
+/* ---- The link: sound for an exchange --------------------------------------------------------- */
+
+/* Sets `*size` to the bytes of memory that a link needs. A link is the speaker and microphone of
+ * one terminal, wallet, service or client at a time.
+ *
+ * `profiles` is EW_LINK_AUDIBLE, EW_LINK_SILENT, both, or a part of them; EW_EVERY_PROFILE means
+ * all of those that fit the rate. `max_bytes` is 0 for payments, else the service's or client's.
+ *
+ * Errors: EW_ERROR_PROFILE, EW_ERROR_RATE, EW_ERROR_BAND, EW_ERROR_TOO_LONG. */
+int32_t ew_link_size(uint32_t profiles, uint32_t rate, size_t max_bytes, size_t *size);
+
+/* Sets up a link in `memory`, and sets `*link` to it.
+ *
+ * Errors: EW_ERROR_MEMORY, and those of ew_link_size(). */
+int32_t ew_link_init(void *memory, size_t size, uint32_t profiles, uint32_t rate, size_t max_bytes,
+                     ew_link **link);
+
+/* As ew_sender_set_volume(). */
+int32_t ew_link_set_volume(ew_link *link, uint32_t percent);
+
+/* Takes a block of the microphone's samples, all of it. Go on pushing while the speaker plays.
+ *
+ * It runs no cryptography. May run in an interrupt if `max_bytes` is 0. A call on a terminal,
+ * wallet, service or client counts as a call on its link. */
+int32_t ew_link_push(ew_link *link, const int16_t *samples, size_t count);
+
+/* Fills all `capacity` samples for the speaker, with silence when there is nothing to say. `*count`
+ * is set to how many are sound. Keep the delay to the speaker under 250 ms, and likewise from the
+ * microphone. It runs no cryptography. May run in an interrupt. */
+int32_t ew_link_pull(ew_link *link, int16_t *samples, size_t capacity, size_t *count);
+
+/* As ew_receiver_status(). */
+int32_t ew_link_status(ew_link *link, ew_input_status *status);
+
+/* ---- Taking a payment ------------------------------------------------------------------------ */
+
+/* Sets `*size` to the bytes of memory that a terminal needs, beside its link's. */
+int32_t ew_terminal_size(size_t *size);
+
+/* Sets up a terminal in `memory`, and sets `*terminal` to it. It goes on using `link`.
+ *
+ * Errors: EW_ERROR_MEMORY, EW_ERROR_KEY, EW_ERROR_CERTIFICATE, EW_ERROR_VERSION,
+ * EW_ERROR_APPLICATION. */
+int32_t ew_terminal_init(void *memory, size_t size, ew_link *link,
+                         const ew_credentials *credentials, ew_terminal **terminal);
+
+/* Begins to ask for an amount, in place of any earlier offer.
+ *
+ * `sale_id` is an id of 1 to 20 characters. Keep it the same when you offer a sale again, and give
+ * it to the acquirer as the idempotency key. Settle a sale that ended unknown before you do that.
+ *
+ * Errors: EW_ERROR_ORDER between EW_EVENT_AUTHORIZE and EW_EVENT_OUTCOME, EW_ERROR_ALREADY_PAID,
+ * EW_ERROR_COUNTER, EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_AMOUNT, EW_ERROR_CURRENCY,
+ * EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG, EW_ERROR_DATE, and EW_ERROR_PROFILE if the link has none
+ * for the terms. */
+int32_t ew_terminal_charge(ew_terminal *terminal, const ew_money *amount, const char *sale_id,
+                           const ew_terms *terms, const ew_fresh *fresh);
+
+/* Does the terminal's work, and returns its next event. Call it after each block of sound, until
+ * EW_EVENT_NONE. `now_ms` is any clock of milliseconds that only goes forward; it may wrap.
+ *
+ *   EW_EVENT_OFFER       The offer has begun. Show its `check_code`.
+ *   EW_EVENT_AUTHORIZE   Here is the `card`, this once. Record the sale as pending, ask your
+ *                        acquirer, and call ew_terminal_decide() within 45 s. Go on polling.
+ *   EW_EVENT_OUTCOME     Record this `outcome`: yours, or the terminal's own for a bad card or
+ *                        after those 45 s. The next sale may begin.
+ *   EW_EVENT_EXPIRED     Nobody paid in time.
+ *   EW_EVENT_KEY_NEEDED  Only with a secure element: see ew_terminal_agree().
+ *   EW_EVENT_FINISHED    Late wallets have had 30 s to ask again, and the sale's keys are wiped. */
+int32_t ew_terminal_poll(ew_terminal *terminal, uint32_t now_ms, ew_event *event);
+
+/* Gives the acquirer's answer: approved, declined or unknown. It cannot be changed afterwards.
+ *
+ * Errors: EW_ERROR_ORDER unless EW_EVENT_AUTHORIZE is waiting for it, so also once the terminal has
+ * said unknown by itself; EW_ERROR_ARGUMENT, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG. */
+int32_t ew_terminal_decide(ew_terminal *terminal, const ew_outcome *outcome);
+
+/* Withdraws the offer. EW_OK means that no card will be taken for it.
+ *
+ * Errors: EW_ERROR_ORDER if there is no offer, or a card has been taken. */
+int32_t ew_terminal_cancel(ew_terminal *terminal);
+
+/* Answers EW_EVENT_KEY_NEEDED with the secure element's X25519 of its secret key and the event's
+ * `peer_key`, or with null if that failed. No other reply is read until then.
+ *
+ * Errors: EW_ERROR_ORDER if none is needed now. */
+int32_t ew_terminal_agree(ew_terminal *terminal, const ew_key *shared_secret);
+
+/* Overwrites all of the terminal's memory, which is then no longer an object. */
+int32_t ew_terminal_wipe(ew_terminal *terminal);
+
+/* ---- Making a payment ------------------------------------------------------------------------ */
+
+/* Sets `*size` to the bytes of memory that a wallet needs, beside its link's. */
+int32_t ew_wallet_size(size_t *size);
+
+/* Sets up a wallet in `memory`, listening for offers, and sets `*wallet` to it. It goes on using
+ * `link`. It copies the public keys of the issuers that it is to trust, up to EW_MAX_ISSUERS, and
+ * `device_secret`, which is random and kept for good.
+ *
+ * Errors: EW_ERROR_MEMORY, EW_ERROR_KEY. */
+int32_t ew_wallet_init(void *memory, size_t size, ew_link *link, const ew_key *issuers,
+                       size_t issuer_count, const ew_key *device_secret, ew_wallet **wallet);
+
+/* Does the wallet's work, and returns its next event. Call it after each block of sound, until
+ * EW_EVENT_NONE, also while the payer thinks. `now_ms` is as for ew_terminal_poll().
+ *
+ *   EW_EVENT_OFFER    Show the `identity`'s name, the `amount` and the `check_code`, in place of
+ *                     any offer before, and warn if `unresolved`. Then approve, or stop.
+ *   EW_EVENT_REFUSED  An offer cannot be trusted, for this `reason`. Nothing else is told of it,
+ *                     and any offer that is being shown still stands.
+ *   EW_EVENT_EXPIRED  The offer ran out before it was approved.
+ *   EW_EVENT_PENDING  The terminal has the card, and is asking its acquirer.
+ *   EW_EVENT_OUTCOME  Record this `outcome`, then show it. One comes for each approval.
+ *
+ * Errors: EW_ERROR_DATE. */
+int32_t ew_wallet_poll(ew_wallet *wallet, uint32_t now_ms, uint32_t today, ew_event *event);
+
+/* Seals a card for the offer that the payer saw, named by its event's `offer_id`. Nothing is played
+ * yet: store the record as a pending payment, and then give it to ew_wallet_pay().
+ *
+ * The record holds no card, but a key to the terminal's answer, so store it encrypted. `capacity`
+ * must be EW_RECORD_MAX_SIZE or more, and `*length` is set to what was used, or else to that.
+ *
+ * Errors: EW_ERROR_OFFER_GONE, EW_ERROR_OFFER, EW_ERROR_CAPACITY, EW_ERROR_COUNTER, and those of
+ * ew_card_check(). After any of them nothing has been sealed. */
+int32_t ew_wallet_approve(ew_wallet *wallet, uint64_t offer_id, const ew_card *card,
+                          const ew_fresh *fresh, void *record, size_t capacity, size_t *length);
+
+/* Plays the sealed card of a record until the outcome is known, or for 75 s.
+ *
+ * After a restart, give it any record that is still pending. That sends the same bytes again, so it
+ * cannot pay twice; but it does pay if the terminal is still waiting. So never give it a record
+ * whose outcome was anything but unknown.
+ *
+ * Errors: EW_ERROR_RECORD, EW_ERROR_VERSION, EW_ERROR_ORDER during another payment. */
+int32_t ew_wallet_pay(ew_wallet *wallet, const void *record, size_t length);
+
+/* Declines the offer, which is then not shown again, or gives up on the payment. That ends as not
+ * charged if the card has not yet been played, and otherwise as unknown. */
+int32_t ew_wallet_stop(ew_wallet *wallet);
+
+/* Tells the wallet of an earlier payment, so that it does not show that offer again. If
+ * `unresolved` is 1, it warns of offers from that merchant until it is told 0. After set-up, give
+ * it the unknown payments and then the latest ones, oldest first: it keeps 16 of each.
+ *
+ * Errors: EW_ERROR_RECORD, EW_ERROR_VERSION. */
+int32_t ew_wallet_remember(ew_wallet *wallet, const void *record, size_t length,
+                           uint32_t unresolved);
+
+/* Overwrites all of the wallet's memory, which is then no longer an object. */
+int32_t ew_wallet_wipe(ew_wallet *wallet);
+
+/* ---- Money and cards ------------------------------------------------------------------------- */
+
+/* Reads an amount as people type it, such as "12.5", "12,50" or "1,234.50", in the currency with
+ * those three ISO 4217 letters, in either case. Nothing is ever rounded.
+ *
+ * Errors: EW_ERROR_CURRENCY, EW_ERROR_AMOUNT, EW_ERROR_TOO_PRECISE, EW_ERROR_TEXT_TOO_LONG from 64
+ * bytes, and EW_ERROR_AMBIGUOUS for one such as "1,234". */
+int32_t ew_money_parse(const char *amount, const char *currency, ew_money *money);
+
+/* Writes an amount as a string such as "12.50 EUR". `*size` is set to its bytes with the final 0,
+ * also when they do not fit; EW_MONEY_TEXT_MAX_SIZE are enough.
+ *
+ * Errors: EW_ERROR_CAPACITY, EW_ERROR_CURRENCY, EW_ERROR_AMOUNT. */
+int32_t ew_money_format(const ew_money *money, char *text, size_t capacity, size_t *size);
+
+/* Checks a card's digits, length for its brand, security code and expiry, and fills in `*label`.
+ * That is also done for one that is merely expired. A card is good through its month's last day.
+ *
+ * Errors: EW_ERROR_CARD_NUMBER, EW_ERROR_CARD_LENGTH, EW_ERROR_SECURITY_CODE,
+ * EW_ERROR_CARD_EXPIRED, EW_ERROR_DATE, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG. */
+int32_t ew_card_check(const ew_card *card, uint32_t today, ew_card_label *label);
+
+/* ---- Keys and certificates ------------------------------------------------------------------- */
+
+/* Sets `*public_key` to the Ed25519 key by which wallets and clients trust an issuer.
+ *
+ * Errors: EW_ERROR_KEY for a secret of zeros. */
+int32_t ew_issuer_public_key(const ew_key *secret_key, ew_key *public_key);
+
+/* Sets `*public_key` to the X25519 key that an issuer certifies for a terminal or a service. The
+ * secret need never leave that device.
+ *
+ * Errors: EW_ERROR_KEY for a secret of zeros. */
+int32_t ew_service_public_key(const ew_key *secret_key, ew_key *public_key);
+
+/* Signs an identity with an issuer's secret key. `*length` is set to the bytes in the certificate,
+ * also when they do not fit; EW_CERTIFICATE_MAX_SIZE are enough.
+ *
+ * Errors: EW_ERROR_CAPACITY, EW_ERROR_KEY, EW_ERROR_DATE, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG. */
+int32_t ew_certificate_issue(const ew_key *issuer_secret, const ew_identity *identity,
+                             void *certificate, size_t capacity, size_t *length);
+
+/* Checks a certificate as a wallet would, against `issuer_count` trusted public keys, and fills in
+ * `*identity`. That is also done for one that is merely expired.
+ *
+ * Errors: EW_ERROR_VERSION, EW_ERROR_CERTIFICATE, EW_ERROR_UNTRUSTED,
+ * EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE. */
+int32_t ew_certificate_check(const void *certificate, size_t length, const ew_key *issuers,
+                             size_t issuer_count, uint32_t today, ew_identity *identity);
+
+/* ---- Offering an application of your own ----------------------------------------------------- */
+
+/* Sets `*size` to the bytes of memory that a service needs, beside its link's. A service is to an
+ * application of your own what a terminal is to payment. `max_bytes` is the most that an offer, a
+ * request or an answer carries, up to EW_MAX_EXCHANGE_BYTES. Give both sides the same.
+ *
+ * Errors: EW_ERROR_TOO_LONG. */
+int32_t ew_service_size(size_t max_bytes, size_t *size);
+
+/* Sets up a service in `memory`, for its certificate's application, and sets `*service` to it. It
+ * goes on using `link`.
+ *
+ * Errors: EW_ERROR_CAPACITY if the link's `max_bytes` is less, and those of ew_service_size() and
+ * ew_terminal_init(). */
+int32_t ew_service_init(void *memory, size_t size, ew_link *link, size_t max_bytes,
+                        const ew_credentials *credentials, ew_service **service);
+
+/* Begins to offer, in place of any earlier offer or client. The payload may be empty. It goes in
+ * clear, and a client can only be sure of it once an answer has come.
+ *
+ * Errors: EW_ERROR_ORDER while a request waits for its answer, EW_ERROR_TOO_LONG, EW_ERROR_COUNTER,
+ * EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE, EW_ERROR_PROFILE. */
+int32_t ew_service_offer(ew_service *service, const void *payload, size_t length,
+                         const ew_terms *terms, const ew_fresh *fresh);
+
+/* As ew_terminal_poll(), with EW_EVENT_OFFER, EW_EVENT_EXPIRED, EW_EVENT_KEY_NEEDED, and:
+ *
+ *   EW_EVENT_REQUEST   Here are a request's `bytes`, this once. Call ew_service_answer() within
+ *                      45 s. All requests of one offer are from one client, who is anonymous.
+ *   EW_EVENT_FINISHED  No request has come for 30 s, and the keys are wiped. */
+int32_t ew_service_poll(ew_service *service, uint32_t now_ms, ew_event *event);
+
+/* Seals the one answer to the request. It may be empty.
+ *
+ * Errors: EW_ERROR_ORDER unless a request is waiting for it, EW_ERROR_TOO_LONG. */
+int32_t ew_service_answer(ew_service *service, const void *payload, size_t length);
+
+/* As ew_terminal_cancel(). */
+int32_t ew_service_cancel(ew_service *service);
+
+/* As ew_terminal_agree(). */
+int32_t ew_service_agree(ew_service *service, const ew_key *shared_secret);
+
+/* Overwrites all of the service's memory, which is then no longer an object. */
+int32_t ew_service_wipe(ew_service *service);
+
+/* ---- Using an application of your own -------------------------------------------------------- */
+
+/* Sets `*size` to the bytes of memory that a client needs, beside its link's. A client is to a
+ * service what a wallet is to a terminal. `max_bytes` is as for ew_service_size().
+ *
+ * Errors: EW_ERROR_TOO_LONG. */
+int32_t ew_client_size(size_t max_bytes, size_t *size);
+
+/* Sets up a client in `memory`, listening for offers of one application, and sets `*client` to it.
+ * The rest is as for ew_wallet_init().
+ *
+ * Errors: EW_ERROR_MEMORY, EW_ERROR_KEY, EW_ERROR_TOO_LONG, and EW_ERROR_CAPACITY if the link's
+ * `max_bytes` is less. */
+int32_t ew_client_init(void *memory, size_t size, ew_link *link, size_t max_bytes,
+                       uint32_t application, const ew_key *issuers, size_t issuer_count,
+                       const ew_key *device_secret, ew_client **client);
+
+/* As ew_wallet_poll(), with EW_EVENT_REFUSED, EW_EVENT_PENDING, and:
+ *
+ *   EW_EVENT_OFFER      A service with this `identity` offers these `bytes`. Reply, or stop.
+ *   EW_EVENT_EXPIRED    The offer ran out before any reply was played.
+ *   EW_EVENT_ANSWER     Here are the answer's `bytes`. Ask again within 30 s, or stop.
+ *   EW_EVENT_NOT_USED   The service did not act on the reply, and never will.
+ *   EW_EVENT_NO_ANSWER  The request was played and nothing came back. It may have been acted on. */
+int32_t ew_client_poll(ew_client *client, uint32_t now_ms, uint32_t today, ew_event *event);
+
+/* Seals the first request to the offer named by an event's `offer_id`, and plays it until it is
+ * answered. Only the certified service can read it. It may be empty.
+ *
+ * Errors: EW_ERROR_OFFER_GONE, EW_ERROR_OFFER, EW_ERROR_TOO_LONG, EW_ERROR_COUNTER. */
+int32_t ew_client_reply(ew_client *client, uint64_t offer_id, const void *payload, size_t length,
+                        const ew_fresh *fresh);
+
+/* Seals a further request to the same service, and plays it until it is answered.
+ *
+ * Errors: EW_ERROR_ORDER unless the last one was answered within 30 s, EW_ERROR_TOO_LONG. */
+int32_t ew_client_ask(ew_client *client, const void *payload, size_t length);
+
+/* Leaves the offer or the service, wipes its keys, and listens for other offers. A request that is
+ * not yet answered may still be acted on. */
+int32_t ew_client_stop(ew_client *client);
+
+/* Overwrites all of the client's memory, which is then no longer an object. */
+int32_t ew_client_wipe(ew_client *client);
 
 /* ---- Checking the cryptography --------------------------------------------------------------- */
 

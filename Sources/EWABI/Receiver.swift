@@ -1,4 +1,5 @@
 // swift-format-ignore-file: AlwaysUseLowerCamelCase
+
 import EWBase
 import EWModem
 import EWTypes
@@ -102,11 +103,16 @@ public func ew_receiver_status(
   _ receiver: ReceiverHandle?, _ status: UnsafeMutablePointer<ew_input_status>?
 ) -> Int32 {
   result { () throws(Failure) in
-    let out = try sizedStruct(status)
-    let receiver = try Object<Receiver>(receiver).state
-    out.pointee.trouble = receiver.pointee.trouble.rawValue
-    out.pointee.level_db = receiver.pointee.meter.levelDB
-    out.pointee.clipping = receiver.pointee.meter.isClipping ? 1 : 0
-    out.pointee.receiving = receiver.pointee.arriving.bits
+    let status = try sizedStruct(status)
+    try status.pointee.describe(Object<Receiver>(receiver).state.pointee)
+  }
+}
+
+extension ew_input_status {
+  mutating func describe(_ receiver: borrowing Receiver) {
+    trouble = receiver.trouble.rawValue
+    level_db = receiver.meter.levelDB
+    clipping = receiver.meter.isClipping ? 1 : 0
+    receiving = receiver.arriving.bits
   }
 }

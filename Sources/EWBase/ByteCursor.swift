@@ -77,3 +77,12 @@ public func withBuffer<let count: Int, Result, Thrown>(
     return try body(Region(base, count: count))
   }
 }
+
+extension InlineArray where Element == UInt8 {
+  /// Four bytes, little-endian.
+  public func number(at offset: Int) -> UInt32 {
+    var number: UInt32 = 0
+    for byte in 0..<4 { number |= UInt32(self[offset + byte]) &<< UInt32(8 * byte) }
+    return number
+  }
+}

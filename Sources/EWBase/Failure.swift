@@ -18,7 +18,35 @@ public enum Failure: Int32, Error, Sendable {
   case damaged = -16
   case noFrame = -17
   case incomplete = -18
+  case notAKey = -20
+  case notADigit = -21
+  case cutShort = -22
+  case garbled = -23
+  case checksum = -24
   case selfTest = -30
+  case order = -31
+  case counter = -32
+  case key = -33
+  case version = -34
+  case certificate = -35
+  case untrusted = -36
+  case certificateExpired = -37
+  case application = -38
+  case offer = -39
+  case offerGone = -40
+  case record = -41
+  case text = -42
+  case textTooLong = -43
+  case date = -44
+  case currency = -45
+  case amount = -46
+  case ambiguous = -47
+  case tooPrecise = -48
+  case cardNumber = -49
+  case cardLength = -50
+  case securityCode = -51
+  case cardExpired = -52
+  case alreadyPaid = -53
 
   public var explanation: StaticString {
     switch self {
@@ -40,7 +68,35 @@ public enum Failure: Int32, Error, Sendable {
     case .damaged: "a frame was heard, but it was damaged"
     case .noFrame: "there is sound, but no frame in it"
     case .incomplete: "parts of a long message are missing"
+    case .notAKey: "a character is not a telephone key"
+    case .notADigit: "a character is not a digit or a comma"
+    case .cutShort: "the digit tones are cut short"
+    case .garbled: "a digit tone is unclear or out of turn"
+    case .checksum: "the last field is not the CRC of the digits"
     case .selfTest: "the cryptography gave a wrong answer in its self-test"
+    case .order: "this call does not fit the step that the object is at"
+    case .counter: "the counter is not higher than the last one used"
+    case .key: "a key is zero, or is not the certificate's"
+    case .version: "it is in a version of the format that is not known"
+    case .certificate: "the certificate is damaged or was altered"
+    case .untrusted: "the certificate's issuer is not a trusted one"
+    case .certificateExpired: "the certificate has expired"
+    case .application: "the certificate is for another application"
+    case .offer: "the offer is not well formed"
+    case .offerGone: "that offer is no longer the current one"
+    case .record: "the record is damaged"
+    case .text: "a text is missing, or has a character that is not allowed"
+    case .textTooLong: "a text has too many bytes"
+    case .date: "there is no such date"
+    case .currency: "no such currency, or not with that exponent"
+    case .amount: "not an amount of 1 to 12 digits of the minor unit"
+    case .ambiguous: "the mark in the amount could be for decimals or for thousands"
+    case .tooPrecise: "the amount has more decimals than its currency"
+    case .cardNumber: "the card number has a mistake in it"
+    case .cardLength: "the card number has the wrong length for its brand"
+    case .securityCode: "the security code does not have the brand's number of digits"
+    case .cardExpired: "the card has expired"
+    case .alreadyPaid: "this sale has just been approved"
     }
   }
 }

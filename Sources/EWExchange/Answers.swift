@@ -61,7 +61,8 @@ struct Answers {
   mutating func advance(by elapsed: UInt32) { grace.advance(by: elapsed) }
 
   /// A request was taken: say "pending", unless the answer comes at once.
-  mutating func begin(_ request: Fingerprint, _ heard: Envelope, with cipher: Cipher, on rung: Rung) {
+  mutating func begin(_ request: Fingerprint, _ heard: Envelope, with cipher: Cipher, on rung: Rung)
+  {
     envelope = Envelope(kind: .pending, offerTag: heard.offerTag, round: heard.round)
     taken.seal(.empty, envelope, with: cipher)
     taken.address(to: request, on: rung)
@@ -75,7 +76,8 @@ struct Answers {
     grace.start(0)
   }
 
-  mutating func refuse(_ reply: Fingerprint, _ heard: Envelope, with cipher: Cipher, on rung: Rung) {
+  mutating func refuse(_ reply: Fingerprint, _ heard: Envelope, with cipher: Cipher, on rung: Rung)
+  {
     refused.seal(.empty, Envelope(kind: .notUsed, offerTag: heard.offerTag), with: cipher)
     refused.address(to: reply, on: rung)
   }

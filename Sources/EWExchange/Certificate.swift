@@ -82,18 +82,21 @@ public struct Certificate: Sendable {
   }
 
   /// `issuers` holds the trusted public keys, one after the other.
-  public func verify(issuers: Region<UInt8>, today: Day) throws(Failure) {
+  public func verify(issuers: Region<UInt8>) throws(Failure) {
     var (reader, failure) = (ByteReader(issuers), Failure.untrusted)
     while reader.rest.count > 0 {
       let issuer: Bytes<32> = reader.array()
       guard Self.id(of: issuer) == issuerID else { continue }
       failure = .certificate
       if withSignedBytes({ Ed25519.verify(signature.span, of: $0.span, publicKey: issuer) }) {
-        guard today.number <= identity.lastDay else { throw .certificateExpired }
         return
       }
     }
     throw failure
+  }
+
+  public func check(today: Day) throws(Failure) {
+    guard today.number <= identity.lastDay else { throw .certificateExpired }
   }
 
   private static func id(of issuer: Bytes<32>) -> UInt32 {
@@ -108,14 +111,5 @@ public struct Certificate: Sendable {
       write(to: &writer)
       return body(writer.written.prefix(writer.written.count - 64))
     }
-  }
-}
-
-extension InlineArray where Element == UInt8 {
-  /// Four bytes, little-endian.
-  func number(at offset: Int) -> UInt32 {
-    var number: UInt32 = 0
-    for byte in 0..<4 { number |= UInt32(self[offset + byte]) &<< UInt32(8 * byte) }
-    return number
   }
 }

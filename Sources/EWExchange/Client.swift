@@ -29,6 +29,7 @@ public struct Client: ~Copyable {
     case asking, answered
   }
 
+  public static var maxIssuers: Int { 32 }
   private static var maxUnansweredTries: Int { 16 }
 
   private let capacity: Capacity
@@ -50,15 +51,15 @@ public struct Client: ~Copyable {
   private var acknowledged: Rung?
   private var holding = Timer()
 
-  public init(application: UInt32, issuers: Int, capacity: Capacity, in arena: inout Arena) {
+  public init(application: UInt32, capacity: Capacity, in arena: inout Arena) {
     self.capacity = capacity
     watch = OfferWatch(
-      application: application, issuers: issuers, capacity: capacity.offer, in: &arena)
+      application: application, capacity: capacity.offer, in: &arena)
     request = StoredMessage(capacity: Capacity.replyOverhead + capacity.request, in: &arena)
     inbox = StoredMessage(capacity: Capacity.answerOverhead + capacity.answer, in: &arena)
   }
 
-  /// `issuers` holds as many public keys as the client was made for.
+  /// `issuers` holds the public keys to trust, one after the other. Call it once.
   public mutating func adopt(issuers: Region<UInt8>, deviceSecret: Bytes<32>) throws(Failure) {
     guard !isZero(deviceSecret.span) else { throw .key }
     watch.trust(issuers)
@@ -72,9 +73,9 @@ public struct Client: ~Copyable {
   /// Whether a request has been played and its answer is awaited.
   public var isAsking: Bool { stage == .asking }
 
-  /// Seals the first request, which is the reply to an offer. Nothing is played until `release`.
+  /// Seals the first request, which is the reply to an offer. Nothing is played until `play`.
   public mutating func seal(_ payload: Region<UInt8>, offerID: UInt64, fresh: Freshness)
-    throws(Failure)
+    throws(Failure) -> Record
   {
     guard stage == .offered, let offer, offer.id == offerID else { throw .offerGone }
     guard payload.count <= capacity.request else { throw .tooLong }
@@ -91,13 +92,32 @@ public struct Client: ~Copyable {
     }
     watch.markDone(offerID)
     (self.session, round, stage) = (session, 0, .sealed)
+    return Record(
+      offer: watch.message.bytes, reply: request.bytes, answerKey: session.answers.key,
+      rung: watch.rung)
   }
 
-  public mutating func release() throws(Failure) {
-    guard stage == .sealed else { throw .order }
-    stage = .released
-    pacer.takeTurn()
+  /// Plays a stored reply. Unless it was sealed just now, it may have been played before, so it is
+  /// played at once and can no longer simply expire.
+  public mutating func play(_ record: Record) throws(Failure) {
+    if stage == .sealed, isEqual(record.reply.span, request.bytes.span) {
+      stage = .released
+      return pacer.takeTurn()
+    }
+    guard stage == .listening || stage == .offered else { throw .order }
+    guard let offer = try? Offer(record.offer), watch.message.fits(record.offer.count),
+      request.fits(record.reply.count)
+    else { throw .record }
+    watch.restore(offer, record.offer, on: record.rung)
+    watch.markDone(offer.id)
+    request.store(record.reply)
+    // The key for further requests is not stored, so that none of its nonces can be used again.
+    (session, round) = (Session(answers: Cipher(key: record.answerKey)), 0)
+    beginAsking(on: record.rung)
   }
+
+  /// Keeps an offer that was replied to in an earlier life from being shown again.
+  public mutating func ignore(_ offer: Offer) { watch.markDone(offer.id) }
 
   /// Seals and sends a further request, after an answer.
   public mutating func ask(_ payload: Region<UInt8>) throws(Failure) {
@@ -145,7 +165,8 @@ public struct Client: ~Copyable {
     return nil
   }
 
-  private mutating func advance(by elapsed: UInt32, on channel: borrowing some Channel & ~Copyable) {
+  private mutating func advance(by elapsed: UInt32, on channel: borrowing some Channel & ~Copyable)
+  {
     let isPaused = capacity.needsLongMessages && channel.isCarryingLongMessage
     deadline.advance(by: isPaused ? 0 : elapsed)
     holding.advance(by: elapsed)
@@ -248,35 +269,4 @@ public struct Client: ~Copyable {
       holding.start(Timing.hold - 2 * Timing.offerGap)
     }
   }
-}
-
-// MARK: Going on after a restart
-
-extension Client {
-  /// The sealed reply, for the caller to store before `release`.
-  public var record: Record? {
-    guard stage == .sealed else { return nil }
-    return Record(
-      offer: watch.message.bytes, reply: request.bytes, answerKey: session.answers.key,
-      rung: watch.rung)
-  }
-
-  /// Plays a stored reply. Unless it was sealed just now, it may have been played before, so it is
-  /// played at once and can no longer simply expire.
-  public mutating func play(_ record: Record) throws(Failure) {
-    if stage == .sealed, isEqual(record.reply.span, request.bytes.span) { return try release() }
-    guard stage == .listening || stage == .offered else { throw .order }
-    guard let offer = try? Offer(record.offer), watch.message.fits(record.offer.count),
-      request.fits(record.reply.count)
-    else { throw .record }
-    watch.restore(offer, record.offer, on: record.rung)
-    watch.markDone(offer.id)
-    request.store(record.reply)
-    // The key for further requests is not stored, so that none of its nonces can be used again.
-    (session, round) = (Session(answers: Cipher(key: record.answerKey)), 0)
-    beginAsking(on: record.rung)
-  }
-
-  /// Keeps an offer that was replied to in an earlier life from being shown again.
-  public mutating func ignore(_ offer: Offer) { watch.markDone(offer.id) }
 }

@@ -1,6 +1,18 @@
 import EWBase
 import EWCrypto
 
+/// How an offer is made.
+public struct Terms: Sendable {
+  public var today: Day
+  /// Seconds.
+  public var lifetime: UInt32
+  public var isSilent: Bool
+
+  public init(today: Day, lifetime: UInt32, isSilent: Bool) {
+    (self.today, self.lifetime, self.isSilent) = (today, lifetime, isSilent)
+  }
+}
+
 /// A service's opening message, all in clear. Only the certificate in it is signed: the rest is
 /// proved when an answer opens, since a reply to an altered offer opens for nobody.
 public struct Offer {
@@ -54,34 +66,4 @@ public struct Offer {
 extension Handshake {
   var id: UInt64 { hash.number(at: 0).wide | hash.number(at: 4).wide &<< 32 }
   var offerTag: UInt32 { hash.number(at: 0) & 0xFFFF }
-}
-
-/// The last few of something, by id.
-public struct Recent<let count: Int>: Sendable {
-  private var ids = InlineArray<count, UInt64>(repeating: 0)
-
-  public init() {}
-
-  public func contains(_ id: UInt64) -> Bool {
-    for i in 0..<count where ids[i] == id { return true }
-    return false
-  }
-
-  /// When full, the oldest is forgotten.
-  public mutating func insert(_ id: UInt64) {
-    remove(id)
-    for i in 1..<count { ids[count - i] = ids[count - i - 1] }
-    ids[0] = id
-  }
-
-  public mutating func remove(_ id: UInt64) {
-    var kept = 0
-    for i in 0..<count {
-      let other = ids[i]
-      ids[i] = 0
-      guard other != id else { continue }
-      ids[kept] = other
-      kept += 1
-    }
-  }
 }

@@ -12,7 +12,7 @@ struct OfferWatch {
   }
 
   private let application: UInt32
-  private let issuers: Region<UInt8>
+  private var issuers: Region<UInt8>
   private(set) var message: StoredMessage
   private(set) var handshake = Handshake()
   private(set) var rung = Rung.counter
@@ -23,13 +23,16 @@ struct OfferWatch {
   private var lifetime = Timer()
   private var lately = Timer()
 
-  init(application: UInt32, issuers: Int, capacity: Int, in arena: inout Arena) {
+  init(application: UInt32, capacity: Int, in arena: inout Arena) {
     self.application = application
-    self.issuers = arena.take(32 * issuers)
+    issuers = arena.take(32 * Client.maxIssuers)
     message = StoredMessage(capacity: Capacity.overhead + capacity, in: &arena)
   }
 
-  func trust(_ keys: Region<UInt8>) { issuers.copy(from: keys) }
+  mutating func trust(_ keys: Region<UInt8>) {
+    issuers.copy(from: keys)
+    issuers = issuers.prefix(keys.count)
+  }
 
   var offer: Offer? { try? Offer(message.bytes) }
   var wasHeardLately: Bool { !lately.isOver }
@@ -69,7 +72,8 @@ struct OfferWatch {
     do throws(Failure) {
       let offer = try Offer(bytes)
       guard !done.contains(offer.id), !isHolding || supersedes(offer) else { return .nothingNew }
-      try offer.certificate.verify(issuers: issuers, today: today)
+      try offer.certificate.verify(issuers: issuers)
+      try offer.certificate.check(today: today)
       guard offer.certificate.identity.application == application else { throw Failure.application }
       guard message.fits(bytes.count), accepts(offer.payload) else { throw Failure.offer }
       restore(offer, bytes, on: rung)

@@ -5,17 +5,14 @@ import EWCrypto
 /// sealed. It holds nothing from which the request could be read.
 public struct Record {
   public static var version: UInt32 { 1 }
-  /// Beside the offer's and the reply's bytes.
-  public static var overhead: Int { 2 + 32 + 2 + 2 + 4 }
 
   public let offer: Region<UInt8>
   let reply: Region<UInt8>
   let answerKey: Bytes<32>
   let rung: Rung
 
-  public var count: Int { Self.overhead + offer.count + reply.count }
-
-  public func write(to buffer: Region<UInt8>) {
+  /// Returns how many bytes it took: 42 more than the offer and the reply.
+  public func write(to buffer: Region<UInt8>) -> Int {
     var writer = ByteWriter(buffer)
     writer.add(Self.version, width: 1)
     writer.add(UInt32(rung.rawValue), width: 1)
@@ -26,6 +23,7 @@ public struct Record {
     writer.add(reply.span)
     let check = SHA256.hash(writer.written.span)
     writer.add(check.span.extracting(first: 4))
+    return writer.written.count
   }
 }
 
@@ -37,9 +35,10 @@ extension Record {
     let key: Bytes<32> = reader.array()
     let offer = reader.bytes(Int(reader.number(2)))
     let reply = reader.bytes(Int(reader.number(2)))
-    let check = SHA256.hash(bytes.prefix(bytes.count - reader.rest.count).span)
-    guard reader.isIntact, reader.rest.count == 4, reply.count >= Capacity.replyOverhead,
-      isEqual(check.span.extracting(first: 4), reader.rest.span)
+    let rest = reader.rest
+    let check = SHA256.hash(bytes.prefix(bytes.count - rest.count).span)
+    guard reader.isIntact, rest.count == 4, reply.count >= Capacity.replyOverhead,
+      isEqual(check.span.extracting(first: 4), rest.span)
     else { throw .record }
     self.init(offer: offer, reply: reply, answerKey: key, rung: rung)
   }

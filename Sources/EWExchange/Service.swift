@@ -1,18 +1,6 @@
 import EWBase
 import EWCrypto
 
-/// What a service proves itself with.
-public struct Credentials {
-  public var certificate: Certificate
-  /// Nil if it lives in a secure element, whose one X25519 the owner then asks for.
-  public var secretKey: Bytes<32>?
-  public var deviceSecret: Bytes<32>
-
-  public init(certificate: Certificate, secretKey: Bytes<32>?, deviceSecret: Bytes<32>) {
-    (self.certificate, self.secretKey, self.deviceSecret) = (certificate, secretKey, deviceSecret)
-  }
-}
-
 /// The certified side of an exchange. It repeats an offer, takes the first reply that opens, and
 /// answers that client's requests. Every other reply that opens is told that it was not used.
 public struct Service: ~Copyable {
@@ -66,31 +54,30 @@ public struct Service: ~Copyable {
     try keys.adopt(credentials)
   }
 
-  public var certificate: Certificate? { keys.certificate }
-
   /// The latest offer.
   public var offer: Offer? { try? Offer(offerMessage.bytes) }
 
   /// Whether a request waits for its answer.
   public var isDeciding: Bool { stage == .deciding || stage == .overdue }
 
-  /// Begins to offer, in place of any earlier offer. `lifetime` is in seconds.
+  /// Begins to offer, in place of any earlier offer.
   public mutating func offer(
-    _ payload: Region<UInt8>, lifetime: UInt32, silent: Bool, fresh: Freshness,
+    _ payload: Region<UInt8>, _ terms: Terms, fresh: Freshness,
     on channel: inout some Channel & ~Copyable
   ) throws(Failure) {
     guard !isDeciding else { throw .order }
     guard payload.count <= capacity.offer else { throw .tooLong }
-    guard lifetime > 0, lifetime <= Offer.maxLifetime else { throw .argument }
-    guard let top = channel.ladder.top(silent: silent) else { throw .profile }
-    try keys.writeOffer(payload, lifetime: lifetime, fresh: fresh, to: &offerMessage)
+    guard terms.lifetime > 0, terms.lifetime <= Offer.maxLifetime else { throw .argument }
+    guard let top = channel.ladder.top(silent: terms.isSilent) else { throw .profile }
+    try keys.certificate?.check(today: terms.today)
+    try keys.writeOffer(payload, lifetime: terms.lifetime, fresh: fresh, to: &offerMessage)
     if stage == .offering { channel.stop() }
     forgetReply()
     offers = OfferSchedule(top: top)
     pacer.stir(keys.handshake.offerTag)
     pacer.takeTurn()
     announced = false
-    enter(.offering, for: 1000 * lifetime)
+    enter(.offering, for: 1000 * terms.lifetime)
   }
 
   /// Withdraws the offer. It is too late once a reply has been taken.
@@ -138,7 +125,8 @@ public struct Service: ~Copyable {
     return nil
   }
 
-  private mutating func advance(by elapsed: UInt32, on channel: borrowing some Channel & ~Copyable) {
+  private mutating func advance(by elapsed: UInt32, on channel: borrowing some Channel & ~Copyable)
+  {
     let isPaused = capacity.needsLongMessages && channel.isCarryingLongMessage
     deadline.advance(by: isPaused ? 0 : elapsed)
     offers.advance(by: elapsed)
@@ -178,7 +166,8 @@ public struct Service: ~Copyable {
   ) -> Event? {
     var reader = ByteReader(message)
     guard let envelope = Envelope(from: &reader) else { return nil }
-    if envelope.kind == .reply || envelope.kind == .request, answers.repeat(for: message, on: rung) {
+    if envelope.kind == .reply || envelope.kind == .request, answers.repeat(for: message, on: rung)
+    {
       pacer.takeTurn()
       return nil
     }
@@ -207,7 +196,8 @@ public struct Service: ~Copyable {
     inbox.store(message)
     let fingerprint = Fingerprint(of: message)
     let sealed = inbox.bytes.dropFirst(Envelope.bytes)
-    guard let request = keys.session.requests.open(sealed, nonce: envelope.nonce, associated: Span())
+    guard
+      let request = keys.session.requests.open(sealed, nonce: envelope.nonce, associated: Span())
     else { return nil }
     keys.forgetEphemeral()
     return take(request, fingerprint, envelope, rung)

@@ -1,6 +1,18 @@
 import EWBase
 import EWCrypto
 
+/// What a service proves itself with.
+public struct Credentials {
+  public var certificate: Certificate
+  /// Nil if it lives in a secure element, whose one X25519 the owner then asks for.
+  public var secretKey: Bytes<32>?
+  public var deviceSecret: Bytes<32>
+
+  public init(certificate: Certificate, secretKey: Bytes<32>?, deviceSecret: Bytes<32>) {
+    (self.certificate, self.secretKey, self.deviceSecret) = (certificate, secretKey, deviceSecret)
+  }
+}
+
 /// A service's secrets, and its half of the handshake.
 struct ServiceKeys: ~Copyable {
   private(set) var certificate: Certificate?
@@ -34,7 +46,8 @@ struct ServiceKeys: ~Copyable {
     try hedge.check(fresh)
     forgetExchange()
     message.write {
-      Offer.write(certificate, counter: fresh.counter, lifetime: lifetime, payload: payload, to: &$0)
+      Offer.write(
+        certificate, counter: fresh.counter, lifetime: lifetime, payload: payload, to: &$0)
     }
     let context = SHA256.hash(message.bytes.span)
     let key = hedge.key(fresh, role: .offer, context: context, payload: Span())

@@ -65,6 +65,18 @@ struct FrameReceiver: ~Copyable {
 
   var isIdle: Bool { readers[0].isIdle && readers[1].isIdle }
 
+  /// Whether a frame is arriving that began after `position`, and after the last good one. An
+  /// earlier one was cut short, or the good one would not have got through.
+  func isBusy(since position: Int64) -> Bool {
+    for i in readers.indices where !readers[i].isIdle {
+      let sighting = readers[i].sighting
+      guard sighting.isCertain || readers[i].header != nil else { continue }
+      let echoes = delivered.map { $0.end - sighting.family.layout.preamblePeriod.wide }
+      if sighting.start > max(position, echoes ?? .min) { return true }
+    }
+    return false
+  }
+
   /// The profiles whose headers have been read and whose payloads are not yet decided.
   var arriving: ProfileSet {
     var set = ProfileSet()

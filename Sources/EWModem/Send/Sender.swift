@@ -51,6 +51,9 @@ public struct Sender: ~Copyable {
     remaining = Int(rate.samples(fromAir: (samples + ringing).wide).low)
   }
 
+  /// Drops the rest of the message. Fade the sound out first, or it clicks.
+  public mutating func stop() { remaining = 0 }
+
   /// Writes the message's next samples, and returns how many there were.
   public mutating func pull(into samples: Region<Int16>) -> Int {
     let block = samples.prefix(remaining)

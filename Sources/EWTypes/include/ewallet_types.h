@@ -116,6 +116,219 @@ typedef struct ew_input_status {
   uint32_t clipping;  /* 1 if that tenth of a second clipped, else 0 */
   uint32_t receiving; /* the EW_PROFILE_ bits of the frames that are now arriving */
 } ew_input_status;
+
+/* Telephone keys (DTMF) and digit tones. A dialer plays either, and each has its own receiver. */
+#define EW_ERROR_NOT_A_KEY (-20)   /* a character is not a telephone key */
+#define EW_ERROR_NOT_A_DIGIT (-21) /* a character is not a digit or a comma */
+#define EW_ERROR_CUT_SHORT (-22)   /* digit tones lack their start or their end, or break off */
+#define EW_ERROR_GARBLED (-23)     /* a digit tone is unclear, or is not the one whose turn it is */
+#define EW_ERROR_CHECKSUM (-24)    /* the last field is not the CRC of the digits */
+
+#define EW_MAX_DIALED 255        /* keys, or digits and commas, in one text */
+#define EW_DTMF_DEFAULT_MS 100   /* a usual length for a key's tone, and for its pause */
+#define EW_DIGITS_MIN_RATE 20000 /* samples a second */
+#define EW_DIGITS_NO_CRC 0x1u    /* a flag: the last field is not a CRC */
+
+/* Bytes that are enough at any rate, in this version and later ones. */
+#define EW_DIALER_MAX_SIZE 2048
+#define EW_DTMF_RECEIVER_MAX_SIZE 3072
+#define EW_DIGITS_RECEIVER_MAX_SIZE 12288
+
+typedef struct ew_dialer ew_dialer;
+typedef struct ew_dtmf_receiver ew_dtmf_receiver;
+typedef struct ew_digits_receiver ew_digits_receiver;
+
+/* What ew_dtmf_receiver_poll() returns, besides EW_EVENT_NONE. */
+#define EW_DTMF_PRESSED 1  /* a key went down, about 40 ms ago */
+#define EW_DTMF_RELEASED 2 /* that key came up */
+
+/* One press of a telephone key. */
+typedef struct ew_dtmf_key {
+  uint32_t size;  /* set this to sizeof(ew_dtmf_key) */
+  uint32_t key;   /* '0' to '9', '*', '#' or 'A' to 'D' */
+  uint64_t start; /* its first sample, counted from the first that the receiver was given */
+  uint64_t end;   /* the sample after its last; until it is released, after the last so far */
+} ew_dtmf_key;
+
+/* One message of digit tones. */
+typedef struct ew_digits_message {
+  uint32_t size;    /* set this to sizeof(ew_digits_message) */
+  int32_t trouble;  /* EW_OK, or why it is damaged: EW_ERROR_CUT_SHORT, EW_ERROR_GARBLED,
+                       EW_ERROR_CHECKSUM or EW_ERROR_TOO_LONG */
+  uint64_t start;   /* its first sample, counted from the first that the receiver was given */
+  uint64_t end;     /* the sample after its last, or where the damage was noticed */
+  const char *text; /* digits and commas, without the CRC or a closing zero; null if damaged.
+                       Valid until the receiver's next call. */
+  size_t length;    /* characters in the text */
+} ew_digits_message;
+
+/* Errors of the exchange and of payment. */
+#define EW_ERROR_ORDER (-31)        /* this call does not fit the step that the object is at */
+#define EW_ERROR_COUNTER (-32)      /* the counter is not higher than the last one used */
+#define EW_ERROR_KEY (-33)          /* a key is zero, or is not the certificate's */
+#define EW_ERROR_VERSION (-34)      /* it is in a version of the format that is not known */
+#define EW_ERROR_CERTIFICATE (-35)  /* the certificate is damaged or was altered */
+#define EW_ERROR_UNTRUSTED (-36)    /* the certificate's issuer is not a trusted one */
+#define EW_ERROR_CERTIFICATE_EXPIRED (-37) /* the certificate has expired */
+#define EW_ERROR_APPLICATION (-38)  /* the certificate is for another application */
+#define EW_ERROR_OFFER (-39)        /* the offer is not well formed */
+#define EW_ERROR_OFFER_GONE (-40)   /* that offer is no longer the current one */
+#define EW_ERROR_RECORD (-41)       /* the record is damaged */
+#define EW_ERROR_TEXT (-42)         /* a text is missing, or has a character that is not allowed */
+#define EW_ERROR_TEXT_TOO_LONG (-43) /* a text has too many bytes */
+#define EW_ERROR_DATE (-44)         /* there is no such date */
+#define EW_ERROR_CURRENCY (-45)     /* no such currency, or not with that exponent */
+#define EW_ERROR_AMOUNT (-46)       /* not an amount of 1 to 12 digits of the minor unit */
+#define EW_ERROR_AMBIGUOUS (-47)    /* the mark in the amount could be for decimals or for thousands */
+#define EW_ERROR_TOO_PRECISE (-48)  /* the amount has more decimals than its currency */
+#define EW_ERROR_CARD_NUMBER (-49)  /* the card number has a mistake in it */
+#define EW_ERROR_CARD_LENGTH (-50)  /* the card number has the wrong length for its brand */
+#define EW_ERROR_SECURITY_CODE (-51) /* the security code does not have the brand's number of digits */
+#define EW_ERROR_CARD_EXPIRED (-52) /* the card has expired */
+#define EW_ERROR_ALREADY_PAID (-53) /* this sale has just been approved */
+
+/* Applications. A certificate allows one. Take your own from EW_APPLICATION_PRIVATE up. */
+#define EW_APPLICATION_PAYMENT 1u
+#define EW_APPLICATION_PRIVATE 0x10000u
+
+/* The profiles that a link can use. An exchange steps down within one of the two sets. */
+#define EW_LINK_AUDIBLE (EW_PROFILE_COUNTER | EW_PROFILE_TAP | EW_PROFILE_NOISY | EW_PROFILE_TONES)
+#define EW_LINK_SILENT (EW_PROFILE_SILENT | EW_PROFILE_SILENT_FAR)
+
+#define EW_MAX_EXCHANGE_BYTES 65309 /* an application's own, in one offer, request or answer */
+#define EW_MAX_ISSUERS 32           /* that a wallet or a client trusts */
+#define EW_MAX_LIFETIME 3600        /* seconds of an offer */
+
+/* Bytes that are enough, in this version and later ones. */
+#define EW_LINK_MAX_SIZE 56000 /* with `max_bytes` of 0 */
+#define EW_TERMINAL_MAX_SIZE 4096
+#define EW_WALLET_MAX_SIZE 6144
+#define EW_CERTIFICATE_MAX_SIZE 256
+#define EW_RECORD_MAX_SIZE 600
+#define EW_MONEY_TEXT_MAX_SIZE 20
+
+typedef struct ew_link ew_link;
+typedef struct ew_terminal ew_terminal;
+typedef struct ew_wallet ew_wallet;
+typedef struct ew_service ew_service;
+typedef struct ew_client ew_client;
+
+/* In all that follows, a day is the number YYYYMMDD, and a text is UTF-8 that ends in a 0 and has
+ * no control or direction characters. An id or a code is a text of ASCII. */
+
+/* A public key, or a secret. Any 32 bytes from a good random source are a secret key. */
+typedef struct ew_key {
+  uint8_t bytes[32];
+} ew_key;
+
+/* What makes an offer or a reply unlike any other. Either half is enough if the other fails. */
+typedef struct ew_fresh {
+  uint64_t counter;    /* above 0 and above any that this device has used: store it first */
+  uint8_t entropy[32]; /* new random bytes */
+} ew_fresh;
+
+/* What a certificate says. */
+typedef struct ew_identity {
+  uint32_t size;        /* set this to sizeof(ew_identity) */
+  uint32_t application; /* such as EW_APPLICATION_PAYMENT */
+  uint32_t last_day;    /* on which it is valid */
+  ew_key key;           /* from ew_service_public_key() */
+  char merchant_id[16]; /* an id of 1 to 15 characters */
+  char terminal_id[12]; /* an id of 1 to 8 characters */
+  char name[52];        /* 1 to 48 bytes, which the payer is shown */
+} ew_identity;
+
+/* What a terminal or a service proves itself with. It is all copied. */
+typedef struct ew_credentials {
+  uint32_t size; /* set this to sizeof(ew_credentials) */
+  uint32_t certificate_length;
+  const void *certificate;
+  const ew_key *secret_key;    /* or null if it is in a secure element: see EW_EVENT_KEY_NEEDED */
+  const ew_key *device_secret; /* random, and kept for good; if null, the secret key serves */
+} ew_credentials;
+
+/* An exact amount. ew_money_parse() fills it in. */
+typedef struct ew_money {
+  uint64_t units;    /* of the minor unit, such as cents: 1 to 999,999,999,999 */
+  uint32_t currency; /* the ISO 4217 number, such as 978 for EUR */
+  uint32_t exponent; /* the minor unit's decimal places, such as 2 */
+} ew_money;
+
+/* How an offer is made. */
+typedef struct ew_terms {
+  uint32_t size;     /* set this to sizeof(ew_terms) */
+  uint32_t today;    /* for the certificate's and the card's expiry */
+  uint32_t lifetime; /* seconds for which it is repeated, up to EW_MAX_LIFETIME; 0 means 90 */
+  uint32_t silent;   /* 1 to keep the whole exchange above 17 kHz, else 0 */
+} ew_terms;
+
+typedef struct ew_card {
+  uint32_t size;         /* set this to sizeof(ew_card) */
+  uint32_t is_token;     /* 1 if the number is a network token, else 0 */
+  uint32_t expiry_year;  /* 2029, or 29 */
+  uint32_t expiry_month; /* 1 to 12 */
+  char number[32];       /* 12 to 19 digits; spaces and dashes are skipped */
+  char security_code[8]; /* 3 or 4 digits, or empty */
+  char holder[48];       /* up to 46 bytes, or empty */
+} ew_card;
+
+/* What may be shown and stored of a card. */
+typedef struct ew_card_label {
+  uint32_t size;   /* set this to sizeof(ew_card_label) */
+  char brand[20];  /* such as "Visa", or "Card" for a scheme that is not known */
+  char masked[20]; /* such as "411111******1111" */
+} ew_card_label;
+
+#define EW_OUTCOME_APPROVED 1u
+#define EW_OUTCOME_DECLINED 2u
+#define EW_OUTCOME_UNKNOWN 3u     /* money may have moved: settle it with the acquirer */
+#define EW_OUTCOME_NOT_CHARGED 4u /* in a wallet: the terminal never took this card */
+
+/* How a payment ended. */
+typedef struct ew_outcome {
+  uint32_t size;              /* set this to sizeof(ew_outcome) */
+  uint32_t kind;              /* an EW_OUTCOME_ code */
+  char response_code[4];      /* two characters; if left empty, "00", "05" or "68" by kind */
+  char authorization_code[8]; /* 1 to 6 characters; only an approval needs one */
+  char text[88];              /* the receipt or the reason, up to 84 bytes */
+} ew_outcome;
+
+/* What polling a terminal, wallet, service or client returns, beside EW_EVENT_NONE. Each poll
+ * function says which it gives, and what to do. Skip kinds that you do not know. */
+#define EW_EVENT_OFFER 16
+#define EW_EVENT_REFUSED 17
+#define EW_EVENT_EXPIRED 18
+#define EW_EVENT_KEY_NEEDED 19
+#define EW_EVENT_AUTHORIZE 20
+#define EW_EVENT_PENDING 21
+#define EW_EVENT_OUTCOME 22
+#define EW_EVENT_FINISHED 23
+#define EW_EVENT_REQUEST 24
+#define EW_EVENT_ANSWER 25
+#define EW_EVENT_NOT_USED 26
+#define EW_EVENT_NO_ANSWER 27
+
+/* An event's details. What it points to is the object's, and is wiped by the next poll. Whatever
+ * does not apply is null or 0. */
+typedef struct ew_event {
+  uint32_t size;  /* set this to sizeof(ew_event) */
+  int32_t reason; /* why an offer was refused: an EW_ERROR_ code */
+  /* The offer that the event is about. */
+  uint64_t offer_id;           /* the same on both sides */
+  uint64_t counter;            /* with the terminal id, the reference for an unknown payment */
+  uint32_t check_code;         /* 0 to 9999: show it, to tell two tills apart */
+  uint32_t unresolved;         /* 1 if another payment to this merchant is unknown: warn */
+  const ew_identity *identity; /* who made it */
+  const ew_money *amount;
+  const char *sale_id;
+  /* What has happened. */
+  const ew_card *card;
+  const ew_card_label *label;
+  const ew_outcome *outcome;
+  const ew_key *peer_key;
+  const uint8_t *bytes; /* an application's own, from an offer, a request or an answer */
+  size_t length;
+} ew_event;
 /* END PUBLIC */
 
 #endif

@@ -1,0 +1,73 @@
+// swift-format-ignore-file: AlwaysUseLowerCamelCase
+
+import EWBase
+import EWCrypto
+import EWExchange
+import EWTypes
+
+/// Sets `*publicKey` to the Ed25519 key by which wallets and clients trust an issuer.
+///
+/// Errors: EW_ERROR_KEY for a secret of zeros.
+@_cdecl("ew_issuer_public_key")
+public func ew_issuer_public_key(
+  _ secretKey: UnsafePointer<ew_key>?, _ publicKey: UnsafeMutablePointer<ew_key>?
+) -> Int32 {
+  secretly { () throws(Failure) in
+    try aligned(publicKey).pointee = ew_key(Ed25519.publicKey(of: secret(secretKey)))
+  }
+}
+
+/// Sets `*publicKey` to the X25519 key that an issuer certifies for a terminal or a service. The
+/// secret need never leave that device.
+///
+/// Errors: EW_ERROR_KEY for a secret of zeros.
+@_cdecl("ew_service_public_key")
+public func ew_service_public_key(
+  _ secretKey: UnsafePointer<ew_key>?, _ publicKey: UnsafeMutablePointer<ew_key>?
+) -> Int32 {
+  secretly { () throws(Failure) in
+    try aligned(publicKey).pointee = ew_key(X25519.publicKey(of: secret(secretKey)))
+  }
+}
+
+/// Signs an identity with an issuer's secret key. `*length` is set to the bytes in the certificate,
+/// also when they do not fit; EW_CERTIFICATE_MAX_SIZE are enough.
+///
+/// Errors: EW_ERROR_CAPACITY, EW_ERROR_KEY, EW_ERROR_DATE, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG.
+@_cdecl("ew_certificate_issue")
+public func ew_certificate_issue(
+  _ issuerSecret: UnsafePointer<ew_key>?, _ identity: UnsafePointer<ew_identity>?,
+  _ certificate: UnsafeMutableRawPointer?, _ capacity: Int, _ length: UnsafeMutablePointer<Int>?
+) -> Int32 {
+  secretly { () throws(Failure) in
+    let (length, out) = (try output(length, clearedTo: 0), try bytes(certificate, capacity))
+    let identity = try Identity(sizedInput(identity).pointee)
+    let signed = try Certificate(issuing: identity, issuerSeed: secret(issuerSecret))
+    try withBuffer(Bytes<183>.self) { buffer throws(Failure) in
+      var writer = ByteWriter(buffer)
+      signed.write(to: &writer)
+      length.pointee = writer.written.count
+      guard length.pointee <= out.count else { throw .capacity }
+      out.copy(from: writer.written)
+    }
+  }
+}
+
+/// Checks a certificate as a wallet would, against `issuerCount` trusted public keys, and fills in
+/// `*identity`. That is also done for one that is merely expired.
+///
+/// Errors: EW_ERROR_VERSION, EW_ERROR_CERTIFICATE, EW_ERROR_UNTRUSTED,
+/// EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE.
+@_cdecl("ew_certificate_check")
+public func ew_certificate_check(
+  _ certificate: UnsafeRawPointer?, _ length: Int, _ issuers: UnsafePointer<ew_key>?,
+  _ issuerCount: Int, _ today: UInt32, _ identity: UnsafeMutablePointer<ew_identity>?
+) -> Int32 {
+  result { () throws(Failure) in
+    let (identity, today) = (try sizedStruct(identity), try Day(today))
+    let certificate = try Certificate(bytes(certificate, length))
+    try certificate.verify(issuers: issuerKeys(issuers, issuerCount))
+    identity.pointee = ew_identity(certificate.identity)
+    try certificate.check(today: today)
+  }
+}

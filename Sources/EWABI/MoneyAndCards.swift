@@ -1,0 +1,61 @@
+// swift-format-ignore-file: AlwaysUseLowerCamelCase
+
+import EWBase
+import EWCrypto
+import EWExchange
+import EWPayment
+import EWTypes
+
+/// Reads an amount as people type it, such as "12.5", "12,50" or "1,234.50", in the currency with
+/// those three ISO 4217 letters, in either case. Nothing is ever rounded.
+///
+/// Errors: EW_ERROR_CURRENCY, EW_ERROR_AMOUNT, EW_ERROR_TOO_PRECISE, EW_ERROR_TEXT_TOO_LONG from 64
+/// bytes, and EW_ERROR_AMBIGUOUS for one such as "1,234".
+@_cdecl("ew_money_parse")
+public func ew_money_parse(
+  _ amount: UnsafePointer<CChar>?, _ currency: UnsafePointer<CChar>?,
+  _ money: UnsafeMutablePointer<ew_money>?
+) -> Int32 {
+  result { () throws(Failure) in
+    let money = try output(money, clearedTo: ew_money())
+    money.pointee = try ew_money(Money(typed: string(amount), Currency(code: string(currency))))
+  }
+}
+
+/// Writes an amount as a string such as "12.50 EUR". `*size` is set to its bytes with the final 0,
+/// also when they do not fit; EW_MONEY_TEXT_MAX_SIZE are enough.
+///
+/// Errors: EW_ERROR_CAPACITY, EW_ERROR_CURRENCY, EW_ERROR_AMOUNT.
+@_cdecl("ew_money_format")
+public func ew_money_format(
+  _ money: UnsafePointer<ew_money>?, _ text: UnsafeMutablePointer<CChar>?, _ capacity: Int,
+  _ size: UnsafeMutablePointer<Int>?
+) -> Int32 {
+  result { () throws(Failure) in
+    let (size, text) = (try output(size, clearedTo: 0), try bytes(text, capacity))
+    let money = try Money(money)
+    try withBuffer(Bytes<20>.self) { buffer throws(Failure) in
+      var writer = ByteWriter(buffer)
+      money.write(to: &writer)
+      size.pointee = writer.written.count + 1
+      guard size.pointee <= text.count else { throw .capacity }
+      text.copy(from: buffer.prefix(size.pointee))
+    }
+  }
+}
+
+/// Checks a card's digits, length for its brand, security code and expiry, and fills in `*label`.
+/// That is also done for one that is merely expired. A card is good through its month's last day.
+///
+/// Errors: EW_ERROR_CARD_NUMBER, EW_ERROR_CARD_LENGTH, EW_ERROR_SECURITY_CODE,
+/// EW_ERROR_CARD_EXPIRED, EW_ERROR_DATE, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG.
+@_cdecl("ew_card_check")
+public func ew_card_check(
+  _ card: UnsafePointer<ew_card>?, _ today: UInt32, _ label: UnsafeMutablePointer<ew_card_label>?
+) -> Int32 {
+  secretly { () throws(Failure) in
+    let (label, today, card) = (try sizedStruct(label), try Day(today), try Card(card))
+    label.pointee = ew_card_label(card.label)
+    try card.check(today: today)
+  }
+}

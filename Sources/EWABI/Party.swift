@@ -1,0 +1,104 @@
+import EWBase
+import EWCrypto
+import EWExchange
+import EWLink
+import EWPayment
+import EWTypes
+
+/// One of the four sides of an exchange.
+protocol Side: ~Copyable {
+  static var tag: UInt { get }
+}
+
+extension Terminal: Side { static var tag: UInt { 0x4557_5445 } }
+extension Wallet: Side { static var tag: UInt { 0x4557_5741 } }
+extension Service: Side { static var tag: UInt { 0x4557_5345 } }
+extension Client: Side { static var tag: UInt { 0x4557_434C } }
+extension Link: Resident { static var tag: UInt { 0x4557_4C4B } }
+
+/// A side, with the link that it speaks through and the structs that its events point to.
+struct Party<Role: Side & ~Copyable>: Resident, ~Copyable {
+  static var tag: UInt { Role.tag }
+
+  var role: Role
+  private let details: Region<Details>
+  private var link: OpaquePointer?
+  private var capacity = 0
+  private var size = 0
+
+  private init(_ make: (inout Arena) -> Role, in arena: inout Arena) {
+    role = make(&arena)
+    details = arena.take(1)
+  }
+
+  static func size(_ make: (inout Arena) -> Role) -> Int {
+    Object<Party>.size { Party(make, in: &$0) }
+  }
+
+  /// The body of `ew_x_init`. `adopt` gives the side its secrets.
+  static func initialize(
+    _ memory: UnsafeMutableRawPointer?, _ size: Int, link: OpaquePointer?, _ capacity: Capacity,
+    into handle: UnsafeMutablePointer<OpaquePointer?>?, make: (inout Arena) -> Role,
+    adopt: (inout Role) throws(Failure) -> Void
+  ) throws(Failure) {
+    let handle = try output(handle, clearedTo: nil)
+    guard try Object<Link>(link).state.pointee.capacity >= capacity.message else { throw .capacity }
+    let object = try Object<Party>.create(in: memory, size) { Party(make, in: &$0) }
+    object.state.pointee.link = link
+    object.state.pointee.capacity = capacity.message
+    object.state.pointee.size = Self.size(make)
+    do { try adopt(&object.state.pointee.role) } catch {
+      try wipe(object.handle)
+      throw error
+    }
+    handle.pointee = object.handle
+  }
+
+  /// The body of `ew_x_wipe`.
+  static func wipe(_ handle: OpaquePointer?) throws(Failure) {
+    let size = try Object<Party>(handle).state.pointee.size
+    EWCrypto.wipe(try bytes(UnsafeRawPointer(handle), size))
+  }
+
+  /// Runs `body` on a side and its link, which may have been set up afresh since.
+  static func with<Result>(
+    _ handle: OpaquePointer?, _ body: (inout Role, inout Link) throws(Failure) -> Result
+  ) throws(Failure) -> Result {
+    let party = try Object<Party>(handle).state
+    let link = try Object<Link>(party.pointee.link).state
+    guard link.pointee.capacity >= party.pointee.capacity else { throw .capacity }
+    return try body(&party.pointee.role, &link.pointee)
+  }
+
+  /// Wipes the last event's details, and begins the next.
+  static func report(_ handle: OpaquePointer?, to event: UnsafeMutablePointer<ew_event>?)
+    throws(Failure) -> Report
+  {
+    let (event, details) = (try sizedStruct(event), try Object<Party>(handle).state.pointee.details)
+    let size = event.pointee.size
+    event.pointee = ew_event()
+    event.pointee.size = size
+    EWCrypto.wipe(&details[0])
+    return Report(event: event, details: details.base)
+  }
+}
+
+/// Runs the body of a C function that touches secrets, and then clears the stack that it used.
+@inline(__always)
+func secretly(_ body: () throws(Failure) -> Void) -> Int32 {
+  secretValue { () throws(Failure) in
+    try body()
+    return EW_OK
+  }
+}
+
+/// The same, for one that returns a number of its own.
+@inline(__always)
+func secretValue(_ body: () throws(Failure) -> Int32) -> Int32 {
+  defer { wipeStack() }
+  return outOfLine(body)
+}
+
+/// Keeps the body's variables out of the caller's frame, which `wipeStack` cannot reach.
+@inline(never)
+func outOfLine(_ body: () throws(Failure) -> Int32) -> Int32 { value(body) }

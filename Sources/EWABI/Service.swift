@@ -1,0 +1,134 @@
+// swift-format-ignore-file: AlwaysUseLowerCamelCase
+
+import EWBase
+import EWExchange
+import EWLink
+import EWTypes
+
+/// `ew_service *` in C.
+public typealias ServiceHandle = OpaquePointer
+
+/// Sets `*size` to the bytes of memory that a service needs, beside its link's. A service is to an
+/// application of your own what a terminal is to payment. `maxBytes` is the most that an offer, a
+/// request or an answer carries, up to EW_MAX_EXCHANGE_BYTES. Give both sides the same.
+///
+/// Errors: EW_ERROR_TOO_LONG.
+@_cdecl("ew_service_size")
+public func ew_service_size(_ maxBytes: Int, _ size: UnsafeMutablePointer<Int>?) -> Int32 {
+  result { () throws(Failure) in
+    let (size, capacity) = (try output(size, clearedTo: 0), try Capacity(maxBytes: maxBytes))
+    size.pointee = Party.size { Service(capacity: capacity, in: &$0) }
+  }
+}
+
+/// Sets up a service in `memory`, for its certificate's application, and sets `*service` to it. It
+/// goes on using `link`.
+///
+/// Errors: EW_ERROR_CAPACITY if the link's `max_bytes` is less, and those of ew_service_size() and
+/// ew_terminal_init().
+@_cdecl("ew_service_init")
+public func ew_service_init(
+  _ memory: UnsafeMutableRawPointer?, _ size: Int, _ link: LinkHandle?, _ maxBytes: Int,
+  _ credentials: UnsafePointer<ew_credentials>?, _ service: UnsafeMutablePointer<ServiceHandle?>?
+) -> Int32 {
+  secretly { () throws(Failure) in
+    _ = try output(service, clearedTo: nil)
+    let capacity = try Capacity(maxBytes: maxBytes)
+    try Party.initialize(
+      memory, size, link: link, capacity, into: service,
+      make: { Service(capacity: capacity, in: &$0) },
+      adopt: { service throws(Failure) in try service.adopt(Credentials(credentials)) })
+  }
+}
+
+/// Begins to offer, in place of any earlier offer or client. The payload may be empty. It goes in
+/// clear, and a client can only be sure of it once an answer has come.
+///
+/// Errors: EW_ERROR_ORDER while a request waits for its answer, EW_ERROR_TOO_LONG, EW_ERROR_COUNTER,
+/// EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE, EW_ERROR_PROFILE.
+@_cdecl("ew_service_offer")
+public func ew_service_offer(
+  _ service: ServiceHandle?, _ payload: UnsafeRawPointer?, _ length: Int,
+  _ terms: UnsafePointer<ew_terms>?, _ fresh: UnsafePointer<ew_fresh>?
+) -> Int32 {
+  secretly { () throws(Failure) in
+    try Party<Service>.with(service) { service, link throws(Failure) in
+      try service.offer(bytes(payload, length), Terms(terms), fresh: Freshness(fresh), on: &link)
+    }
+  }
+}
+
+/// As ew_terminal_poll(), with EW_EVENT_OFFER, EW_EVENT_EXPIRED, EW_EVENT_KEY_NEEDED, and:
+///
+///   EW_EVENT_REQUEST   Here are a request's `bytes`, this once. Call ew_service_answer() within
+///                      45 s. All requests of one offer are from one client, who is anonymous.
+///   EW_EVENT_FINISHED  No request has come for 30 s, and the keys are wiped.
+@_cdecl("ew_service_poll")
+public func ew_service_poll(
+  _ service: ServiceHandle?, _ nowMs: UInt32, _ event: UnsafeMutablePointer<ew_event>?
+) -> Int32 {
+  secretValue { () throws(Failure) in
+    let report = try Party<Service>.report(service, to: event)
+    return try Party<Service>.with(service) { service, link in
+      var kind = EW_EVENT_OFFER
+      switch service.poll(now: nowMs, on: &link) {
+      case nil, .overdue: return EW_EVENT_NONE
+      case .offering: break
+      case .expired: kind = EW_EVENT_EXPIRED
+      case .finished: kind = EW_EVENT_FINISHED
+      case .keyNeeded(let key):
+        report.add(peerKey: key)
+        kind = EW_EVENT_KEY_NEEDED
+      case .request(let bytes):
+        report.add(bytes: bytes)
+        kind = EW_EVENT_REQUEST
+      }
+      report.add(service.offer)
+      return kind
+    }
+  }
+}
+
+/// Seals the one answer to the request. It may be empty.
+///
+/// Errors: EW_ERROR_ORDER unless a request is waiting for it, EW_ERROR_TOO_LONG.
+@_cdecl("ew_service_answer")
+public func ew_service_answer(
+  _ service: ServiceHandle?, _ payload: UnsafeRawPointer?, _ length: Int
+)
+  -> Int32
+{
+  secretly { () throws(Failure) in
+    try Party<Service>.with(service) { service, _ throws(Failure) in
+      try service.answer(bytes(payload, length))
+    }
+  }
+}
+
+/// As ew_terminal_cancel().
+@_cdecl("ew_service_cancel")
+public func ew_service_cancel(_ service: ServiceHandle?) -> Int32 {
+  result { () throws(Failure) in
+    try Party<Service>.with(service) { service, link throws(Failure) in
+      try service.cancel(on: &link)
+    }
+  }
+}
+
+/// As ew_terminal_agree().
+@_cdecl("ew_service_agree")
+public func ew_service_agree(_ service: ServiceHandle?, _ sharedSecret: UnsafePointer<ew_key>?)
+  -> Int32
+{
+  secretly { () throws(Failure) in
+    try Party<Service>.with(service) { service, _ throws(Failure) in
+      try service.agree(sharedSecret == nil ? nil : key(sharedSecret))
+    }
+  }
+}
+
+/// Overwrites all of the service's memory, which is then no longer an object.
+@_cdecl("ew_service_wipe")
+public func ew_service_wipe(_ service: ServiceHandle?) -> Int32 {
+  result { () throws(Failure) in try Party<Service>.wipe(service) }
+}

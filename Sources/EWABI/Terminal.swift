@@ -1,0 +1,142 @@
+// swift-format-ignore-file: AlwaysUseLowerCamelCase
+
+import EWBase
+import EWExchange
+import EWLink
+import EWPayment
+import EWTypes
+
+/// `ew_terminal *` in C.
+public typealias TerminalHandle = OpaquePointer
+
+/// Sets `*size` to the bytes of memory that a terminal needs, beside its link's.
+@_cdecl("ew_terminal_size")
+public func ew_terminal_size(_ size: UnsafeMutablePointer<Int>?) -> Int32 {
+  result { () throws(Failure) in try aligned(size).pointee = Party.size { Terminal(in: &$0) } }
+}
+
+/// Sets up a terminal in `memory`, and sets `*terminal` to it. It goes on using `link`.
+///
+/// Errors: EW_ERROR_MEMORY, EW_ERROR_KEY, EW_ERROR_CERTIFICATE, EW_ERROR_VERSION,
+/// EW_ERROR_APPLICATION.
+@_cdecl("ew_terminal_init")
+public func ew_terminal_init(
+  _ memory: UnsafeMutableRawPointer?, _ size: Int, _ link: LinkHandle?,
+  _ credentials: UnsafePointer<ew_credentials>?, _ terminal: UnsafeMutablePointer<TerminalHandle?>?
+) -> Int32 {
+  secretly { () throws(Failure) in
+    try Party.initialize(
+      memory, size, link: link, Payment.capacity, into: terminal, make: { Terminal(in: &$0) },
+      adopt: { terminal throws(Failure) in try terminal.adopt(Credentials(credentials)) })
+  }
+}
+
+/// Begins to ask for an amount, in place of any earlier offer.
+///
+/// `saleId` is an id of 1 to 20 characters. Keep it the same when you offer a sale again, and give
+/// it to the acquirer as the idempotency key. Settle a sale that ended unknown before you do that.
+///
+/// Errors: EW_ERROR_ORDER between EW_EVENT_AUTHORIZE and EW_EVENT_OUTCOME, EW_ERROR_ALREADY_PAID,
+/// EW_ERROR_COUNTER, EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_AMOUNT, EW_ERROR_CURRENCY,
+/// EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG, EW_ERROR_DATE, and EW_ERROR_PROFILE if the link has none
+/// for the terms.
+@_cdecl("ew_terminal_charge")
+public func ew_terminal_charge(
+  _ terminal: TerminalHandle?, _ amount: UnsafePointer<ew_money>?, _ saleId: UnsafePointer<CChar>?,
+  _ terms: UnsafePointer<ew_terms>?, _ fresh: UnsafePointer<ew_fresh>?
+) -> Int32 {
+  secretly { () throws(Failure) in
+    try Party<Terminal>.with(terminal) { terminal, link throws(Failure) in
+      let sale = try Sale(amount: Money(amount), id: Text(string(saleId)))
+      try terminal.charge(sale, Terms(terms), fresh: Freshness(fresh), on: &link)
+    }
+  }
+}
+
+/// Does the terminal's work, and returns its next event. Call it after each block of sound, until
+/// EW_EVENT_NONE. `nowMs` is any clock of milliseconds that only goes forward; it may wrap.
+///
+///   EW_EVENT_OFFER       The offer has begun. Show its `check_code`.
+///   EW_EVENT_AUTHORIZE   Here is the `card`, this once. Record the sale as pending, ask your
+///                        acquirer, and call ew_terminal_decide() within 45 s. Go on polling.
+///   EW_EVENT_OUTCOME     Record this `outcome`: yours, or the terminal's own for a bad card or
+///                        after those 45 s. The next sale may begin.
+///   EW_EVENT_EXPIRED     Nobody paid in time.
+///   EW_EVENT_KEY_NEEDED  Only with a secure element: see ew_terminal_agree().
+///   EW_EVENT_FINISHED    Late wallets have had 30 s to ask again, and the sale's keys are wiped.
+@_cdecl("ew_terminal_poll")
+public func ew_terminal_poll(
+  _ terminal: TerminalHandle?, _ nowMs: UInt32, _ event: UnsafeMutablePointer<ew_event>?
+) -> Int32 {
+  secretValue { () throws(Failure) in
+    let report = try Party<Terminal>.report(terminal, to: event)
+    return try Party<Terminal>.with(terminal) { terminal, link in
+      guard let event = terminal.poll(now: nowMs, on: &link) else { return EW_EVENT_NONE }
+      report.add(terminal.service.offer)
+      report.add(terminal.sale)
+      report.add(terminal.label)
+      switch event {
+      case .offering: return EW_EVENT_OFFER
+      case .expired: return EW_EVENT_EXPIRED
+      case .finished: return EW_EVENT_FINISHED
+      case .keyNeeded(let key):
+        report.add(peerKey: key)
+        return EW_EVENT_KEY_NEEDED
+      case .authorize(let card):
+        report.add(card)
+        return EW_EVENT_AUTHORIZE
+      case .outcome(let outcome):
+        report.add(outcome)
+        return EW_EVENT_OUTCOME
+      }
+    }
+  }
+}
+
+/// Gives the acquirer's answer: approved, declined or unknown. It cannot be changed afterwards.
+///
+/// Errors: EW_ERROR_ORDER unless EW_EVENT_AUTHORIZE is waiting for it, so also once the terminal has
+/// said unknown by itself; EW_ERROR_ARGUMENT, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG.
+@_cdecl("ew_terminal_decide")
+public func ew_terminal_decide(_ terminal: TerminalHandle?, _ outcome: UnsafePointer<ew_outcome>?)
+  -> Int32
+{
+  secretly { () throws(Failure) in
+    try Party<Terminal>.with(terminal) { terminal, _ throws(Failure) in
+      try terminal.decide(Outcome(outcome))
+    }
+  }
+}
+
+/// Withdraws the offer. EW_OK means that no card will be taken for it.
+///
+/// Errors: EW_ERROR_ORDER if there is no offer, or a card has been taken.
+@_cdecl("ew_terminal_cancel")
+public func ew_terminal_cancel(_ terminal: TerminalHandle?) -> Int32 {
+  result { () throws(Failure) in
+    try Party<Terminal>.with(terminal) { terminal, link throws(Failure) in
+      try terminal.service.cancel(on: &link)
+    }
+  }
+}
+
+/// Answers EW_EVENT_KEY_NEEDED with the secure element's X25519 of its secret key and the event's
+/// `peer_key`, or with null if that failed. No other reply is read until then.
+///
+/// Errors: EW_ERROR_ORDER if none is needed now.
+@_cdecl("ew_terminal_agree")
+public func ew_terminal_agree(_ terminal: TerminalHandle?, _ sharedSecret: UnsafePointer<ew_key>?)
+  -> Int32
+{
+  secretly { () throws(Failure) in
+    try Party<Terminal>.with(terminal) { terminal, _ throws(Failure) in
+      try terminal.service.agree(sharedSecret == nil ? nil : key(sharedSecret))
+    }
+  }
+}
+
+/// Overwrites all of the terminal's memory, which is then no longer an object.
+@_cdecl("ew_terminal_wipe")
+public func ew_terminal_wipe(_ terminal: TerminalHandle?) -> Int32 {
+  result { () throws(Failure) in try Party<Terminal>.wipe(terminal) }
+}

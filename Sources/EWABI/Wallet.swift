@@ -1,0 +1,153 @@
+// swift-format-ignore-file: AlwaysUseLowerCamelCase
+
+import EWBase
+import EWExchange
+import EWLink
+import EWPayment
+import EWTypes
+
+/// `ew_wallet *` in C.
+public typealias WalletHandle = OpaquePointer
+
+/// Sets `*size` to the bytes of memory that a wallet needs, beside its link's.
+@_cdecl("ew_wallet_size")
+public func ew_wallet_size(_ size: UnsafeMutablePointer<Int>?) -> Int32 {
+  result { () throws(Failure) in try aligned(size).pointee = Party.size { Wallet(in: &$0) } }
+}
+
+/// Sets up a wallet in `memory`, listening for offers, and sets `*wallet` to it. It goes on using
+/// `link`. It copies the public keys of the issuers that it is to trust, up to EW_MAX_ISSUERS, and
+/// `deviceSecret`, which is random and kept for good.
+///
+/// Errors: EW_ERROR_MEMORY, EW_ERROR_KEY.
+@_cdecl("ew_wallet_init")
+public func ew_wallet_init(
+  _ memory: UnsafeMutableRawPointer?, _ size: Int, _ link: LinkHandle?,
+  _ issuers: UnsafePointer<ew_key>?, _ issuerCount: Int, _ deviceSecret: UnsafePointer<ew_key>?,
+  _ wallet: UnsafeMutablePointer<WalletHandle?>?
+) -> Int32 {
+  secretly { () throws(Failure) in
+    try Party.initialize(
+      memory, size, link: link, Payment.capacity, into: wallet, make: { Wallet(in: &$0) },
+      adopt: { wallet throws(Failure) in
+        try wallet.client.adopt(
+          issuers: issuerKeys(issuers, issuerCount), deviceSecret: secret(deviceSecret))
+      })
+  }
+}
+
+/// Does the wallet's work, and returns its next event. Call it after each block of sound, until
+/// EW_EVENT_NONE, also while the payer thinks. `nowMs` is as for ew_terminal_poll().
+///
+///   EW_EVENT_OFFER    Show the `identity`'s name, the `amount` and the `check_code`, in place of
+///                     any offer before, and warn if `unresolved`. Then approve, or stop.
+///   EW_EVENT_REFUSED  An offer cannot be trusted, for this `reason`. Nothing else is told of it,
+///                     and any offer that is being shown still stands.
+///   EW_EVENT_EXPIRED  The offer ran out before it was approved.
+///   EW_EVENT_PENDING  The terminal has the card, and is asking its acquirer.
+///   EW_EVENT_OUTCOME  Record this `outcome`, then show it. One comes for each approval.
+///
+/// Errors: EW_ERROR_DATE.
+@_cdecl("ew_wallet_poll")
+public func ew_wallet_poll(
+  _ wallet: WalletHandle?, _ nowMs: UInt32, _ today: UInt32,
+  _ event: UnsafeMutablePointer<ew_event>?
+) -> Int32 {
+  secretValue { () throws(Failure) in
+    let (report, today) = (try Party<Wallet>.report(wallet, to: event), try Day(today))
+    return try Party<Wallet>.with(wallet) { wallet, link in
+      var kind = EW_EVENT_OFFER
+      switch wallet.poll(now: nowMs, today: today, on: &link) {
+      case nil: return EW_EVENT_NONE
+      case .refused(let reason):
+        report.event.pointee.reason = reason.rawValue
+        return EW_EVENT_REFUSED
+      case .offer: report.event.pointee.unresolved = wallet.hasUnresolvedPayment ? 1 : 0
+      case .expired: kind = EW_EVENT_EXPIRED
+      case .pending: kind = EW_EVENT_PENDING
+      case .outcome(let outcome):
+        report.add(outcome)
+        kind = EW_EVENT_OUTCOME
+      }
+      report.add(wallet.client.offer)
+      report.add(wallet.sale)
+      return kind
+    }
+  }
+}
+
+/// Seals a card for the offer that the payer saw, named by its event's `offer_id`. Nothing is played
+/// yet: store the record as a pending payment, and then give it to ew_wallet_pay().
+///
+/// The record holds no card, but a key to the terminal's answer, so store it encrypted. `capacity`
+/// must be EW_RECORD_MAX_SIZE or more, and `*length` is set to what was used, or else to that.
+///
+/// Errors: EW_ERROR_OFFER_GONE, EW_ERROR_OFFER, EW_ERROR_CAPACITY, EW_ERROR_COUNTER, and those of
+/// ew_card_check(). After any of them nothing has been sealed.
+@_cdecl("ew_wallet_approve")
+public func ew_wallet_approve(
+  _ wallet: WalletHandle?, _ offerId: UInt64, _ card: UnsafePointer<ew_card>?,
+  _ fresh: UnsafePointer<ew_fresh>?, _ record: UnsafeMutableRawPointer?, _ capacity: Int,
+  _ length: UnsafeMutablePointer<Int>?
+) -> Int32 {
+  secretly { () throws(Failure) in
+    let (length, out) = (try output(length, clearedTo: 0), try bytes(record, capacity))
+    try Party<Wallet>.with(wallet) { wallet, _ throws(Failure) in
+      guard capacity >= EW_RECORD_MAX_SIZE else {
+        length.pointee = Int(EW_RECORD_MAX_SIZE)
+        throw .capacity
+      }
+      let sealed = try wallet.approve(offerID: offerId, with: Card(card), fresh: Freshness(fresh))
+      length.pointee = sealed.write(to: out)
+    }
+  }
+}
+
+/// Plays the sealed card of a record until the outcome is known, or for 75 s.
+///
+/// After a restart, give it any record that is still pending. That sends the same bytes again, so it
+/// cannot pay twice; but it does pay if the terminal is still waiting. So never give it a record
+/// whose outcome was anything but unknown.
+///
+/// Errors: EW_ERROR_RECORD, EW_ERROR_VERSION, EW_ERROR_ORDER during another payment.
+@_cdecl("ew_wallet_pay")
+public func ew_wallet_pay(_ wallet: WalletHandle?, _ record: UnsafeRawPointer?, _ length: Int)
+  -> Int32
+{
+  secretly { () throws(Failure) in
+    try Party<Wallet>.with(wallet) { wallet, _ throws(Failure) in
+      try wallet.pay(Record(bytes(record, length)))
+    }
+  }
+}
+
+/// Declines the offer, which is then not shown again, or gives up on the payment. That ends as not
+/// charged if the card has not yet been played, and otherwise as unknown.
+@_cdecl("ew_wallet_stop")
+public func ew_wallet_stop(_ wallet: WalletHandle?) -> Int32 {
+  result { () throws(Failure) in
+    try Party<Wallet>.with(wallet) { wallet, link in wallet.stop(on: &link) }
+  }
+}
+
+/// Tells the wallet of an earlier payment, so that it does not show that offer again. If
+/// `unresolved` is 1, it warns of offers from that merchant until it is told 0. After set-up, give
+/// it the unknown payments and then the latest ones, oldest first: it keeps 16 of each.
+///
+/// Errors: EW_ERROR_RECORD, EW_ERROR_VERSION.
+@_cdecl("ew_wallet_remember")
+public func ew_wallet_remember(
+  _ wallet: WalletHandle?, _ record: UnsafeRawPointer?, _ length: Int, _ unresolved: UInt32
+) -> Int32 {
+  secretly { () throws(Failure) in
+    try Party<Wallet>.with(wallet) { wallet, _ throws(Failure) in
+      try wallet.remember(Record(bytes(record, length)), isUnresolved: unresolved != 0)
+    }
+  }
+}
+
+/// Overwrites all of the wallet's memory, which is then no longer an object.
+@_cdecl("ew_wallet_wipe")
+public func ew_wallet_wipe(_ wallet: WalletHandle?) -> Int32 {
+  result { () throws(Failure) in try Party<Wallet>.wipe(wallet) }
+}

@@ -1,0 +1,35 @@
+import EWBase
+import EWExchange
+
+/// The messages heard since the last poll. Two are enough for a side's own echo and the other's
+/// word; beyond that the oldest is dropped, as the air might have dropped it.
+struct Inbox {
+  static var messageBytes: Int { 255 }
+
+  private typealias Entry = (message: Region<UInt8>, rung: Rung)
+
+  private let buffers: Region<UInt8>
+  private var nextBuffer = 0
+  private var older: Entry?
+  private var newer: Entry?
+  /// It stays where the receiver put it together.
+  private var long: Entry?
+
+  init(in arena: inout Arena) { buffers = arena.take(2 * Self.messageBytes) }
+
+  mutating func add(_ message: Region<UInt8>, _ rung: Rung) {
+    guard message.count <= Self.messageBytes else {
+      long = (message, rung)
+      return
+    }
+    let copy = buffers.dropFirst(nextBuffer * Self.messageBytes).prefix(message.count)
+    copy.copy(from: message)
+    (older, newer, nextBuffer) = (newer, (copy, rung), 1 - nextBuffer)
+  }
+
+  mutating func dropLong() { long = nil }
+
+  mutating func take() -> (message: Region<UInt8>, rung: Rung)? {
+    older.take() ?? newer.take() ?? long.take()
+  }
+}

@@ -1,0 +1,116 @@
+import EWBase
+import EWExchange
+import EWModem
+
+/// Joins the modem to the exchange: samples on one side, messages on the other. It runs no
+/// cryptography, and knows nothing of what the messages mean.
+public struct Link: ~Copyable, Channel {
+  public let ladder: Ladder
+  public let capacity: Int
+  private var sender: Sender
+  private var receiver: Receiver
+  private var inbox: Inbox
+  /// A long message is played from one of these and put together in the other.
+  private let longOut: Region<UInt8>
+  private let longIn: Region<UInt8>
+  private var isPlayingLong = false
+  /// The samples pushed so far, and the one at which the long message being heard ends.
+  private var (position, longEnd): (Int64, Int64) = (0, 0)
+  /// The samples in a fade-out, and those that are left of one.
+  private let fadeLength: Int32
+  private var fading: Int32?
+
+  /// The profiles that have a rung.
+  public static var profiles: ProfileSet { ProfileSet.all.filter { Rung($0) != nil } }
+
+  /// `capacity` is the most bytes in a message. The arena's memory must be zero.
+  public init(_ profiles: ProfileSet, _ rate: SampleRate, capacity: Int, in arena: inout Arena) {
+    var ladder = Ladder()
+    profiles.visit { if let rung = Rung($0) { ladder.insert(rung) } }
+    self.ladder = ladder
+    self.capacity = max(capacity, Inbox.messageBytes)
+    sender = Sender(profiles, rate, in: &arena)
+    receiver = Receiver(profiles, rate, in: &arena)
+    inbox = Inbox(in: &arena)
+    let long = capacity > Inbox.messageBytes ? capacity : 0
+    (longOut, longIn) = (arena.take(long), arena.take(long))
+    fadeLength = rate.hertz / 100
+    receiver.setBuffer(longIn)
+  }
+
+  public mutating func setVolume(_ percent: UInt32) throws(Failure) {
+    try sender.setVolume(percent)
+  }
+
+  /// Runs `body` on the receiver, to ask what it hears.
+  public func withReceiver<Result>(_ body: (borrowing Receiver) -> Result) -> Result {
+    body(receiver)
+  }
+
+  /// Takes all of the microphone's samples.
+  public mutating func push(_ samples: Region<Int16>) {
+    var rest = samples
+    while rest.count > 0 {
+      let used = receiver.push(rest.prefix(1 << 30))
+      rest = rest.dropFirst(used)
+      position += used.wide
+      while let event = receiver.poll() {
+        if event.parts > 0 {
+          // What is in the buffer is no longer the message that may be waiting.
+          inbox.dropLong()
+          longEnd = event.end
+        }
+        if event.kind == .message, let rung = Rung(event.profile) { inbox.add(event.payload, rung) }
+      }
+    }
+  }
+
+  /// Writes the speaker's next samples, and returns how many there were.
+  public mutating func pull(into samples: Region<Int16>) -> Int {
+    guard let left = fading else { return sender.pull(into: samples) }
+    let count = sender.pull(into: samples.prefix(Int(left)))
+    for i in 0..<count { samples[i] = Int16(Int32(samples[i]) * (left - Int32(i)) / fadeLength) }
+    fading = left - Int32(count)
+    if fading == 0 || sender.remaining == 0 {
+      sender.stop()
+      fading = nil
+    }
+    return count
+  }
+
+  public var isPlaying: Bool { sender.remaining > 0 }
+  public var isHearing: Bool { receiver.isBusy || position < longEnd }
+  public var isCarryingLongMessage: Bool { (isPlaying && isPlayingLong) || position < longEnd }
+
+  public mutating func receive() -> (message: Region<UInt8>, rung: Rung)? { inbox.take() }
+
+  public mutating func play(_ message: Region<UInt8>, on rung: Rung) {
+    isPlayingLong = message.count > Inbox.messageBytes
+    if isPlayingLong { longOut.copy(from: message) }
+    let profile = Self.profiles.filter { Rung($0) == rung }.first ?? .tap
+    // This fails only for a rung that the ladder lacks, which the exchange takes for a lost frame.
+    try? sender.start(isPlayingLong ? longOut.prefix(message.count) : message, on: profile)
+  }
+
+  public mutating func stop() {
+    guard isPlaying, fading == nil else { return }
+    fading = fadeLength
+    // The microphone has heard its start, and would wait for its end.
+    receiver.disregardFrames()
+    longEnd = position
+  }
+}
+
+extension Rung {
+  init?(_ profile: Profile) {
+    switch profile {
+    case .counter: self = .counter
+    case .tap: self = .tap
+    case .noisy: self = .noisy
+    case .tones: self = .tones
+    case .silent: self = .silent
+    case .silentFar: self = .silentFar
+    case .desk, .room, .hall, .landline: return nil
+    }
+  }
+}

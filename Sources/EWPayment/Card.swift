@@ -1,0 +1,82 @@
+import EWBase
+import EWExchange
+
+/// A card, or a network token that stands for one. Only its expiry is left to check.
+public struct Card: Sendable {
+  /// Every card takes this many bytes on the air, so that the length of a reply tells nothing. A
+  /// later version may append fields, such as a token's cryptogram; this one skips them.
+  static var bytes: Int { 64 }
+  private static var format: UInt32 { 1 }
+
+  public let number: Digits<19>
+  public let isToken: Bool
+  public let year: UInt32
+  public let month: UInt32
+  /// It may be empty, and so may the holder.
+  public let securityCode: Digits<4>
+  public let holder: Text<46>
+
+  /// A year below 100 is taken to be in this century.
+  public init(
+    number: Digits<19>?, isToken: Bool, year: UInt32, month: UInt32, securityCode: Digits<4>?,
+    holder: Text<46>
+  ) throws(Failure) {
+    guard let number else { throw .cardNumber }
+    let brand = Brand(of: number)
+    guard brand.allows(digits: number.count) else { throw .cardLength }
+    guard number.passesLuhn else { throw .cardNumber }
+    guard month >= 1, month <= 12, year < 100 || (year >= 2000 && year < 2100) else { throw .date }
+    guard let securityCode, securityCode.count == 0 || brand.allows(code: securityCode.count) else {
+      throw .securityCode
+    }
+    (self.number, self.isToken, self.year, self.month) = (number, isToken, 2000 + year % 100, month)
+    (self.securityCode, self.holder) = (securityCode, holder)
+  }
+
+  init(_ bytes: Region<UInt8>) throws(Failure) {
+    var reader = ByteReader(bytes.prefix(Self.bytes))
+    guard bytes.count >= Self.bytes, reader.number(1) == Self.format else { throw .version }
+    let (flags, number) = (reader.number(1), Digits<19>(from: &reader))
+    let (year, month, code) = (reader.number(2), reader.number(1), Digits<4>(from: &reader))
+    let holder = Text<46>(from: &reader)
+    guard reader.isIntact else { throw .text }
+    try self.init(
+      number: number, isToken: flags & 1 == 1, year: year, month: month, securityCode: code,
+      holder: holder)
+  }
+
+  /// `bytes` must be zero.
+  func write(to bytes: Region<UInt8>) {
+    var writer = ByteWriter(bytes)
+    writer.add(Self.format, width: 1)
+    writer.add(isToken ? 1 : 0, width: 1)
+    number.write(to: &writer)
+    writer.add(year, width: 2)
+    writer.add(month, width: 1)
+    securityCode.write(to: &writer)
+    holder.write(to: &writer)
+  }
+
+  /// A card is good through the last day of its month.
+  public func check(today: Day) throws(Failure) {
+    guard today.number / 100 <= 100 * year + month else { throw .cardExpired }
+  }
+
+  public var label: CardLabel { CardLabel(number) }
+}
+
+/// What may be shown and stored of a card.
+public struct CardLabel: Sendable {
+  public let brand: Brand
+  /// Such as 411111******1111, and then zeros.
+  public private(set) var masked = InlineArray<20, UInt8>(repeating: 0)
+
+  init(_ number: Digits<19>) {
+    brand = Brand(of: number)
+    // Of a short number, six and four would be nearly all.
+    let shown = number.count >= 15 ? 6 : 0
+    for i in 0..<number.count {
+      masked[i] = i < shown || i >= number.count - 4 ? number.character(i) : 0x2A
+    }
+  }
+}

@@ -1,0 +1,95 @@
+import EWBase
+import EWCrypto
+import EWExchange
+
+/// The till's side of a payment. It asks its owner to authorise at most once for each offer.
+public struct Terminal: ~Copyable {
+  public enum Event {
+    case offering
+    /// Nobody paid in time.
+    case expired
+    case keyNeeded(Bytes<32>)
+    /// The only time that the card is handed over. The owner must `decide`.
+    case authorize(Card)
+    /// The owner's decision, or the terminal's own for a bad card or an owner who took too long.
+    case outcome(Outcome)
+    case finished
+  }
+
+  public var service: Service
+  /// The card of the latest sale, if one was taken and is well formed.
+  public private(set) var label: CardLabel?
+  private var today: Day?
+  private var decided: Outcome?
+  private var lastApproved = Text<20>()
+
+  public init(in arena: inout Arena) { service = Service(capacity: Payment.capacity, in: &arena) }
+
+  public mutating func adopt(_ credentials: Credentials) throws(Failure) {
+    guard credentials.certificate.identity.application == Payment.application else {
+      throw .application
+    }
+    try service.adopt(credentials)
+  }
+
+  public var sale: Sale? { service.offer.flatMap { try? Sale($0.payload) } }
+
+  /// Begins to offer a sale.
+  public mutating func charge(
+    _ sale: Sale, _ terms: Terms, fresh: Freshness,
+    on channel: inout some Channel & ~Copyable
+  ) throws(Failure) {
+    guard decided == nil else { throw .order }
+    guard !(sale.id == lastApproved) else { throw .alreadyPaid }
+    try withBuffer(Bytes<29>.self) { buffer throws(Failure) in
+      var writer = ByteWriter(buffer)
+      sale.write(to: &writer)
+      try service.offer(
+        writer.written, terms, fresh: fresh, on: &channel)
+    }
+    (today, label) = (terms.today, nil)
+  }
+
+  /// Seals the one result of this offer. It cannot be changed afterwards.
+  public mutating func decide(_ outcome: Outcome) throws(Failure) {
+    try withBuffer(Bytes<96>.self) { buffer throws(Failure) in
+      try service.answer(outcome.written(to: buffer))
+    }
+    if outcome.kind == .approved, let sale { lastApproved = sale.id }
+    decided = outcome
+  }
+
+  public mutating func poll(now: UInt32, on channel: inout some Channel & ~Copyable) -> Event? {
+    if decided == nil {
+      switch service.poll(now: now, on: &channel) {
+      case nil: return nil
+      case .offering: return .offering
+      case .expired: return .expired
+      case .keyNeeded(let key): return .keyNeeded(key)
+      case .finished: return .finished
+      case .overdue:
+        try? decide(Outcome(.unknown, code: "68", "The acquirer did not answer in time"))
+      case .request(let bytes):
+        if let card = takeCard(bytes) { return .authorize(card) }
+      }
+    }
+    defer { decided = nil }
+    return decided.map { .outcome($0) }
+  }
+
+  /// Declines a card that no acquirer would take.
+  private mutating func takeCard(_ bytes: Region<UInt8>) -> Card? {
+    defer { wipe(bytes) }
+    do {
+      let card = try Card(bytes)
+      label = card.label
+      if let today { try card.check(today: today) }
+      return card
+    } catch .cardExpired {
+      try? decide(Outcome(.declined, code: "54", "The card has expired"))
+    } catch {
+      try? decide(Outcome(.declined, code: "14", "The card is not valid"))
+    }
+    return nil
+  }
+}

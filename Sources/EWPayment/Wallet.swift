@@ -1,0 +1,135 @@
+import EWBase
+import EWCrypto
+import EWExchange
+
+/// The payer's side of a payment. Once its reply has been played, only the terminal's sealed word
+/// makes the outcome anything but unknown.
+public struct Wallet: ~Copyable {
+  public enum Event {
+    /// A certified terminal asks for an amount. It replaces any offer shown before.
+    case offer
+    case refused(Failure)
+    /// The offer ran out before the payer approved it.
+    case expired
+    /// The terminal has the card, and is asking its acquirer.
+    case pending
+    /// Exactly once for each approval or resumed record.
+    case outcome(Outcome)
+  }
+
+  public var client: Client
+  private var today: Day?
+  private var isApproved = false
+  private var stopped: Outcome?
+  private var unresolved = Unresolved()
+
+  public init(in arena: inout Arena) {
+    client = Client(
+      application: Payment.application, capacity: Payment.capacity, in: &arena)
+  }
+
+  public var sale: Sale? { client.offer.flatMap { try? Sale($0.payload) } }
+
+  /// Whether another payment to the offer's merchant is still unknown, so that paying now may pay
+  /// twice.
+  public var hasUnresolvedPayment: Bool { client.offer.map { unresolved.concerns($0) } ?? false }
+
+  /// Seals the card for the offer that the payer saw. Store the record, then `pay` it.
+  public mutating func approve(offerID: UInt64, with card: Card, fresh: Freshness) throws(Failure)
+    -> Record
+  {
+    guard let today, stopped == nil else { throw .offerGone }
+    try card.check(today: today)
+    let record = try withBuffer(Bytes<64>.self) { bytes throws(Failure) in
+      defer { wipe(bytes) }
+      card.write(to: bytes)
+      return try client.seal(bytes, offerID: offerID, fresh: fresh)
+    }
+    isApproved = true
+    return record
+  }
+
+  /// Plays a record's reply: the one just approved, or an older one whose outcome is not known.
+  public mutating func pay(_ record: Record) throws(Failure) {
+    guard stopped == nil else { throw .order }
+    _ = try Self.offer(in: record)
+    try client.play(record)
+    isApproved = true
+  }
+
+  /// Tells the wallet of a payment from before it was set up, or that one has been settled.
+  public mutating func remember(_ record: Record, isUnresolved: Bool) throws(Failure) {
+    let offer = try Self.offer(in: record)
+    client.ignore(offer)
+    unresolved.note(offer, isUnresolved: isUnresolved)
+  }
+
+  /// Declines the offer, or gives up on the payment.
+  public mutating func stop(on channel: inout some Channel & ~Copyable) {
+    let wasPlayed = client.stop(on: &channel)
+    guard isApproved, stopped == nil else { return }
+    stopped =
+      wasPlayed
+      ? Outcome(.unknown, "Stopped before the terminal answered")
+      : Outcome(.notCharged, "Stopped before the card was sent")
+  }
+
+  public mutating func poll(now: UInt32, today: Day, on channel: inout some Channel & ~Copyable)
+    -> Event?
+  {
+    self.today = today
+    if let stopped { return end(stopped) }
+    switch client.poll(now: now, today: today, on: &channel, accepts: { (try? Sale($0)) != nil }) {
+    case nil: return nil
+    case .offer: return .offer
+    case .refused(let reason): return .refused(reason)
+    case .pending: return .pending
+    case .expired:
+      return isApproved
+        ? end(Outcome(.notCharged, "The offer ended before the card was sent")) : .expired
+    case .notUsed: return end(Outcome(.notCharged, "The terminal did not take this card"))
+    case .unknown: return end(Outcome(.unknown, "The terminal's answer was not heard"))
+    case .answer(let bytes):
+      let outcome = try? Outcome(bytes)
+      client.stop(on: &channel)
+      return end(outcome ?? Outcome(.unknown, "The terminal's answer could not be read"))
+    }
+  }
+
+  private mutating func end(_ outcome: Outcome) -> Event {
+    (isApproved, stopped) = (false, nil)
+    if let offer = client.offer { unresolved.note(offer, isUnresolved: outcome.kind == .unknown) }
+    return .outcome(outcome)
+  }
+
+  private static func offer(in record: Record) throws(Failure) -> Offer {
+    guard let offer = try? Offer(record.offer), (try? Sale(offer.payload)) != nil else {
+      throw .record
+    }
+    return offer
+  }
+}
+
+/// The last sixteen payments that ended unknown.
+private struct Unresolved {
+  /// Each is half a hash of the merchant, and half the offer's id.
+  private var payments = Recent<16>()
+
+  mutating func note(_ offer: Offer, isUnresolved: Bool) {
+    if isUnresolved { payments.insert(key(offer)) } else { payments.remove(key(offer)) }
+  }
+
+  func concerns(_ offer: Offer) -> Bool {
+    let key = key(offer)
+    return payments.contains { $0 != key && $0 &>> 32 == key &>> 32 }
+  }
+
+  private func key(_ offer: Offer) -> UInt64 {
+    withBuffer(Bytes<20>.self) { buffer in
+      var writer = ByteWriter(buffer)
+      writer.add(offer.certificate.issuerID, width: 4)
+      offer.certificate.identity.merchantID.write(to: &writer)
+      return SHA256.hash(writer.written.span).number(at: 0).wide &<< 32 | offer.id.low.wide
+    }
+  }
+}
