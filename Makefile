@@ -5,10 +5,12 @@ SWIFT_FLAGS := -c release -Xswiftc -warnings-as-errors
 C_FLAGS := -std=c99 -Wall -Wextra -Wshadow -Wconversion -pedantic -Werror -IInclude
 C_TESTS := $(wildcard Tests/C/*.c)
 CROSS_ARCHIVES := $(foreach target,cortex-m4 wasm32,build/firmware/$(target)/libewallet.a)
-CRYPTO_TESTS := build/tests/libprimitives.so
+SECRECY_TESTS := $(wildcard Tests/Crypto/Secrecy/*.c)
+CRYPTO_TESTS := $(addprefix build/tests/,libprimitives.so cortex-m4/libprimitives.a secrecy)
 
 .PHONY: all demo header golden clean FORCE
 .PHONY: test test-header test-c test-swift test-python
+.PHONY: bench-crypto
 .PHONY: lint lint-swift lint-shell lint-c lint-python
 .DELETE_ON_ERROR:
 # The compilers use every core by themselves, and two installers must not run at once.
@@ -29,6 +31,9 @@ build/firmware/%/libewallet.a: FORCE | setup-library
 # The cryptographic primitives, which the C interface does not offer, for tests alone.
 build/tests/libprimitives.a: FORCE | setup-library
 	@ci/build-core.sh host $@ Tests/Crypto/EWCryptoABI
+
+build/tests/%/libprimitives.a: FORCE | setup-library
+	@ci/build-core.sh $* $@ Tests/Crypto/EWCryptoABI
 
 build/libewallet.so build/tests/libprimitives.so: %.so: %.a
 	$(CC) -shared -o $@ -Wl,-z,defs,-z,noexecstack -Wl,--whole-archive $< -Wl,--no-whole-archive
@@ -54,11 +59,23 @@ build/tests/abi: $(C_TESTS) Tests/C/check.h Include/ewallet.h build/libewallet.a
 test-c: build/tests/abi
 	valgrind --quiet --error-exitcode=1 $<
 
+# Binding at once keeps the dynamic loader from saving registers on the stack under inspection.
+build/tests/secrecy: $(SECRECY_TESTS) Tests/Crypto/Secrecy/secrecy.h Tests/Crypto/primitives.h \
+    build/libewallet.a build/tests/libprimitives.a | setup-test
+	$(CC) $(C_FLAGS) -O1 -g -Wl,-z,now -o $@ $(filter-out %.h,$^)
+
 test-swift: | setup-library setup-build
 	swift test $(SWIFT_FLAGS)
 
 test-python: all $(CROSS_ARCHIVES) $(CRYPTO_TESTS) | setup-demo setup-test setup-python
 	$(VENV)/pytest
+
+build/tests/bench-crypto: Tests/Crypto/benchmark.c build/tests/libprimitives.a | setup-bearssl
+	$(CC) $(C_FLAGS) -O2 -o $@ $^ -lbearssl
+
+bench-crypto: build/tests/bench-crypto build/tests/cortex-m4/libprimitives.a | setup-python
+	$<
+	PYTHONPATH=Tests/support $(VENV)/python Tests/Crypto/cortex_m4.py
 
 lint: lint-swift lint-shell lint-c lint-python
 
@@ -68,7 +85,7 @@ lint-swift:
 lint-shell: | setup-lint
 	shellcheck .ci/run $(shell find ci Tests bindings -name '*.sh')
 
-lint-c: | setup-library setup-build setup-test
+lint-c: | setup-library setup-build setup-test setup-bearssl
 	$(CC) $(C_FLAGS) -fsyntax-only $(shell find Tests bindings -name '*.c')
 
 lint-python: | setup-python

@@ -284,8 +284,8 @@ int32_t ew_receiver_status(ew_receiver *receiver, ew_input_status *status);
 /* ---- Checking the cryptography --------------------------------------------------------------- */
 
 /* Checks every cryptographic primitive against a known answer, to catch a faulty build or damaged
- * flash. Call it once at power-on, and take no payment if it fails. It does about as much work as
- * the cryptography of one payment, and links all of the cryptography into the program.
+ * flash. Call it once at power-on, and take no payment if it fails. It takes some 14 million
+ * instructions on a Cortex-M4, and links all of the cryptography into the program.
  *
  * Errors: EW_ERROR_SELF_TEST. */
 int32_t ew_self_test(void);

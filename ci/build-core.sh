@@ -42,6 +42,7 @@ swift_flags=(
   -enable-experimental-feature Embedded -enable-experimental-feature Lifetimes -no-allocations
   -Xfrontend -function-sections -Xfrontend -disable-stack-protector -I "$work"
 )
+(($# == 2)) || swift_flags+=(-enable-testing)
 for flag in "${cpu[@]}"; do swift_flags+=(-Xcc "$flag"); done
 for headers in Sources/*/include; do swift_flags+=(-I "$headers"); done
 

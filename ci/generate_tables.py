@@ -72,6 +72,7 @@ def curve_constants() -> list[str]:
             ("rootOfMinusOne", "2^((p - 1) / 4).", root_of_minus_one),
             ("baseX", "The base point's x, which is the even one.", x),
             ("baseY", "The base point's y: 4 / 5.", y),
+            ("baseT", "The product of the two.", x * y % p),
             ("groupOrder", "L, the order of the base point.", order),
         ]
     ]

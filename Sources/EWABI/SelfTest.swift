@@ -3,8 +3,8 @@ import EWBase
 import EWCrypto
 
 /// Checks every cryptographic primitive against a known answer, to catch a faulty build or damaged
-/// flash. Call it once at power-on, and take no payment if it fails. It does about as much work as
-/// the cryptography of one payment, and links all of the cryptography into the program.
+/// flash. Call it once at power-on, and take no payment if it fails. It takes some 14 million
+/// instructions on a Cortex-M4, and links all of the cryptography into the program.
 ///
 /// Errors: EW_ERROR_SELF_TEST.
 @_cdecl("ew_self_test")

@@ -6,7 +6,15 @@ extension InlineArray where Element == UInt8 {
   /// Copies `count` bytes of `source`, from `offset` on. They must be there.
   @inlinable
   public init(_ source: Span<UInt8>, at offset: Int = 0) {
-    self.init { source[offset + $0] }
+    self.init(repeating: 0)
+    store(source.extracting(offset..<offset + count), at: 0)
+  }
+
+  /// Copies all of `source` to `offset` and on. It must fit.
+  @inlinable
+  public mutating func store(_ source: Span<UInt8>, at offset: Int) {
+    precondition(offset >= 0 && source.count <= count - offset)
+    for index in source.indices { self[offset &+ index] = source[index] }
   }
 
   /// Stores a word with its least significant byte first.

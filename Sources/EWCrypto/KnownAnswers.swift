@@ -8,8 +8,8 @@ public func givesKnownAnswers() -> Bool {
 /// FIPS 180-4's examples for "abc", and RFC 4231's second case.
 @inline(never)
 private func hashesAreRight() -> Bool {
-  let message: Bytes<3> = text("abc")
-  let key: Bytes<4> = text("Jefe")
+  let message: Bytes<3> = secret(text("abc"))
+  let key: Bytes<4> = secret(text("Jefe"))
   let question: Bytes<28> = text("what do ya want for nothing?")
   var mac = HMAC(key: key.span)
   mac.update(question.span)
@@ -26,13 +26,13 @@ private func hashesAreRight() -> Bool {
 /// RFC 5869's third case, and RFC 6070's second with SHA-256 for its hash.
 @inline(never)
 private func derivationsAreRight() -> Bool {
-  let secret = Bytes<22>(repeating: 0x0B)
-  let key = HKDF.extract(salt: Span(), secret: secret.span)
+  let material = secret(Bytes<22>(repeating: 0x0B))
+  let key = HKDF.extract(salt: Span(), secret: material.span)
   var expanded = Bytes<42>(repeating: 0)
   var output = expanded.mutableSpan
   HKDF.expand(key: key.span, info: Span(), into: &output)
 
-  let password: Bytes<8> = text("password")
+  let password: Bytes<8> = secret(text("password"))
   let salt: Bytes<4> = text("salt")
   var stretched = Bytes<32>(repeating: 0)
   output = stretched.mutableSpan
@@ -46,7 +46,7 @@ private func derivationsAreRight() -> Bool {
 /// Case 14 of the GCM specification, in which all inputs are zeros.
 @inline(never)
 private func cipherIsRight() -> Bool {
-  let (key, nonce) = (Bytes<32>(repeating: 0), Bytes<12>(repeating: 0))
+  let (key, nonce) = (secret(Bytes<32>(repeating: 0)), Bytes<12>(repeating: 0))
   var message = Bytes<16>(repeating: 0)
   var span = message.mutableSpan
   let tag = GCM.seal(&span, key: key, nonce: nonce, associated: Span())
@@ -61,9 +61,9 @@ private func cipherIsRight() -> Bool {
 /// RFC 7748, section 6.1.
 @inline(never)
 private func agreementIsRight() -> Bool {
-  let secret: Bytes<32> = hex("77076d0a7318a57d3c16c17251b26645df4c2f87ebc0992ab177fba51db92c2a")
+  let own: Bytes<32> = hex("77076d0a7318a57d3c16c17251b26645df4c2f87ebc0992ab177fba51db92c2a")
   let peer: Bytes<32> = hex("de9edb7d7b7dc1b4d35b61c2ece435373f8343c85b78674dadfc7e146f882b4f")
-  guard let shared = X25519.sharedSecret(secret, with: peer) else { return false }
+  guard let shared = X25519.sharedSecret(secret(own), with: peer) else { return false }
   return shared.matches("4a5d9d5ba4ce2de1728e3bf480350f25e07e21c947d19e3376f09b3c1e161742")
 }
 
@@ -72,7 +72,8 @@ private func agreementIsRight() -> Bool {
 private func signaturesAreRight() -> Bool {
   let seed: Bytes<32> = hex("9d61b19deffd5a60ba844af492ec2cc44449c5697b326919703bac031cae7f60")
   let key: Bytes<32> = hex("d75a980182b10ab7d54bfed3c964073a0ee172f3daa62325af021a68f707511a")
-  let signature = Ed25519.sign(Span(), seed: seed)
+  var signature = Ed25519.sign(Span(), seed: secret(seed))
+  publish(&signature)
   return signature.matches(
     """
     e5564300c360ac729086e2cc806e828a84877f1eb8e5d974d873e06522490155\
@@ -80,6 +81,12 @@ private func signaturesAreRight() -> Bool {
     """)
     && Ed25519.verify(signature.span, of: Span(), publicKey: key)
     && !Ed25519.verify(signature.span, of: key.span, publicKey: key)
+}
+
+private func secret<let count: Int>(_ bytes: Bytes<count>) -> Bytes<count> {
+  var bytes = bytes
+  withUnsafeMutablePointer(to: &bytes) { classify(address: UInt(bitPattern: $0), count: count) }
+  return bytes
 }
 
 private func text<let count: Int>(_ letters: StaticString) -> Bytes<count> {

@@ -4,6 +4,7 @@ import EWBase
 import _Volatile
 
 /// Whether two strings of bytes are the same. Only their lengths and the answer become public.
+@inline(never)
 public func isEqual(_ a: Span<UInt8>, _ b: Span<UInt8>) -> Bool {
   guard a.count == b.count else { return false }
   var difference: UInt8 = 0
@@ -12,6 +13,7 @@ public func isEqual(_ a: Span<UInt8>, _ b: Span<UInt8>) -> Bool {
 }
 
 /// Whether every byte is zero. Only the answer becomes public.
+@inline(never)
 public func isZero(_ a: Span<UInt8>) -> Bool {
   var bits: UInt8 = 0
   for index in a.indices { bits = concealed(bits | a[index]) }
@@ -20,19 +22,36 @@ public func isZero(_ a: Span<UInt8>) -> Bool {
 
 /// Declares that bytes made from secrets, such as a ciphertext, are public from here on.
 ///
-/// It changes nothing, but tells the constant-time check to allow branches on these bytes. That
-/// holds for this memory and for later copies of it, not for copies made before.
+/// It changes nothing, but tells the constant-time check to allow branches on this memory and on
+/// later copies of it. The `span` of a value may be that of a passing copy: give a value as `&value`.
 public func publish(_ bytes: Span<UInt8>) {
   bytes.withUnsafeBytes { publish(address: UInt(bitPattern: $0.baseAddress), count: $0.count) }
 }
 
+@inlinable
+public func publish<let count: Int>(_ bytes: inout Bytes<count>) {
+  withUnsafeMutablePointer(to: &bytes) { publish(address: UInt(bitPattern: $0), count: count) }
+}
+
 /// The one way from secret to public. The constant-time check wraps it by this symbol's name.
-@_silgen_name("ewcrypto_publish") @inline(never) @_optimize(none)
+@usableFromInline @_silgen_name("ewcrypto_publish") @inline(never) @_optimize(none)
 func publish(address: UInt, count: Int) {
   guard count > 0 else { return }
   // The read keeps the call and both its arguments, and makes the caller load the bytes afresh.
   let last = address &+ UInt(bitPattern: count &- 1)
   _ = VolatileMappedRegister<UInt8>(unsafeBitPattern: last).load()
+}
+
+/// The reverse of `publish`, for the self-test's keys. The optimiser forgets the bytes, so it cannot
+/// work the answers out beforehand, and the constant-time check wraps this to take them for secrets.
+@_silgen_name("ewcrypto_classify") @inline(never) @_optimize(none)
+func classify(address: UInt, count: Int) {
+  var place = address
+  while place != address &+ UInt(bitPattern: count) {
+    let byte = VolatileMappedRegister<UInt8>(unsafeBitPattern: place)
+    byte.store(byte.load())
+    place &+= 1
+  }
 }
 
 private func verdict(isZero bits: UInt8) -> Bool {

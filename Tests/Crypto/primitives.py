@@ -94,3 +94,13 @@ def sign(seed, message):
 
 def verify(key, signature, message):
     return call("verify", *counted(signature), key, *counted(message)) == 1
+
+
+def flipped(string, bit):
+    return (decode(string) ^ 1 << bit).to_bytes(len(string), "little")
+
+
+def limb_pattern(dice):
+    """A 256-bit number whose limbs are at or near their limits."""
+    limbs = [0, 1, 18, 19, 37, 38, 2**31 - 1, 2**31, 2**32 - 38, 2**32 - 19, *[2**32 - 1] * 6]
+    return sum(dice.choice(limbs) << 32 * index for index in range(8))

@@ -1,10 +1,23 @@
-/// AES-256 from FIPS 197, forwards only: counter mode needs no more.
-struct AES: ~Copyable {
-  private var roundKeys = InlineArray<15, Slices>(repeating: Slices())
+import EWBase
 
-  /// Apart from `init`, so that the round keys are made in place and never copied.
+/// AES-256 from FIPS 197, forwards only: counter mode needs no more.
+struct AES {
+  /// Not held inline, because Swift would copy all 480 bytes for each call.
+  private let roundKeys: Region<Slices>
+
+  /// Lends a cipher, and wipes its round keys afterwards.
+  @inline(__always)
+  static func with<Result>(key: Bytes<32>, _ use: (AES) -> Result) -> Result {
+    withUnsafeTemporaryAllocation(of: Slices.self, capacity: 15) { memory in
+      let cipher = AES(roundKeys: Region(memory.baseAddress.unsafelyUnwrapped, count: 15))
+      cipher.expand(key)
+      defer { wipe(cipher.roundKeys.base, 15 * MemoryLayout<Slices>.stride) }
+      return use(cipher)
+    }
+  }
+
   @inline(never)
-  mutating func expand(_ key: Bytes<32>) {
+  private func expand(_ key: Bytes<32>) {
     var recent = InlineArray<8, UInt32> { key.span.word(at: 4 &* $0) }
     for index in 0..<60 {
       if index >= 8 {
@@ -18,8 +31,6 @@ struct AES: ~Copyable {
     for round in 0..<15 { roundKeys[round].transpose() }
     wipe(&recent)
   }
-
-  mutating func forget() { wipe(&roundKeys) }
 
   /// Encrypts two blocks, which come and go as columns.
   @inline(never)
@@ -76,9 +87,6 @@ public enum CTR {
   public static func apply(
     to message: inout MutableSpan<UInt8>, key: Bytes<32>, nonce: Bytes<12>, counter: UInt32
   ) {
-    var cipher = AES()
-    cipher.expand(key)
-    cipher.addStream(to: &message, nonce: nonce, counter: counter)
-    cipher.forget()
+    AES.with(key: key) { $0.addStream(to: &message, nonce: nonce, counter: counter) }
   }
 }

@@ -8,12 +8,10 @@ public enum GCM {
   public static func seal(
     _ message: inout MutableSpan<UInt8>, key: Bytes<32>, nonce: Bytes<12>, associated: Span<UInt8>
   ) -> Bytes<16> {
-    var cipher = AES()
-    cipher.expand(key)
-    cipher.addStream(to: &message, nonce: nonce, counter: 2)
-    let tag = cipher.tag(of: message.span, nonce: nonce, associated: associated)
-    cipher.forget()
-    return tag
+    AES.with(key: key) { cipher in
+      cipher.addStream(to: &message, nonce: nonce, counter: 2)
+      return cipher.tag(of: message.span, nonce: nonce, associated: associated)
+    }
   }
 
   /// Whether `tag` is right, which is a public verdict. Only then is `message` decrypted.
@@ -22,14 +20,13 @@ public enum GCM {
     _ message: inout MutableSpan<UInt8>, tag: Span<UInt8>, key: Bytes<32>, nonce: Bytes<12>,
     associated: Span<UInt8>
   ) -> Bool {
-    var cipher = AES()
-    cipher.expand(key)
-    var expected = cipher.tag(of: message.span, nonce: nonce, associated: associated)
-    let matched = isEqual(expected.span, tag)
-    if matched { cipher.addStream(to: &message, nonce: nonce, counter: 2) }
-    wipe(&expected)
-    cipher.forget()
-    return matched
+    AES.with(key: key) { cipher in
+      var expected = cipher.tag(of: message.span, nonce: nonce, associated: associated)
+      let matched = isEqual(expected.span, tag)
+      if matched { cipher.addStream(to: &message, nonce: nonce, counter: 2) }
+      wipe(&expected)
+      return matched
+    }
   }
 }
 

@@ -4,7 +4,7 @@ public enum Ed25519 {
   public static func publicKey(of seed: Bytes<32>) -> Bytes<32> {
     var expanded = SHA512.hash(seed.span)
     var secret = Limbs(clamping: expanded.span)
-    let key = EdwardsPoint.timesBase(secret)
+    let key = timesBase(secret)
     wipe(&expanded)
     wipe(&secret)
     return key
@@ -15,15 +15,18 @@ public enum Ed25519 {
   public static func sign(_ message: Span<UInt8>, seed: Bytes<32>) -> Bytes<64> {
     var expanded = SHA512.hash(seed.span)
     var secret = Limbs(clamping: expanded.span)
-    let key = EdwardsPoint.timesBase(secret)
+    let key = timesBase(secret)
     var nonce = scalar(hashing: expanded.span.extracting(last: 32), Span(), message)
-    let commitment = EdwardsPoint.timesBase(nonce)
+    let commitment = timesBase(nonce)
     let challenge = scalar(hashing: commitment.span, key.span, message)
     let response = Scalar.multiply(challenge, secret, adding: nonce).bytes
     wipe(&expanded)
     wipe(&secret)
     wipe(&nonce)
-    return Bytes<64> { $0 < 32 ? commitment[$0] : response[$0 - 32] }
+    var signature = Bytes<64>(repeating: 0)
+    signature.store(commitment.span, at: 0)
+    signature.store(response.span, at: 32)
+    return signature
   }
 
   /// Checks R = S B - k A, with no cofactor. Refuses an S of L or more, any encoding of R or of the
@@ -37,12 +40,20 @@ public enum Ed25519 {
     guard signature.count == 64 else { return false }
     let commitment = signature.extracting(first: 32)
     let response = Limbs(littleEndian: signature.extracting(last: 32))
-    guard Scalar.isReduced(response), let negatedKey = EdwardsPoint(negating: publicKey) else {
-      return false
-    }
-    let challenge = scalar(hashing: commitment, publicKey.span, message)
-    let expected = negatedKey.times(challenge, plusBaseTimes: response)
+    var point = EdwardsPoint()
+    guard Scalar.isReduced(response), point.becomeNegative(ofKey: publicKey) else { return false }
+    point.multiply(
+      by: scalar(hashing: commitment, publicKey.span, message), addingBaseTimes: response)
+    let expected = point.bytes
     return isEqual(expected.span, commitment)
+  }
+
+  @inline(never)
+  private static func timesBase(_ scalar: Limbs) -> Bytes<32> {
+    var point = EdwardsPoint()
+    point.becomeBase(times: scalar)
+    defer { wipe(&point) }
+    return point.bytes
   }
 
   @inline(never)

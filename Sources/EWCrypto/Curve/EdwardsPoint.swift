@@ -1,32 +1,13 @@
 /// The point (x / z, y / z) of -x² + y² = 1 + d x² y², with t = x y / z, as in RFC 8032.
+///
+/// Swift gives each intermediate value a place of its own on the stack. So a point changes in
+/// place, in short steps that are never inlined.
 struct EdwardsPoint: BitwiseCopyable {
+  // A new point is the neutral one.
   private var x = Field.zero
   private var y = Field.one
   private var z = Field.one
   private var t = Field.zero
-
-  /// The neutral point.
-  init() {}
-
-  @inline(__always)
-  private init(x: Field, y: Field) { (self.x, self.y, t) = (x, y, x * y) }
-
-  @inline(__always)
-  static var base: EdwardsPoint { EdwardsPoint(x: Field(baseX), y: Field(baseY)) }
-
-  /// Nil unless `bytes` is the one encoding of a point whose order is not small. For public keys:
-  /// the time that it takes depends on them.
-  @inline(never)
-  init?(negating bytes: Bytes<32>) {
-    let y = Field(bytes)
-    guard var x = EdwardsPoint.x(for: y) else { return nil }
-    if x.bytes[0] & 1 == bytes[31] &>> 7 { x = .zero - x }
-    self.init(x: x, y: y)
-
-    var canonical = y.bytes
-    canonical[31] |= bytes[31] & 0x80
-    guard isEqual(canonical.span, bytes.span), !hasSmallOrder() else { return nil }
-  }
 
   var bytes: Bytes<32> {
     @inline(never) get {
@@ -37,63 +18,88 @@ struct EdwardsPoint: BitwiseCopyable {
     }
   }
 
-  /// `scalar`, which is below 2^255 and may be secret, times the base point, encoded.
+  /// False unless `key`, which is public, is the one encoding of a point whose order is not small.
   @inline(never)
-  static func timesBase(_ scalar: Limbs) -> Bytes<32> {
-    let base = EdwardsPoint.base
-    var (point, sum) = (EdwardsPoint(), EdwardsPoint())
+  mutating func becomeNegative(ofKey key: Bytes<32>) -> Bool {
+    (y, z) = (Field(key), .one)
+    guard Field.isCanonical(key), findX() else { return false }
+    if x.bytes[0] & 1 == key[31] &>> 7 { x = .zero - x }
+    t = x * y
+    return !hasSmallOrder()
+  }
+
+  /// From the neutral point. `scalar` is below 2^255, and may be secret.
+  @inline(never)
+  mutating func becomeBase(times scalar: Limbs) {
+    var sum = self
     for index in (0..<255).reversed() {
-      point.double()
-      sum = point
-      sum.add(base)
-      let choice = Choice(lowestBitOf: scalar.shifted(to: index))
-      point.x.replace(with: sum.x, if: choice)
-      point.y.replace(with: sum.y, if: choice)
-      point.z.replace(with: sum.z, if: choice)
-      point.t.replace(with: sum.t, if: choice)
+      double()
+      sum = self
+      sum.addBase()
+      replace(with: sum, if: Choice(lowestBitOf: scalar.shifted(to: index)))
     }
-    let result = point.bytes
-    wipe(&point)
     wipe(&sum)
-    return result
   }
 
-  /// This times `scalar` plus the base point times `baseScalar`, encoded. Both are public and
-  /// below 2^253.
+  /// For a point whose z is 1. Both scalars are public, and below 2^253.
   @inline(never)
-  func times(_ scalar: Limbs, plusBaseTimes baseScalar: Limbs) -> Bytes<32> {
-    let base = EdwardsPoint.base
-    var point = EdwardsPoint()
+  mutating func multiply(by scalar: Limbs, addingBaseTimes baseScalar: Limbs) {
+    let (x, y, t) = (x, y, t)
+    self = EdwardsPoint()
     for index in (0..<253).reversed() {
-      point.double()
-      if scalar.shifted(to: index) & 1 == 1 { point.add(self) }
-      if baseScalar.shifted(to: index) & 1 == 1 { point.add(base) }
+      double()
+      if scalar.shifted(to: index) & 1 == 1 { add(x: x, y: y, t: t) }
+      if baseScalar.shifted(to: index) & 1 == 1 { addBase() }
     }
-    return point.bytes
-  }
-
-  /// Right for any two points, equal or neutral ones too.
-  @inline(never)
-  private mutating func add(_ other: EdwardsPoint) {
-    let (a, b) = ((y - x) * (other.y - other.x), (y + x) * (other.y + other.x))
-    let (c, d) = ((t * other.t * Field(curveD)).times(2), (z * other.z).times(2))
-    become(e: b - a, f: d - c, g: d + c, h: b + a)
   }
 
   @inline(never)
+  private mutating func replace(with other: EdwardsPoint, if choice: Choice) {
+    x.replace(with: other.x, if: choice)
+    y.replace(with: other.y, if: choice)
+    z.replace(with: other.z, if: choice)
+    t.replace(with: other.t, if: choice)
+  }
+
+  @inline(never)
+  private mutating func addBase() { add(x: Field(baseX), y: Field(baseY), t: Field(baseT)) }
+
+  /// Adds a point whose z is 1. It may be any point, even this one.
+  @inline(never)
+  private mutating func add(x: Field, y: Field, t: Field) {
+    cross(x: x, y: y)
+    cross(t: t)
+    complete()
+  }
+
+  @inline(never)
+  private mutating func cross(x otherX: Field, y otherY: Field) {
+    let (a, b) = ((y - x) * (otherY - otherX), (y + x) * (otherY + otherX))
+    (x, y) = (b - a, b + a)
+  }
+
+  @inline(never)
+  private mutating func cross(t otherT: Field) {
+    let (c, d) = ((t * otherT * Field(curveD)).times(2), z.times(2))
+    (z, t) = (d + c, d - c)
+  }
+
+  @inline(__always)
   private mutating func double() {
+    crossWithSelf()
+    complete()
+  }
+
+  @inline(never)
+  private mutating func crossWithSelf() {
     let (a, b) = (x.squared, y.squared)
     let (g, h) = (a - b, a + b)
-    become(e: h - (x + y).squared, f: z.squared.times(2) + g, g: g, h: h)
+    (x, y, z, t) = (h - (x + y).squared, h, g, z.squared.times(2) + g)
   }
 
+  /// The last step of a sum. The steps before leave the RFC's E, H, G and F in x, y, z and t.
   @inline(never)
-  private mutating func become(e: Field, f: Field, g: Field, h: Field) {
-    x = e * f
-    y = g * h
-    z = f * g
-    t = e * h
-  }
+  private mutating func complete() { (x, y, z, t) = (x * t, z * y, t * z, x * y) }
 
   /// Four times a point of order 1, 2, 4 or 8 is (0, 1) or (0, -1).
   @inline(never)
@@ -103,21 +109,29 @@ struct EdwardsPoint: BitwiseCopyable {
     return point.x.isPubliclyZero()
   }
 
-  /// Either square root of (y² - 1) / (d y² + 1), if there is one.
+  /// Sets x to either square root of (y² - 1) / (d y² + 1), if there is one.
   @inline(never)
-  private static func x(for y: Field) -> Field? {
+  private mutating func findX() -> Bool {
     let square = y.squared
     let (u, v) = (square - .one, square * Field(curveD) + .one)
-    var x = u * (u * v).rootPower()
+    x = u * (u * v).rootPower()
     for _ in 0..<2 {
-      if (v * x.squared - u).isPubliclyZero() { return x }
+      if (v * x.squared - u).isPubliclyZero() { return true }
       x = x * Field(rootOfMinusOne)
     }
-    return nil
+    return false
   }
 }
 
 extension Field {
+  /// Whether the 255 bits of a coordinate are below p.
+  @inline(never)
+  fileprivate static func isCanonical(_ bytes: Bytes<32>) -> Bool {
+    var canonical = Field(bytes).bytes
+    canonical[31] |= bytes[31] & 0x80
+    return isEqual(canonical.span, bytes.span)
+  }
+
   @inline(never)
   fileprivate func isPubliclyZero() -> Bool {
     let bytes = bytes

@@ -32,10 +32,14 @@ extension DoubleLimbs {
   /// Adds a × b to a number whose upper half is zero.
   @inline(__always)
   mutating func addProduct(_ a: Limbs, _ b: Limbs) {
+    // Without spans, Swift copies both arrays for each limb that it reads.
+    let a = a.span
+    let b = b.span
     for row in 0..<8 {
+      let factor = a[row].wide
       var carry: UInt32 = 0
       for column in 0..<8 {
-        let sum = a[row].wide &* b[column].wide &+ self[row &+ column].wide &+ carry.wide
+        let sum = factor &* b[column].wide &+ self[row &+ column].wide &+ carry.wide
         (self[row &+ column], carry) = (sum.low, sum.high)
       }
       self[row &+ 8] = carry

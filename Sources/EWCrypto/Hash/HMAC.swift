@@ -36,18 +36,24 @@ public struct HMAC: ~Copyable {
 
     @inline(never)
     init(_ key: Span<UInt8>) {
-      var block = Bytes<64>(repeating: 0x36)
+      var block = Bytes<64>(repeating: 0)
       if key.count > 64 {
         var digest = SHA256.hash(key)
-        for index in 0..<32 { block[index] ^= digest[index] }
+        block.store(digest.span, at: 0)
         wipe(&digest)
       } else {
-        for index in key.indices { block[index] ^= key[index] }
+        block.store(key, at: 0)
       }
-      inner.compress(block.span)
-      for index in 0..<64 { block[index] ^= 0x36 ^ 0x5C }
-      outer.compress(block.span)
+      Key.absorb(block.span, pad: 0x3636_3636, into: &inner)
+      Key.absorb(block.span, pad: 0x5C5C_5C5C, into: &outer)
       wipe(&block)
+    }
+
+    @inline(never)
+    private static func absorb(_ block: Span<UInt8>, pad: UInt32, into state: inout SHA256.State) {
+      var words = InlineArray<16, UInt32> { block.word(at: 4 &* $0).byteSwapped ^ pad }
+      state.compress(&words)
+      wipe(&words)
     }
   }
 }

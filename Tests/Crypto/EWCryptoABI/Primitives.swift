@@ -11,9 +11,9 @@ private func buffer(_ bytes: Input, _ count: Int) -> UnsafeBufferPointer<UInt8> 
   UnsafeBufferPointer(start: bytes, count: count)
 }
 
-private func load<let count: Int>(_ bytes: Input) -> Bytes<count> { Bytes<count> { bytes[$0] } }
+func load<let count: Int>(_ bytes: Input) -> Bytes<count> { Bytes<count> { bytes[$0] } }
 
-private func store<let count: Int>(_ bytes: Bytes<count>, in output: Output) {
+func store<let count: Int>(_ bytes: Bytes<count>, in output: Output) {
   for index in 0..<count { output[index] = bytes[index] }
 }
 
