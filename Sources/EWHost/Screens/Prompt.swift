@@ -1,0 +1,74 @@
+import Glibc
+
+/// Nobody has typed for so long that the vault must be locked.
+struct Idle: Error {}
+
+/// Ctrl-D at a question, or a terminal that has gone.
+struct EndOfInput: Error {}
+
+/// One question on the terminal. It can be waited for, or polled between blocks of sound.
+final class Prompt {
+  /// The keyboard, also when standard input is a pipe. Nil in a script that has no terminal.
+  static let keyboard: File? =
+    File.standardInput.isTerminal ? .standardInput : try? File("/dev/tty", flags: O_RDWR)
+
+  private let keyboard: File
+  private let isHidden: Bool
+  private var settings = termios()
+  private var isAnswered = false
+
+  /// With `isWeighty`, whatever was typed before the question is dropped: it was no answer to this.
+  init(_ question: String, isHidden: Bool = false, isWeighty: Bool = false) throws {
+    guard let keyboard = Self.keyboard else {
+      throw Problem("there is no terminal on which to ask '\(question)'")
+    }
+    (self.keyboard, self.isHidden) = (keyboard, isHidden)
+    tcgetattr(keyboard.descriptor, &settings)
+    var asking = settings
+    if isHidden { asking.c_lflag &= ~tcflag_t(ECHO) }
+    tcsetattr(keyboard.descriptor, isWeighty ? TCSAFLUSH : TCSANOW, &asking)
+    Console.clearStatus()
+    show(printable(Array(question.utf8)) + " ")
+  }
+
+  deinit {
+    // Half a password must not be left for the next program to show.
+    tcsetattr(keyboard.descriptor, isAnswered ? TCSANOW : TCSAFLUSH, &settings)
+    if isHidden || !isAnswered { show("\n") }
+  }
+
+  /// The line without its end, once Enter has been pressed.
+  func poll(milliseconds: Int32 = 0) throws -> [UInt8]? {
+    var request = pollfd(fd: keyboard.descriptor, events: Int16(POLLIN), revents: 0)
+    let isReady = Glibc.poll(&request, 1, milliseconds) > 0
+    try Interruption.check()
+    guard isReady else { return nil }
+    // A terminal hands over one whole line at a time, of at most this many bytes.
+    var line = [UInt8](repeating: 0, count: 4096)
+    defer { explicit_bzero(&line, line.count) }
+    let count = read(keyboard.descriptor, &line, line.count)
+    guard count > 0 else { throw EndOfInput() }
+    isAnswered = true
+    return Array(line.prefix(count).prefix { $0 != 0x0A && $0 != 0x0D })
+  }
+
+  /// Throws `Idle` after `seconds`. Time asleep counts, so a laptop wakes up locked.
+  func wait(seconds: Double = .infinity) throws -> [UInt8] {
+    let start = Self.uptime
+    while true {
+      let line = try poll(milliseconds: 200)
+      guard Self.uptime - start < seconds else { throw Idle() }
+      if let line { return line }
+    }
+  }
+
+  private func show(_ text: String) {
+    try? (File.standardError.isTerminal ? .standardError : keyboard).write(Array(text.utf8))
+  }
+
+  private static var uptime: Double {
+    var time = timespec()
+    clock_gettime(CLOCK_BOOTTIME, &time)
+    return Double(time.tv_sec) + Double(time.tv_nsec) / 1e9
+  }
+}

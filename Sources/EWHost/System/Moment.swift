@@ -1,0 +1,40 @@
+import Glibc
+
+/// A point in time, shown in the machine's time zone.
+struct Moment: Comparable {
+  /// Since 1970.
+  let milliseconds: Int
+
+  static var now: Moment {
+    var time = timespec()
+    clock_gettime(CLOCK_REALTIME, &time)
+    return Moment(milliseconds: 1000 * time.tv_sec + time.tv_nsec / 1_000_000)
+  }
+
+  var seconds: Int { milliseconds / 1000 }
+
+  /// As the core wants a day: YYYYMMDD.
+  var day: UInt32 { UInt32(formatted("%Y%m%d")) ?? 0 }
+
+  /// Such as 2029-04-30.
+  var date: String { formatted("%Y-%m-%d") }
+
+  /// Such as 2029-04-30 14:05:09, which spreadsheets read too.
+  var dateAndTime: String { formatted("%Y-%m-%d %H:%M:%S") }
+
+  /// RFC 3339, such as 2029-04-30T14:05:09+02:00.
+  var stamp: String {
+    let zone = formatted("%z")
+    return formatted("%Y-%m-%dT%H:%M:%S") + zone.prefix(3) + ":" + zone.suffix(2)
+  }
+
+  static func < (a: Moment, b: Moment) -> Bool { a.milliseconds < b.milliseconds }
+
+  private func formatted(_ format: String) -> String {
+    var (seconds, parts) = (seconds, tm())
+    localtime_r(&seconds, &parts)
+    var text = [UInt8](repeating: 0, count: 64)
+    let count = strftime(&text, text.count, format, &parts)
+    return String(decoding: text.prefix(count), as: UTF8.self)
+  }
+}

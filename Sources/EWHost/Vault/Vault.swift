@@ -1,0 +1,139 @@
+import EWABI
+import EWTypes
+import Glibc
+
+/// An unlocked vault: rows in, rows out. Letting go of it wipes its key.
+final class Vault {
+  let file: VaultFile
+  private let key: VaultKey
+
+  /// Counts towards the lock-out.
+  init(_ file: VaultFile, password: Password, lockout: Lockout) throws {
+    self.file = file
+    key = try VaultKey()
+    try confirm(password, lockout: lockout)
+  }
+
+  private init(_ file: VaultFile, _ key: VaultKey) { (self.file, self.key) = (file, key) }
+
+  static func create(_ role: Role, at path: Word, password: Password) throws -> Vault {
+    let key = try VaultKey()
+    var made: Vault?
+    try VaultFile.create(role, at: path, keyBlock: key.create(password)) { file in
+      made = Vault(file, key)
+      try made?.add(Settings(deviceSecret: randomBytes(32)))
+    }
+    guard let made else { throw Problem("the vault \(path.quoted) could not be made") }
+    return made
+  }
+
+  /// Throws `WrongPassword` unless it is this vault's. Counts towards the lock-out.
+  func confirm(_ password: Password, lockout: Lockout) throws {
+    let block = try file.keyBlock()
+    try lockout.attempt { key.unlock(block, password) } explaining: { try explain($0, "its key") }
+  }
+
+  func changePassword(from old: Password, to new: Password, lockout: Lockout) throws {
+    let block = try file.keyBlock()
+    var changed: [UInt8] = []
+    try lockout.attempt {
+      try VaultKey.rewrap(block, from: old, to: new, into: &changed)
+    } explaining: { try explain($0, "its key") }
+    try file.replaceKeyBlock(block, with: changed)
+  }
+
+  func transaction<Value>(_ body: () throws -> Value) throws -> Value {
+    try file.database.transaction(body)
+  }
+
+  @discardableResult
+  func add<Value: Row>(_ value: Value) throws -> Stored<Value> {
+    try transaction {
+      // The id is part of the seal, so it is taken first.
+      try file.database.run("INSERT INTO \(Value.table.name) (open, sealed) VALUES (0, x'')")
+      let row = Stored(id: file.database.insertedID, value: value)
+      try save(row)
+      return row
+    }
+  }
+
+  /// Stores a row under its id, even if another program has deleted it meanwhile: a payment that was
+  /// under way must not be lost.
+  func save<Value>(_ row: Stored<Value>) throws {
+    let sealed = try key.seal(row.value.fields.encoded, table: Value.table, id: row.id)
+    try file.database.run(
+      "REPLACE INTO \(Value.table.name) VALUES (?, ?, ?)",
+      [.integer(row.id), .integer(row.value.isOpen ? 1 : 0), .bytes(sealed)])
+  }
+
+  /// Overwrites it. False if there was none.
+  @discardableResult
+  func delete<Value: Row>(_: Value.Type, id: Int) throws -> Bool {
+    try file.database.run("DELETE FROM \(Value.table.name) WHERE id = ?", [.integer(id)])
+    return file.database.changes == 1
+  }
+
+  func row<Value: Row>(_: Value.Type, id: Int) throws -> Stored<Value>? {
+    try rows("id = \(id)").first
+  }
+
+  /// Oldest first. For the short tables.
+  func all<Value: Row>(_: Value.Type) throws -> [Stored<Value>] { try rows("1 ORDER BY id") }
+
+  /// Oldest first.
+  func open<Value: Row>(_: Value.Type) throws -> [Stored<Value>] { try rows("open = 1 ORDER BY id") }
+
+  /// Visits rows until `visit` returns false. They are read a batch at a time, so that a slow
+  /// visitor, such as a pager, keeps no other program from storing a payment.
+  func visit<Value: Row>(_: Value.Type, newestFirst: Bool, _ visit: (Stored<Value>) throws -> Bool)
+    throws
+  {
+    var last = newestFirst ? Int.max : 0
+    while true {
+      let order = newestFirst ? "id < \(last) ORDER BY id DESC" : "id > \(last) ORDER BY id"
+      let batch: [Stored<Value>] = try rows(order + " LIMIT 64")
+      guard let end = batch.last, try batch.allSatisfy(visit) else { return }
+      last = end.id
+      try Interruption.check()
+    }
+  }
+
+  /// Checks the whole file, and that every row opens.
+  func verify() throws {
+    try file.checkStructure()
+    for table in Table.allCases {
+      try file.database.run("SELECT id, sealed FROM \(table.name)") {
+        _ = try fields(of: $0.bytes(1), table: table, id: $0.integer(0))
+        return true
+      }
+    }
+    _ = try settings()
+  }
+
+  private func rows<Value: Row>(_ condition: String) throws -> [Stored<Value>] {
+    var rows: [Stored<Value>] = []
+    try file.database.run("SELECT id, sealed FROM \(Value.table.name) WHERE \(condition)") {
+      let id = $0.integer(0)
+      do {
+        rows.append(Stored(id: id, value: try Value(fields(of: $0.bytes(1), table: Value.table, id: id))))
+      } catch is Fields.Unreadable {
+        throw file.database.damage("row \(id) of its \(Value.table.name) makes no sense")
+      }
+      return true
+    }
+    return rows
+  }
+
+  private func fields(of sealed: [UInt8], table: Table, id: Int) throws -> Fields {
+    var row = [UInt8](repeating: 0, count: sealed.count)
+    defer { explicit_bzero(&row, row.count) }
+    try explain(key.open(sealed, table: table, id: id, into: &row), "row \(id) of its \(table.name)")
+    return try Fields(row)
+  }
+
+  private func explain(_ result: Int32, _ part: @autoclosure () -> String) throws {
+    if result == EW_ERROR_VERSION { throw file.newer }
+    if result == EW_ERROR_VAULT { throw file.database.damage("\(part()) fails its check") }
+    try checked(result)
+  }
+}
