@@ -5,7 +5,9 @@ import PackageDescription
 func core(_ name: String, uses dependencies: [Target.Dependency] = []) -> Target {
   .target(
     name: name, dependencies: dependencies,
-    swiftSettings: [.enableExperimentalFeature("Lifetimes"), .enableExperimentalFeature("Volatile")])
+    swiftSettings: [
+      .enableExperimentalFeature("Lifetimes"), .enableExperimentalFeature("Volatile"),
+    ])
 }
 
 /// The Swift Testing suite of one module of the core.
