@@ -6,10 +6,13 @@ extension Command {
   static let ew = Command(
     name: "ew", summary: "Send data through ordinary speakers and microphones",
     examples: [
+      Example("ew demo", "watch a whole payment"),
       Example("ew listen", "wait for messages"),
       Example("ew send 'Hello'", "play one, on this machine or another"),
     ],
-    subcommands: [.send, .listen, .encode, .decode, .dtmf, .digits, .profiles, .devices, .doctor])
+    subcommands: [
+      .demo, .send, .listen, .encode, .decode, .dtmf, .digits, .profiles, .devices, .doctor,
+    ])
 }
 
 /// Does what the command line asks, and exits.

@@ -13,8 +13,8 @@ final class PCM {
   let name: String
   let rate: Int
   let channels: Int
+  let bufferFrames: Int
   private let handle: OpaquePointer
-  private let bufferSeconds: Double
   private var idleWaits = 0
   private var sinceWrite: Stopwatch?
 
@@ -22,15 +22,21 @@ final class PCM {
   private static let mostIdleWaits = 50
   private static let longestWriteSeconds = 0.25
 
-  init(_ name: String, for direction: Direction, preferredRate: Int) throws {
+  /// Short periods keep the delay low, and a long buffer rides out a busy machine. With `insisting`,
+  /// ALSA converts if the device lacks the preferred rate.
+  init(
+    _ name: String, for direction: Direction, preferredRate: Int, insisting: Bool = false,
+    periodMilliseconds: UInt32 = 20, bufferMilliseconds: UInt32 = 500
+  ) throws {
+    let times = (period: 1000 * periodMilliseconds, buffer: 1000 * bufferMilliseconds)
     silence_alsa()
     var handle = try Self.open(name, direction)
     // The device's own rate comes first: ALSA's plainest converter smears a modem's sound.
-    var format = Self.configure(handle, direction, preferredRate, converting: false)
-    if format == nil {
+    var format = Self.configure(handle, direction, preferredRate, times, converting: false)
+    if format == nil || (insisting && format?.rate != preferredRate) {
       snd_pcm_close(handle)
       handle = try Self.open("plug:'\(name)'", direction)
-      format = Self.configure(handle, direction, preferredRate, converting: true)
+      format = Self.configure(handle, direction, preferredRate, times, converting: true)
     }
     guard let format else {
       snd_pcm_close(handle)
@@ -42,7 +48,7 @@ final class PCM {
     (rate, channels) = format
     var (buffer, period): (UInt, UInt) = (0, 0)
     snd_pcm_get_params(handle, &buffer, &period)
-    bufferSeconds = Double(buffer) / Double(rate)
+    bufferFrames = Int(buffer)
   }
 
   deinit { snd_pcm_close(handle) }
@@ -54,6 +60,7 @@ final class PCM {
 
   /// Moves no frames if there was no room within a tenth of a second.
   func write(_ buffer: UnsafeBufferPointer<Int16>) throws -> Transfer {
+    let bufferSeconds = Double(bufferFrames) / Double(rate)
     // PulseAudio hides the underrun of a process that was stopped, so the clock has to tell.
     if let sinceWrite, sinceWrite.seconds > max(bufferSeconds, Self.longestWriteSeconds) {
       self.sinceWrite = nil
@@ -64,6 +71,14 @@ final class PCM {
     sinceWrite = Stopwatch()
     return try outcome(
       of: snd_pcm_writei(handle, buffer.baseAddress, UInt(buffer.count / channels)))
+  }
+
+  /// The frames that wait to be played. Nil if the device ran dry; it is then ready again.
+  func queuedFrames() throws -> Int? {
+    let room = snd_pcm_avail(handle)
+    if room >= 0 { return max(0, bufferFrames - room) }
+    try recover(from: Int32(room))
+    return nil
   }
 
   /// Waits until all that was written has been played. The device can then play again.
@@ -90,9 +105,13 @@ final class PCM {
       guard idleWaits < Self.mostIdleWaits else { throw lost(-ETIMEDOUT) }
     }
     if error >= 0 || error == -EINTR { return .moved(frames: 0) }
+    try recover(from: error)
+    return .gap
+  }
+
+  private func recover(from error: Int32) throws {
     guard snd_pcm_recover(handle, error, 1) == 0 else { throw lost(error) }
     sinceWrite = nil
-    return .gap
   }
 
   private func lost(_ error: Int32) -> Problem {
@@ -120,7 +139,8 @@ final class PCM {
   }
 
   private static func configure(
-    _ handle: OpaquePointer, _ direction: Direction, _ preferredRate: Int, converting: Bool
+    _ handle: OpaquePointer, _ direction: Direction, _ preferredRate: Int,
+    _ microseconds: (period: UInt32, buffer: UInt32), converting: Bool
   ) -> (rate: Int, channels: Int)? {
     var setup: OpaquePointer?
     guard snd_pcm_hw_params_malloc(&setup) == 0 else { return nil }
@@ -137,8 +157,8 @@ final class PCM {
       snd_pcm_hw_params_set_rate_minmax(handle, setup, &lowest, nil, &highest, nil) >= 0,
       snd_pcm_hw_params_set_rate_near(handle, setup, &rate, nil) >= 0
     else { return nil }
-    // Short periods keep the delay low, and a long buffer rides out a busy machine. Any will do.
-    var (periodMicroseconds, bufferMicroseconds): (UInt32, UInt32) = (20_000, 500_000)
+    // These are wishes: whatever the device grants will do.
+    var (periodMicroseconds, bufferMicroseconds) = microseconds
     snd_pcm_hw_params_set_period_time_near(handle, setup, &periodMicroseconds, nil)
     snd_pcm_hw_params_set_buffer_time_near(handle, setup, &bufferMicroseconds, nil)
     return snd_pcm_hw_params(handle, setup) >= 0 ? (Int(rate), Int(channels)) : nil

@@ -5,10 +5,18 @@ import EWTypes
 let coreRates = Int(EW_MIN_RATE)...Int(EW_MAX_RATE)
 let defaultRate = 48000
 
+extension Problem {
+  /// An error of the C interface. `subject` says what it is about, such as "the sale id".
+  init(code: Int32, about subject: String? = nil) {
+    self.init((subject.map { $0 + ": " } ?? "") + String(cString: ew_strerror(code)))
+    self.code = code
+  }
+}
+
 /// Passes on a result of the C interface, or throws it if it is an error.
 @discardableResult
 func checked(_ result: Int32) throws -> Int32 {
-  guard result >= EW_OK else { throw Problem(String(cString: ew_strerror(result))) }
+  guard result >= EW_OK else { throw Problem(code: result) }
   return result
 }
 
@@ -33,7 +41,7 @@ final class CoreObject {
     memory = Storage(size: size)
     var handle: OpaquePointer?
     let result = initialize(memory.bytes, &handle)
-    guard let handle else { throw Problem(String(cString: ew_strerror(result))) }
+    guard let handle else { throw Problem(code: result) }
     self.handle = handle
   }
 }

@@ -43,6 +43,14 @@ struct InputStatus {
   var isReceiving: Bool
 }
 
+extension InputStatus {
+  init(_ status: ew_input_status) {
+    self.init(
+      trouble: Trouble(code: status.trouble), levelDB: Int(status.level_db),
+      isClipping: status.clipping != 0, isReceiving: status.receiving != 0)
+  }
+}
+
 /// The core's receiver, for one channel.
 final class Receiver {
   private let object: CoreObject
@@ -83,9 +91,7 @@ final class Receiver {
     var status = ew_input_status()
     status.size = UInt32(MemoryLayout<ew_input_status>.size)
     try checked(ew_receiver_status(object.handle, &status))
-    return InputStatus(
-      trouble: Trouble(code: status.trouble), levelDB: Int(status.level_db),
-      isClipping: status.clipping != 0, isReceiving: status.receiving != 0)
+    return InputStatus(status)
   }
 
   private func poll() throws -> [Reception] {

@@ -11,6 +11,8 @@ struct Problem: Error {
   let cause: String
   let advice: String?
   let status: ExitStatus
+  /// The EW_ERROR_ code, if the core found it.
+  var code: Int32?
 
   init(_ cause: String, advice: String? = nil, status: ExitStatus = .badInput) {
     self.cause = cause

@@ -1,0 +1,79 @@
+import EWABI
+import EWTypes
+
+/// The till's side of a payment. ewallet.h gives the rules of each step.
+final class Terminal {
+  enum Event {
+    case offering(Offer)
+    /// The card, this once. Record the sale as pending, ask the acquirer, and `decide`.
+    case authorize(Offer, Card)
+    /// The label is nil if what the wallet sent was no card.
+    case outcome(Offer, CardLabel?, Outcome)
+    /// Nobody paid in time.
+    case expired(Offer)
+    /// Late wallets have had their time to ask again, and the sale's keys are wiped.
+    case finished
+  }
+
+  let link: Link
+  private let object: CoreObject
+
+  init(link: Link, certificate: Certificate, key: SecretKey) throws {
+    var size = 0
+    try checked(ew_terminal_size(&size))
+    self.link = link
+    object = try certificate.bytes.withUnsafeBytes { bytes in
+      var credentials = ew_credentials(
+        size: structSize(ew_credentials.self), certificate_length: UInt32(clamping: bytes.count),
+        certificate: bytes.baseAddress, secret_key: key.pointer, device_secret: nil)
+      return try CoreObject(size: size) {
+        ew_terminal_init($0, size, link.handle, &credentials, &$1)
+      }
+    }
+  }
+
+  deinit { _ = ew_terminal_wipe(object.handle) }
+
+  /// `counter` is above any that this terminal has used, and already stored. `lifetime` is in
+  /// seconds.
+  func charge(
+    _ amount: Money, saleID: String, counter: UInt64, isSilent: Bool = false,
+    lifetime: UInt32 = 90, today: Day = .today
+  ) throws {
+    var amount = amount.raw
+    var terms = ew_terms(
+      size: structSize(ew_terms.self), today: today.number, lifetime: lifetime,
+      silent: isSilent ? 1 : 0)
+    let saleID = try saleID.withoutZeros("the sale id")
+    try checked(
+      withFreshness(counter: counter) {
+        ew_terminal_charge(object.handle, &amount, saleID, &terms, $0)
+      })
+  }
+
+  /// Call it after each block of sound, until it gives nil. `now` is in milliseconds.
+  func poll(now: UInt32) throws -> Event? {
+    try nextEvent(poll: { ew_terminal_poll(object.handle, now, &$0) }, translate: Self.event)
+  }
+
+  func decide(_ outcome: Outcome) throws {
+    var raw = try outcome.raw()
+    try checked(ew_terminal_decide(object.handle, &raw))
+  }
+
+  /// Withdraws the offer. False if none is open, as when a card has already been taken.
+  func cancel() -> Bool { ew_terminal_cancel(object.handle) == EW_OK }
+
+  private static func event(_ kind: Int32, _ raw: ew_event) throws -> Event? {
+    switch kind {
+    case EW_EVENT_OFFER: try .offering(Offer(raw))
+    case EW_EVENT_AUTHORIZE: try .authorize(Offer(raw), Card(copying: raw.card))
+    case EW_EVENT_OUTCOME:
+      try .outcome(
+        Offer(raw), raw.label.map { CardLabel($0.pointee) }, Outcome(raw.outcome.pointee))
+    case EW_EVENT_EXPIRED: try .expired(Offer(raw))
+    case EW_EVENT_FINISHED: .finished
+    default: nil
+    }
+  }
+}
