@@ -30,16 +30,24 @@ let package = Package(
     core("EWCrypto", uses: ["EWBase"]),
     core("EWExchange", uses: ["EWBase", "EWCrypto"]),
     core("EWPayment", uses: ["EWBase", "EWCrypto", "EWExchange"]),
+    core("EWVault", uses: ["EWBase", "EWCrypto"]),
     core("EWLink", uses: ["EWBase", "EWModem", "EWExchange"]),
     core(
       "EWABI",
-      uses: ["EWExchange", "EWPayment", "EWLink", "EWTypes", "EWBase", "EWModem", "EWCrypto"]),
+      uses: [
+        "EWExchange", "EWPayment", "EWLink", "EWVault", "EWTypes", "EWBase", "EWModem", "EWCrypto",
+      ]),
     .systemLibrary(name: "CALSA", pkgConfig: "alsa"),
     .systemLibrary(name: "CSndfile", pkgConfig: "sndfile"),
+    .systemLibrary(name: "CSQLite", pkgConfig: "sqlite3"),
+    .systemLibrary(name: "CUTF8Proc"),
     .systemLibrary(name: "CSoxr", pkgConfig: "soxr"),
     .systemLibrary(name: "CPNG", pkgConfig: "libpng16"),
     .target(
-      name: "EWHost", dependencies: ["EWABI", "EWTypes", "CALSA", "CSndfile", "CSoxr", "CPNG"]),
+      name: "EWHost",
+      dependencies: [
+        "EWABI", "EWTypes", "CALSA", "CSndfile", "CSoxr", "CPNG", "CSQLite", "CUTF8Proc",
+      ]),
     .executableTarget(name: "ew", dependencies: ["EWHost"]),
     .testTarget(name: "GoldenTests", dependencies: ["EWABI", "EWTypes"]),
     .target(name: "EWTestSupport", dependencies: ["EWBase"], path: "Tests/EWTestSupport"),

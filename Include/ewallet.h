@@ -381,6 +381,28 @@ typedef struct ew_event {
   size_t length;
 } ew_event;
 
+/* The vault. */
+#define EW_ERROR_PASSWORD (-60)           /* the password is wrong */
+#define EW_ERROR_PASSWORD_TOO_SHORT (-61) /* the password has fewer than 8 characters */
+#define EW_ERROR_LOCKED_OUT (-62)         /* there have been too many wrong passwords */
+#define EW_ERROR_VAULT (-63)              /* a key block or a sealed row is damaged */
+
+#define EW_VAULT_ROUNDS 600000u  /* of PBKDF2, for a desktop or a phone */
+#define EW_VAULT_OVERHEAD 29     /* bytes that sealing adds to a row */
+#define EW_VAULT_MAX_ROW 1048576 /* bytes */
+
+/* Bytes that are enough, in this version and later ones. */
+#define EW_VAULT_MAX_SIZE 256
+#define EW_VAULT_BLOCK_MAX_SIZE 128
+
+typedef struct ew_vault ew_vault;
+
+/* The wrong passwords in a row, for ew_vault_attempt(). It starts as zeros. */
+typedef struct ew_attempts {
+  uint64_t failures;
+  uint64_t last; /* the time of the last one */
+} ew_attempts;
+
 /* ---- A whole message in one call ------------------------------------------------------------- */
 
 /* Turns a payload of 1 to EW_MAX_PAYLOAD bytes into sound, at EW_DEFAULT_VOLUME and
@@ -749,6 +771,12 @@ int32_t ew_money_parse(const char *amount, const char *currency, ew_money *money
  * Errors: EW_ERROR_CAPACITY, EW_ERROR_CURRENCY, EW_ERROR_AMOUNT. */
 int32_t ew_money_format(const ew_money *money, char *text, size_t capacity, size_t *size);
 
+/* Reads an expiry as people type it, such as "04/29", "4/2029", "0429" or "2029-04", into the
+ * card's `expiry_year` and `expiry_month`.
+ *
+ * Errors: EW_ERROR_DATE, EW_ERROR_TEXT_TOO_LONG from 64 bytes. */
+int32_t ew_card_parse_expiry(const char *text, ew_card *card);
+
 /* Checks a card's digits, length for its brand, security code and expiry, and fills in `*label`.
  * That is also done for one that is merely expired. A card is good through its month's last day.
  *
@@ -874,6 +902,76 @@ int32_t ew_client_stop(ew_client *client);
 
 /* Overwrites all of the client's memory, which is then no longer an object. */
 int32_t ew_client_wipe(ew_client *client);
+
+/* ---- Keeping secrets under a password -------------------------------------------------------- */
+
+/* Sets `*size` to the bytes of memory that a vault needs. A vault seals rows under a key that a
+ * password guards. Storing the key block and the rows is up to you. */
+int32_t ew_vault_size(size_t *size);
+
+/* Sets up a locked vault in `memory`, and sets `*vault` to it.
+ *
+ * Errors: EW_ERROR_MEMORY. */
+int32_t ew_vault_init(void *memory, size_t size, ew_vault **vault);
+
+/* Makes a new key from `entropy`, unlocks the vault with it, and writes the key block to store.
+ * `*length` is set to the block's bytes, also when they do not fit.
+ *
+ * A password is UTF-8 of at least 8 characters and at most 1024 bytes. Normalise it to NFC first,
+ * so that an accent is the same however it is typed. `rounds` of PBKDF2-HMAC-SHA256 guard it: from
+ * 1,000 to 20,000,000, and EW_VAULT_ROUNDS if you can wait for them.
+ *
+ * Errors: EW_ERROR_PASSWORD_TOO_SHORT, EW_ERROR_TEXT_TOO_LONG, EW_ERROR_ARGUMENT,
+ * EW_ERROR_CAPACITY, and EW_ERROR_KEY for entropy of zeros. */
+int32_t ew_vault_create(ew_vault *vault, const void *password, size_t password_length,
+                        uint32_t rounds, const ew_key *entropy, void *block, size_t capacity,
+                        size_t *length);
+
+/* Unlocks the vault with a stored key block and its password. An error leaves it as it was.
+ *
+ * Errors: EW_ERROR_PASSWORD, EW_ERROR_TEXT_TOO_LONG; and before any slow work, and whatever the
+ * password, EW_ERROR_VAULT for a damaged block and EW_ERROR_VERSION for a newer one. */
+int32_t ew_vault_unlock(ew_vault *vault, const void *block, size_t length, const void *password,
+                        size_t password_length);
+
+/* Writes a new key block for the same key, under another password or more rounds. Store it in
+ * place of the old one; the rows stay as they are. The two blocks may be the same memory.
+ *
+ * Errors: those of ew_vault_unlock() and ew_vault_create(). */
+int32_t ew_vault_change_password(const void *block, size_t length, const void *old_password,
+                                 size_t old_length, const void *new_password, size_t new_length,
+                                 uint32_t rounds, const ew_key *entropy, void *new_block,
+                                 size_t capacity, size_t *new_block_length);
+
+/* Call this before each try of a password. It counts the try as a wrong one: store `*attempts`
+ * durably, then try, and store zeros if the password was right.
+ *
+ * After three wrong ones in a row there is a wait of 30 s, which doubles with each further one up
+ * to a day. `now` is in seconds, on a clock that goes on while the device is off.
+ *
+ * Errors: EW_ERROR_LOCKED_OUT, with `*wait_seconds` set to what is left. Store `*attempts` then too.
+ */
+int32_t ew_vault_attempt(ew_attempts *attempts, uint64_t now, uint32_t *wait_seconds);
+
+/* Seals a row for one `table` and one `id`, which are numbers of your own. Never give a deleted
+ * row's id to another. `*sealed_length` is set to the row's length plus EW_VAULT_OVERHEAD, also when
+ * that does not fit. The row's length is not hidden, so pad it if that matters.
+ *
+ * Errors: EW_ERROR_ORDER while the vault is locked, EW_ERROR_CAPACITY, and EW_ERROR_TOO_LONG above
+ * EW_VAULT_MAX_ROW. */
+int32_t ew_vault_seal(ew_vault *vault, uint32_t table, uint64_t id, const ew_key *entropy,
+                      const void *row, size_t length, void *sealed, size_t capacity,
+                      size_t *sealed_length);
+
+/* Opens a sealed row. `*length` is set to its bytes, also when they do not fit.
+ *
+ * Errors: EW_ERROR_VAULT if it was altered, or is of another vault, table or id; EW_ERROR_VERSION,
+ * EW_ERROR_ORDER while the vault is locked, EW_ERROR_CAPACITY. */
+int32_t ew_vault_open(ew_vault *vault, uint32_t table, uint64_t id, const void *sealed,
+                      size_t sealed_length, void *row, size_t capacity, size_t *length);
+
+/* Locks the vault by overwriting its memory, which is then no longer an object. */
+int32_t ew_vault_wipe(ew_vault *vault);
 
 /* ---- Checking the cryptography --------------------------------------------------------------- */
 

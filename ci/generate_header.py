@@ -37,6 +37,7 @@ SECTIONS = {
     "Certificates": "Keys and certificates",
     "Service": "Offering an application of your own",
     "Client": "Using an application of your own",
+    "Vault": "Keeping secrets under a password",
     "SelfTest": "Checking the cryptography",
     "Library": "Profiles, errors and version",
 }

@@ -44,6 +44,22 @@ public func ew_money_format(
   }
 }
 
+/// Reads an expiry as people type it, such as "04/29", "4/2029", "0429" or "2029-04", into the
+/// card's `expiry_year` and `expiry_month`.
+///
+/// Errors: EW_ERROR_DATE, EW_ERROR_TEXT_TOO_LONG from 64 bytes.
+@_cdecl("ew_card_parse_expiry")
+public func ew_card_parse_expiry(
+  _ text: UnsafePointer<CChar>?, _ card: UnsafeMutablePointer<ew_card>?
+)
+  -> Int32
+{
+  result { () throws(Failure) in
+    let card = try sizedStruct(card)
+    (card.pointee.expiry_year, card.pointee.expiry_month) = try Card.expiry(typed: string(text))
+  }
+}
+
 /// Checks a card's digits, length for its brand, security code and expiry, and fills in `*label`.
 /// That is also done for one that is merely expired. A card is good through its month's last day.
 ///

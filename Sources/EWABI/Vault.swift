@@ -1,4 +1,5 @@
 // swift-format-ignore-file: AlwaysUseLowerCamelCase
+
 import EWBase
 import EWCrypto
 import EWExchange

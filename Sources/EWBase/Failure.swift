@@ -47,6 +47,10 @@ public enum Failure: Int32, Error, Sendable {
   case securityCode = -51
   case cardExpired = -52
   case alreadyPaid = -53
+  case password = -60
+  case passwordTooShort = -61
+  case lockedOut = -62
+  case vault = -63
 
   public var explanation: StaticString {
     switch self {
@@ -97,6 +101,10 @@ public enum Failure: Int32, Error, Sendable {
     case .securityCode: "the security code does not have the brand's number of digits"
     case .cardExpired: "the card has expired"
     case .alreadyPaid: "this sale has just been approved"
+    case .password: "the password is wrong"
+    case .passwordTooShort: "the password has fewer than 8 characters"
+    case .lockedOut: "there have been too many wrong passwords"
+    case .vault: "a key block or a sealed row is damaged"
     }
   }
 }

@@ -11,7 +11,8 @@ extension Command {
       Example("ew send 'Hello'", "play one, on this machine or another"),
     ],
     subcommands: [
-      .demo, .send, .listen, .encode, .decode, .dtmf, .digits, .profiles, .devices, .doctor,
+      .demo, .send, .listen, .encode, .decode, .dtmf, .digits, .profiles, .devices, .wallet,
+      .merchant, .issuer, .doctor,
     ])
 }
 

@@ -1,3 +1,5 @@
+import EWTypes
+
 /// One payment, as the wallet or the till remembers it.
 struct PaymentRow: Row {
   static let table = Table.payments
@@ -11,11 +13,7 @@ struct PaymentRow: Row {
 
   var time = Moment.now
   var status = Status.pending
-  /// Of the currency's minor unit.
-  let units: UInt64
-  /// The ISO 4217 number, and the minor unit's decimal places.
-  let currency: UInt32
-  let exponent: UInt32
+  let amount: Money
   let saleID: String
   let merchant: String
   let merchantID: String
@@ -36,22 +34,50 @@ struct PaymentRow: Row {
   var reference: String { "\(terminalID)-\(counter)" }
 
   var fields: Fields {
-    Fields().with("time", time.milliseconds).with("status", status.rawValue).with("units", units)
-      .with("currency", currency).with("exponent", exponent).with("sale", saleID)
-      .with("merchant", merchant).with("merchant id", merchantID).with("terminal id", terminalID)
-      .with("counter", counter).with("brand", brand).with("card", card)
-      .with("response", responseCode).with("authorization", authorizationCode).with("text", text)
-      .with("record", record)
+    Fields().with("time", time.milliseconds).with("status", status.rawValue).with(
+      "units", amount.units
+    )
+    .with("currency", amount.currency).with("exponent", amount.exponent).with("sale", saleID)
+    .with("merchant", merchant).with("merchant id", merchantID).with("terminal id", terminalID)
+    .with("counter", counter).with("brand", brand).with("card", card)
+    .with("response", responseCode).with("authorization", authorizationCode).with("text", text)
+    .with("record", record)
   }
 }
 
 extension PaymentRow {
+  init(_ offer: Offer, paidWith label: CardLabel?) {
+    self.init(
+      amount: offer.amount, saleID: offer.saleID, merchant: offer.merchant.name,
+      merchantID: offer.merchant.merchantID, terminalID: offer.merchant.terminalID,
+      counter: offer.counter, brand: label?.brand ?? "", card: label?.masked ?? "")
+  }
+
+  mutating func end(with outcome: Outcome) {
+    status =
+      switch outcome.kind {
+      case .approved: .approved
+      case .declined: .declined
+      case .unknown: .unknown
+      case .notCharged: .notCharged
+      }
+    (responseCode, authorizationCode) = (outcome.responseCode, outcome.authorizationCode)
+    text = outcome.text
+    // Playing the record of a payment that was not charged would charge it after all.
+    if !isOpen { record = nil }
+  }
+
   init(_ fields: Fields) throws {
-    guard let status = Status(rawValue: try fields.text("status")) else { throw Fields.Unreadable() }
+    guard let status = Status(rawValue: try fields.text("status")) else {
+      throw Fields.Unreadable()
+    }
+    let raw = try ew_money(
+      units: fields.number("units"), currency: fields.number("currency"),
+      exponent: fields.number("exponent"))
+    guard let amount = try? Money(raw) else { throw Fields.Unreadable() }
     try self.init(
       time: Moment(milliseconds: fields.number("time")), status: status,
-      units: fields.number("units"), currency: fields.number("currency"),
-      exponent: fields.number("exponent"), saleID: fields.text("sale"),
+      amount: amount, saleID: fields.text("sale"),
       merchant: fields.text("merchant"), merchantID: fields.text("merchant id"),
       terminalID: fields.text("terminal id"), counter: fields.number("counter"),
       brand: fields.text("brand"), card: fields.text("card"), responseCode: fields.text("response"),

@@ -40,7 +40,9 @@ struct Menu {
       } catch  where error is Idle || error is LockRequest {
         session.lock()
         // Clears the screen and what has scrolled off it, which may show a card.
-        if Console.showsStatus { try? File.standardError.write(Array("\u{1B}[H\u{1B}[2J\u{1B}[3J".utf8)) }
+        if Console.showsStatus {
+          try? File.standardError.write(Array("\u{1B}[H\u{1B}[2J\u{1B}[3J".utf8))
+        }
         Console.say("Locked.")
         guard (try? Prompt("Press Enter to unlock.", isHidden: true).wait()) != nil else {
           return try Interruption.check()

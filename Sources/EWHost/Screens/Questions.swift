@@ -63,7 +63,9 @@ extension Session {
         problem.tell()
         continue
       }
-      if try typedPassword("The same again:", orUse: file).bytes == password.bytes { return password }
+      if try typedPassword("The same again:", orUse: file).bytes == password.bytes {
+        return password
+      }
       Console.say("Those two differ.")
     }
   }
@@ -95,7 +97,9 @@ extension Session {
 
   static func tidied(_ bytes: [UInt8]) throws -> String {
     guard let bytes = composed(bytes) else { throw Problem("that text is not UTF-8") }
-    var text = Substring(decoding: bytes, as: UTF8.self).drop { $0.isWhitespace || $0 == "\u{FEFF}" }
+    var text = Substring(decoding: bytes, as: UTF8.self).drop {
+      $0.isWhitespace || $0 == "\u{FEFF}"
+    }
     while text.last?.isWhitespace == true { text.removeLast() }
     return String(text)
   }

@@ -40,7 +40,8 @@ final class Session {
     if let file = try VaultFile(role, at: vaultPath) {
       vault = try withPassword { try Vault(file, password: $0, lockout: lockout) }
     } else if creating {
-      Console.say("Making a new vault, \(vaultPath.quoted). Without its password nobody can open it.")
+      Console.say(
+        "Making a new vault, \(vaultPath.quoted). Without its password nobody can open it.")
       let password = try newPassword(file: .passwordFile, descriptor: .passwordDescriptor)
       try makeFolder()
       vault = try Vault.create(role, at: vaultPath, password: password)
@@ -83,7 +84,8 @@ extension Option {
   static let data = Option(
     name: "data", value: "DIR", help: "the vault's folder (default: ~/.local/share/ewallet)")
   static let lockAfter = Option(
-    name: "lock-after", value: "MINUTES", help: "lock the menu when idle for less than the usual 15")
+    name: "lock-after", value: "MINUTES", help: "lock the menu when idle for less than the usual 15"
+  )
   static let yes = Option(name: "yes", letter: "y", help: "do not ask for confirmation")
 }
 

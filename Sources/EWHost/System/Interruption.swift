@@ -24,6 +24,13 @@ struct Interruption: Error {
     signal(SIGXFSZ, SIG_IGN)
   }
 
+  /// Goes on after a Ctrl-C, for a menu. False for SIGTERM, which is still pending.
+  static func forgiveCtrlC() -> Bool {
+    guard received.load(ordering: .relaxed) == SIGINT else { return false }
+    install()
+    return true
+  }
+
   /// Dies of the signal itself, which tells a shell to stop its script too.
   static func exitBySignal() -> Never {
     let number = received.load(ordering: .relaxed)

@@ -13,9 +13,6 @@ struct Moment: Comparable {
 
   var seconds: Int { milliseconds / 1000 }
 
-  /// As the core wants a day: YYYYMMDD.
-  var day: UInt32 { UInt32(formatted("%Y%m%d")) ?? 0 }
-
   /// Such as 2029-04-30.
   var date: String { formatted("%Y-%m-%d") }
 

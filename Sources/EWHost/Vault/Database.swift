@@ -44,7 +44,9 @@ final class Database {
   deinit { sqlite3_close_v2(connection) }
 
   /// Any number of statements, with no parameters.
-  func execute(_ script: String) throws { try check(sqlite3_exec(connection, script, nil, nil, nil)) }
+  func execute(_ script: String) throws {
+    try check(sqlite3_exec(connection, script, nil, nil, nil))
+  }
 
   /// Visits each row of one statement's result, until `visit` returns false.
   func run(_ sql: String, _ values: [Value] = [], visit: (Columns) throws -> Bool = { _ in true })
@@ -61,7 +63,8 @@ final class Database {
         try check(sqlite3_bind_blob(statement, index, bytes, Int32(bytes.count), copying))
       }
     }
-    while try check(sqlite3_step(statement)) == SQLITE_ROW, try visit(Columns(statement: statement)) {}
+    while try check(sqlite3_step(statement)) == SQLITE_ROW, try visit(Columns(statement: statement))
+    {}
   }
 
   /// The first row of a result, if there is one.

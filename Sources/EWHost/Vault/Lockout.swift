@@ -38,7 +38,10 @@ struct Lockout {
   /// For a new vault.
   func reset() throws {
     unlink(path.cString)
-    try attempt { EW_OK } explaining: { _ in }
+    try attempt {
+      EW_OK
+    } explaining: { _ in
+    }
   }
 
   /// A version, the count and the time, as text of one length so that it is overwritten in place.
@@ -59,6 +62,7 @@ struct Lockout {
   private static func duration(_ seconds: Int) -> String {
     seconds < 120
       ? counted(seconds, "second")
-      : seconds < 7200 ? counted((seconds + 59) / 60, "minute") : counted((seconds + 3599) / 3600, "hour")
+      : seconds < 7200
+        ? counted((seconds + 59) / 60, "minute") : counted((seconds + 3599) / 3600, "hour")
   }
 }

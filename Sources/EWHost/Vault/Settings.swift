@@ -3,19 +3,18 @@ struct Settings: Row {
   static let table = Table.settings
 
   /// Hedges a wallet's or a terminal's fresh keys. For an issuer, it is the signing key.
-  let deviceSecret: [UInt8]
+  let deviceSecret: SecretKey
   /// The last that was used for an offer or a reply.
   var counter: UInt64 = 0
   /// The id of the default card or account.
   var defaultID: Int?
 
-  init(deviceSecret: [UInt8]) { self.deviceSecret = deviceSecret }
+  init(deviceSecret: SecretKey) { self.deviceSecret = deviceSecret }
 
   init(_ fields: Fields) throws {
-    deviceSecret = try fields.bytes("secret")
+    deviceSecret = try fields.key("secret")
     counter = try fields.number("counter")
     defaultID = fields.has("default") ? try fields.number("default") : nil
-    guard deviceSecret.count == 32 else { throw Fields.Unreadable() }
   }
 
   var fields: Fields {

@@ -21,7 +21,7 @@ final class Vault {
     var made: Vault?
     try VaultFile.create(role, at: path, keyBlock: key.create(password)) { file in
       made = Vault(file, key)
-      try made?.add(Settings(deviceSecret: randomBytes(32)))
+      try made?.add(Settings(deviceSecret: .random()))
     }
     guard let made else { throw Problem("the vault \(path.quoted) could not be made") }
     return made
@@ -30,7 +30,11 @@ final class Vault {
   /// Throws `WrongPassword` unless it is this vault's. Counts towards the lock-out.
   func confirm(_ password: Password, lockout: Lockout) throws {
     let block = try file.keyBlock()
-    try lockout.attempt { key.unlock(block, password) } explaining: { try explain($0, "its key") }
+    try lockout.attempt {
+      key.unlock(block, password)
+    } explaining: {
+      try explain($0, "its key")
+    }
   }
 
   func changePassword(from old: Password, to new: Password, lockout: Lockout) throws {
@@ -38,7 +42,9 @@ final class Vault {
     var changed: [UInt8] = []
     try lockout.attempt {
       try VaultKey.rewrap(block, from: old, to: new, into: &changed)
-    } explaining: { try explain($0, "its key") }
+    } explaining: {
+      try explain($0, "its key")
+    }
     try file.replaceKeyBlock(block, with: changed)
   }
 
@@ -74,14 +80,17 @@ final class Vault {
   }
 
   func row<Value: Row>(_: Value.Type, id: Int) throws -> Stored<Value>? {
-    try rows("id = \(id)").first
+    let found: [Stored<Value>] = try rows("id = \(id)")
+    return found.first
   }
 
   /// Oldest first. For the short tables.
   func all<Value: Row>(_: Value.Type) throws -> [Stored<Value>] { try rows("1 ORDER BY id") }
 
   /// Oldest first.
-  func open<Value: Row>(_: Value.Type) throws -> [Stored<Value>] { try rows("open = 1 ORDER BY id") }
+  func open<Value: Row>(_: Value.Type) throws -> [Stored<Value>] {
+    try rows("open = 1 ORDER BY id")
+  }
 
   /// Visits rows until `visit` returns false. They are read a batch at a time, so that a slow
   /// visitor, such as a pager, keeps no other program from storing a payment.
@@ -115,7 +124,8 @@ final class Vault {
     try file.database.run("SELECT id, sealed FROM \(Value.table.name) WHERE \(condition)") {
       let id = $0.integer(0)
       do {
-        rows.append(Stored(id: id, value: try Value(fields(of: $0.bytes(1), table: Value.table, id: id))))
+        rows.append(
+          Stored(id: id, value: try Value(fields(of: $0.bytes(1), table: Value.table, id: id))))
       } catch is Fields.Unreadable {
         throw file.database.damage("row \(id) of its \(Value.table.name) makes no sense")
       }
@@ -127,7 +137,8 @@ final class Vault {
   private func fields(of sealed: [UInt8], table: Table, id: Int) throws -> Fields {
     var row = [UInt8](repeating: 0, count: sealed.count)
     defer { explicit_bzero(&row, row.count) }
-    try explain(key.open(sealed, table: table, id: id, into: &row), "row \(id) of its \(table.name)")
+    try explain(
+      key.open(sealed, table: table, id: id, into: &row), "row \(id) of its \(table.name)")
     return try Fields(row)
   }
 

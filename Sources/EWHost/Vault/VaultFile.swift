@@ -52,7 +52,9 @@ final class VaultFile {
   private init(_ role: Role, _ database: Database) { (self.role, self.database) = (role, database) }
 
   /// `fill` stores the first rows, in the same transaction.
-  static func create(_ role: Role, at path: Word, keyBlock: [UInt8], fill: (VaultFile) throws -> Void)
+  static func create(
+    _ role: Role, at path: Word, keyBlock: [UInt8], fill: (VaultFile) throws -> Void
+  )
     throws
   {
     // SQLite gives its journal the mode of the file.
@@ -83,7 +85,8 @@ final class VaultFile {
 
   /// Only if it is still `old`, so that two changes of password cannot both seem to work.
   func replaceKeyBlock(_ old: [UInt8], with new: [UInt8]) throws {
-    try database.run("UPDATE vault SET key_block = ? WHERE key_block = ?", [.bytes(new), .bytes(old)])
+    try database.run(
+      "UPDATE vault SET key_block = ? WHERE key_block = ?", [.bytes(new), .bytes(old)])
     guard database.changes == 1 else {
       throw Problem("another program has just changed the password")
     }

@@ -27,7 +27,9 @@ final class VaultKey {
     ew_vault_unlock(core.handle, block, block.count, password.bytes, password.bytes.count)
   }
 
-  static func rewrap(_ block: [UInt8], from old: Password, to new: Password, into out: inout [UInt8])
+  static func rewrap(
+    _ block: [UInt8], from old: Password, to new: Password, into out: inout [UInt8]
+  )
     throws -> Int32
   {
     out = [UInt8](repeating: 0, count: Int(EW_VAULT_BLOCK_MAX_SIZE))
@@ -60,6 +62,7 @@ final class VaultKey {
   }
 
   private static func entropy() throws -> ew_key {
-    try randomBytes(32).withUnsafeBytes { $0.loadUnaligned(as: ew_key.self) }
+    let secret = try Secret.random(count: MemoryLayout<ew_key>.size)
+    return withExtendedLifetime(secret) { secret.pointer(to: ew_key.self).pointee }
   }
 }

@@ -329,6 +329,28 @@ typedef struct ew_event {
   const uint8_t *bytes; /* an application's own, from an offer, a request or an answer */
   size_t length;
 } ew_event;
+
+/* The vault. */
+#define EW_ERROR_PASSWORD (-60)           /* the password is wrong */
+#define EW_ERROR_PASSWORD_TOO_SHORT (-61) /* the password has fewer than 8 characters */
+#define EW_ERROR_LOCKED_OUT (-62)         /* there have been too many wrong passwords */
+#define EW_ERROR_VAULT (-63)              /* a key block or a sealed row is damaged */
+
+#define EW_VAULT_ROUNDS 600000u  /* of PBKDF2, for a desktop or a phone */
+#define EW_VAULT_OVERHEAD 29     /* bytes that sealing adds to a row */
+#define EW_VAULT_MAX_ROW 1048576 /* bytes */
+
+/* Bytes that are enough, in this version and later ones. */
+#define EW_VAULT_MAX_SIZE 256
+#define EW_VAULT_BLOCK_MAX_SIZE 128
+
+typedef struct ew_vault ew_vault;
+
+/* The wrong passwords in a row, for ew_vault_attempt(). It starts as zeros. */
+typedef struct ew_attempts {
+  uint64_t failures;
+  uint64_t last; /* the time of the last one */
+} ew_attempts;
 /* END PUBLIC */
 
 #endif

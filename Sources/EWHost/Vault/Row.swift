@@ -65,6 +65,13 @@ struct Fields {
     return number
   }
 
+  func key(_ name: String) throws -> SecretKey {
+    guard let key = try? SecretKey(Secret(copying: bytes(name))) else { throw Unreadable() }
+    return key
+  }
+
+  func with(_ name: String, _ key: SecretKey) -> Fields { with(name, Array(key.secret.bytes)) }
+
   /// A value is at most 65,535 bytes. Nil leaves the field out.
   func with(_ name: String, _ bytes: [UInt8]?) -> Fields {
     var copy = self

@@ -1,0 +1,5 @@
+extension Command {
+  static let merchant = Command(
+    name: "merchant", summary: "The merchant", examples: [Example("ew merchant init", "make its vault")],
+    subcommands: VaultTasks.commands(.merchant))
+}
