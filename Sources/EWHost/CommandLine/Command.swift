@@ -18,6 +18,8 @@ struct Command: Sendable {
 struct Operand {
   let name: String
   var isRequired = true
+  /// What a shell completes. Without any, it completes paths if the name has FILE in it.
+  var choices: [String] = []
 }
 
 struct Option: Hashable {

@@ -29,6 +29,11 @@ struct PaymentRow: Row {
   var text = ""
   /// A wallet's, while it may have to ask the terminal again.
   var record: [UInt8]?
+  /// A till's. Without a gateway no money moves, whatever the status.
+  var hasGateway: Bool?
+  /// When a person set the status by hand, and what they noted.
+  var settled: Moment?
+  var note = ""
 
   var isOpen: Bool { status == .pending || status == .unknown }
   var reference: String { "\(terminalID)-\(counter)" }
@@ -41,7 +46,8 @@ struct PaymentRow: Row {
     .with("merchant", merchant).with("merchant id", merchantID).with("terminal id", terminalID)
     .with("counter", counter).with("brand", brand).with("card", card)
     .with("response", responseCode).with("authorization", authorizationCode).with("text", text)
-    .with("record", record)
+    .with("record", record).with("gateway", hasGateway.map { $0 ? 1 : 0 })
+    .with("settled", settled?.milliseconds).with("note", note.isEmpty ? nil : note)
   }
 }
 
@@ -82,6 +88,8 @@ extension PaymentRow {
       terminalID: fields.text("terminal id"), counter: fields.number("counter"),
       brand: fields.text("brand"), card: fields.text("card"), responseCode: fields.text("response"),
       authorizationCode: fields.text("authorization"), text: fields.text("text"),
-      record: try? fields.bytes("record"))
+      record: try? fields.bytes("record"), hasGateway: (try? fields.text("gateway")).map { $0 == "1" },
+      settled: (try? fields.number("settled")).map(Moment.init(milliseconds:)),
+      note: (try? fields.text("note")) ?? "")
   }
 }
