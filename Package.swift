@@ -41,12 +41,15 @@ let package = Package(
     .systemLibrary(name: "CSndfile", pkgConfig: "sndfile"),
     .systemLibrary(name: "CSQLite", pkgConfig: "sqlite3"),
     .systemLibrary(name: "CUTF8Proc"),
+    .systemLibrary(name: "CSpawn"),
+    .systemLibrary(name: "CJansson", pkgConfig: "jansson"),
     .systemLibrary(name: "CSoxr", pkgConfig: "soxr"),
     .systemLibrary(name: "CPNG", pkgConfig: "libpng16"),
     .target(
       name: "EWHost",
       dependencies: [
         "EWABI", "EWTypes", "CALSA", "CSndfile", "CSoxr", "CPNG", "CSQLite", "CUTF8Proc",
+        "CJansson", "CSpawn",
       ]),
     .executableTarget(name: "ew", dependencies: ["EWHost"]),
     .testTarget(name: "GoldenTests", dependencies: ["EWABI", "EWTypes"]),

@@ -1,5 +1,50 @@
 extension Command {
-  static let merchant = Command(
-    name: "merchant", summary: "The merchant", examples: [Example("ew merchant init", "make its vault")],
-    subcommands: VaultTasks.commands(.merchant))
+  static let merchant: Command = {
+    var command = Command.task(
+      .merchant, "merchant", summary: "Take payments, as a till",
+      details: "With no command, it opens a menu, which also sets the till up the first time.",
+      options: SaleTerms.options + [.lockAfter],
+      examples: [
+        Example("ew merchant", "open the menu"),
+        Example("ew merchant --authorize-with ./gateway", "the menu, with real money"),
+        Example("ew merchant charge 12.50", "take one payment"),
+      ], run: openTill)
+    command.subcommands =
+      [ChargeTask.command, AccountTasks.command] + HistoryTasks.commands(.merchant)
+      + VaultTasks.commands(.merchant)
+    return command
+  }()
+}
+
+private func openTill(_ session: Session) throws {
+  let hasGateway = try SaleTerms(session).gateway != nil
+  let items: [Menu.Item] = [
+    .init("Take a payment") { try ChargeTask.fromMenu($0, isSilent: false) },
+    .init("Take a payment inaudibly") { try ChargeTask.fromMenu($0, isSilent: true) },
+    .init("Accounts", AccountTasks.menu),
+    .init("History", HistoryTasks.menu),
+    .init("Vault", VaultTasks.menu),
+  ]
+  try Menu(
+    title: hasGateway ? "Till" : "Till (no gateway, so no money moves)",
+    items: items
+  ).run(session, welcome: welcomeCashier)
+}
+
+private func welcomeCashier(_ session: Session) throws {
+  let vault = try session.vault()
+  let unsettled = try vault.open(PaymentRow.self).count
+  if unsettled > 0 {
+    Console.say("The history has \(counted(unsettled, "payment")) to settle with your acquirer.")
+  }
+  guard try !vault.all(Account.self).isEmpty else {
+    Console.say("")
+    Console.say("A till needs an account: the business that payers see and pay.")
+    return try AccountTasks.enrol(session)
+  }
+  let account = try Accounts(in: vault).usual
+  Console.say("\(account.value.name): \(account.value.standing).")
+  if (try? account.validCertificate()) == nil {
+    try AccountTasks.obtainCertificate(for: account, session)
+  }
 }

@@ -1,0 +1,112 @@
+/// Taking one payment.
+enum ChargeTask {
+  private static let account = Option(
+    name: "account", value: "ACCOUNT", help: "its number or name, if not the default account")
+  private static let saleID = Option(
+    name: "sale-id", value: "ID", help: "your own id, such as an order's (default: a random one)")
+
+  static let command = Command.task(
+    .merchant, "charge", summary: "Ask a wallet nearby for an amount",
+    details: """
+      While the offer plays, c cancels it and r plays it afresh. Without CURRENCY, it is the
+      account's. The exit status is 0 if the payment is approved, and 1 if it is not.
+      """,
+    operands: [Operand(name: "AMOUNT"), Operand(name: "CURRENCY", isRequired: false)],
+    options: [account, saleID] + SaleTerms.options + [.yes],
+    examples: [
+      Example("ew merchant charge 12.50", "a trial, in which no money moves"),
+      Example("ew merchant charge 1200 jpy --silent", "inaudibly"),
+      Example("ew merchant charge 9,90 --authorize-with ./gateway", "for real"),
+    ], run: run)
+
+  private static func run(_ session: Session) throws {
+    let words = try session.arguments.operands.map { try Session.tidied($0.bytes) }
+    let price = try Price(words[0], currency: words.dropFirst().first)
+    let terms = try SaleTerms(session)
+    let given = try Identifier.given(saleID, in: session.arguments, upTo: 20)
+    guard Prompt.keyboard != nil || !terms.asksCashier else {
+      throw Problem("there is no terminal on which to confirm the card", advice: "Give --yes.")
+    }
+    let account = try Accounts(in: session.vault()).named(orUsual: session.arguments[account])
+    try sell(price.money(in: account.value.currency), for: account, on: terms, given, session)
+  }
+
+  static func fromMenu(_ session: Session, isSilent: Bool) throws {
+    var terms = try SaleTerms(session)
+    terms.isSilent = terms.isSilent || isSilent
+    let account = try Accounts(in: session.vault()).usual
+    if (try? account.validCertificate()) == nil {
+      Console.say("\(account.value.name) cannot charge: \(account.value.standing).")
+      return try AccountTasks.obtainCertificate(for: account, session)
+    }
+    let currency = account.value.currency
+    let amount = try session.value(
+      nil, or: "Amount for \(account.value.name), in \(currency):", missing: "AMOUNT"
+    ) { $0.isEmpty ? nil : try Price($0).money(in: currency) }
+    if let amount { try sell(amount, for: account, on: terms, nil, session) }
+  }
+
+  /// Throws unless the payment is approved.
+  private static func sell(
+    _ amount: Money, for account: Stored<Account>, on terms: SaleTerms, _ givenID: String?,
+    _ session: Session
+  ) throws {
+    let ledger = try Ledger(session.vault(), saleID: givenID)
+    let id = ledger.saleID
+    let sale = try Sale(amount, for: account, on: terms, ledger: ledger) { ending in
+      // The wallet must get its answer even if the receipt cannot be printed.
+      do { try report(ending, of: id, amount, hasGateway: terms.gateway != nil, session) } catch {
+        (error as? Problem)?.tell()
+      }
+    }
+    if terms.gateway == nil {
+      Console.say("This is a trial: without --authorize-with, no money moves.")
+    }
+    switch try sale.run() {
+    case .taken(let payment, _) where payment.status == .approved: return
+    case .taken(let payment, let row) where payment.isOpen:
+      throw Problem(
+        "sale \(id) may have been paid", advice: row.map(Ledger.settling), status: .nothingHeard)
+    case .expired:
+      throw Problem(
+        "sale \(id) was not paid",
+        advice: "If the wallet showed nothing, move it closer, turn this up, or run 'ew doctor'.",
+        status: .nothingHeard)
+    case .taken, .cancelled: throw Problem("sale \(id) was not paid", status: .nothingHeard)
+    }
+  }
+
+  private static func report(
+    _ ending: Sale.Ending, of saleID: String, _ amount: Money, hasGateway: Bool, _ session: Session
+  ) throws {
+    let (status, payment, id): (String, PaymentRow?, Int?) =
+      switch ending {
+      case .cancelled: ("cancelled", nil, nil)
+      case .expired: ("expired", nil, nil)
+      case .taken(let payment, let id): (payment.status.rawValue, payment, id)
+      }
+    var receipt = "\(status.uppercased())  \(amount.text)\n"
+    if let payment {
+      let rows = [
+        ["Note", payment.text],
+        ["Card", payment.card.isEmpty ? "" : "\(payment.brand) \(payment.card)"],
+        ["Authorisation", payment.authorizationCode], ["Sale", saleID],
+        ["Reference", payment.reference],
+      ]
+      receipt += table(rows.filter { !$0[1].isEmpty }, indent: "  ")
+    }
+    func field(_ part: KeyPath<PaymentRow, String>) -> JSON {
+      payment.map { .text($0[keyPath: part]) } ?? .null
+    }
+    let parts = amount.text.split(separator: " ").map(String.init)
+    try session.report(
+      [
+        "id": id.map(JSON.integer) ?? .null, "status": .text(status), "amount": .text(parts[0]),
+        "units": .integer(Int(amount.units)), "currency": .text(parts[1]),
+        "sale_id": .text(saleID), "reference": field(\.reference), "brand": field(\.brand),
+        "card": field(\.card), "response_code": field(\.responseCode),
+        "authorization_code": field(\.authorizationCode), "text": field(\.text),
+        "gateway": .flag(hasGateway),
+      ], String(receipt.dropLast()))
+  }
+}

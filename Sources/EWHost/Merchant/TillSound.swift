@@ -1,0 +1,54 @@
+import Glibc
+
+/// The till's speaker and microphone, and how long it has been since a wallet needed them.
+final class TillSound: Talker {
+  let link: Link
+  /// Why the sound has stopped for good, if it has.
+  private(set) var failure: Problem?
+  private let loop: Duplex
+  private var lastActive = 0.0
+  /// The samples in the sound that is playing, or else in the last one.
+  private var soundLength = 0
+  private var isPlaying = false
+
+  init(device: String, volume: Int, isSilent: Bool) throws {
+    let loop = try Duplex(speaker: device, microphone: device, preferredRate: defaultRate)
+    let audible = Link.audibleProfiles.filter { $0.lowestRate <= loop.rate }
+    link = try Link(
+      rate: loop.rate, profiles: isSilent ? Link.silentProfiles : audible, volume: volume)
+    self.loop = loop
+  }
+
+  var seconds: Double { loop.seconds }
+  var quietSeconds: Double { seconds - lastActive }
+  /// It is long on a slow profile, where a wallet's next try takes long too.
+  var lastSoundSeconds: Double { Double(soundLength) / Double(loop.rate) }
+  /// The sounds that have been played to their end.
+  private(set) var soundsPlayed = 0
+
+  /// Moves a block each way. Time goes on without a device, for a gateway that is still at work.
+  func step() throws {
+    guard failure == nil else {
+      usleep(10_000)
+      return try Interruption.check()
+    }
+    do { try loop.step(self) } catch let problem as Problem { failure = problem }
+  }
+
+  func push(_ samples: [Int16]) throws {
+    try link.push(samples)
+    if try link.status().isReceiving { lastActive = seconds }
+  }
+
+  func pull(_ count: Int) throws -> [Int16] {
+    let sound = try link.pull(count)
+    if !sound.isEmpty {
+      soundLength = (isPlaying ? soundLength : 0) + sound.count
+      lastActive = seconds
+    } else if isPlaying {
+      soundsPlayed += 1
+    }
+    isPlaying = !sound.isEmpty
+    return sound
+  }
+}
