@@ -24,6 +24,13 @@ struct Arguments {
     throw Problem("\(option.long) cannot be \(word.quoted)", advice: "Give \(expected).")
   }
 
+  /// A length of time.
+  func seconds(_ option: Option) throws -> Double? {
+    try number(
+      option, in: 0.001...1e9, units: ["ms": 0.001, "s": 1, "m": 60, "min": 60, "h": 3600],
+      expected: "a time above zero, such as 30, 2.5 or 5m")
+  }
+
   func integer(
     _ option: Option, in range: ClosedRange<Int>, units: [String: Double] = [:], expected: String
   ) throws -> Int? {

@@ -24,9 +24,7 @@ extension Option {
 private func listenForMessages(_ arguments: Arguments) throws {
   let wanted = try arguments.wantedProfiles()
   let count = try arguments.integer(.count, in: 1...1_000_000_000, expected: "a count of 1 or more")
-  let timeout = try arguments.number(
-    .timeout, in: 0.001...1e9, units: ["ms": 0.001, "s": 1, "m": 60, "min": 60, "h": 3600],
-    expected: "a time above zero, such as 30, 2.5 or 5m")
+  let timeout = try arguments.seconds(.timeout)
   let microphone = try Microphone(device: arguments.device, preferredRate: arguments.rate())
   let listener = try Listener(wanted: wanted, rate: microphone.rate, channels: microphone.channels)
   var printer = MessagePrinter(asJSON: arguments.has(.json), limit: count ?? .max)

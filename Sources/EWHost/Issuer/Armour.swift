@@ -30,6 +30,23 @@ enum Armour: String, CaseIterable {
     return try bytes(in: Self.squeezed(content), from: file.name)
   }
 
+  /// From the command's operand, or else from a path or a line that the person gives.
+  func ask(_ session: Session) throws -> [UInt8] {
+    if let word = session.arguments.operands.first { return try bytes(from: word) }
+    let question = "Name the file with \(noun), or paste its line:"
+    return try session.value(nil, or: question, missing: "FILE") {
+      guard !$0.isEmpty, $0 != "-" else { throw EndOfInput() }
+      return try bytes(from: Word(typedPath: $0))
+    }
+  }
+
+  /// Nil to show it on the screen.
+  static func askWhereToSave(_ session: Session) throws -> Word? {
+    try session.value(nil, or: "File to write (Enter to show it here):", missing: "-o FILE") {
+      $0.isEmpty ? nil : Word(typedPath: $0)
+    }
+  }
+
   /// Replaces the file whole, or not at all.
   func write(_ bytes: [UInt8], to path: Word) throws {
     let line = Array((text(bytes) + "\n").utf8)
@@ -117,6 +134,19 @@ struct CertificateRequest {
   var bytes: [UInt8] {
     let texts = [identity.name, identity.merchantID, identity.terminalID]
     return identity.key.bytes + texts.joined(separator: "\0").utf8
+  }
+}
+
+extension Word {
+  /// A path that no shell has seen: it may begin with ~/, or have the quotes of a dropped file.
+  fileprivate init(typedPath text: String) {
+    let isQuoted = text.count > 2 && text.first == text.last && "'\"".contains(text.prefix(1))
+    let path = isQuoted ? text.dropFirst().dropLast() : text[...]
+    guard path.hasPrefix("~/"), let home = getenv("HOME") else {
+      self.init(path.utf8)
+      return
+    }
+    self.init(Word(cString: home).bytes + path.dropFirst().utf8)
   }
 }
 

@@ -85,3 +85,18 @@ struct Menu {
     }
   }
 }
+
+extension Command {
+  /// A group of commands that, run bare, opens a menu.
+  static func menu(
+    _ role: Role, summary: String, options: [Option] = [], examples: [Example],
+    subcommands: [Command], run: @escaping @Sendable (Session) throws -> Void
+  ) -> Command {
+    var command = task(
+      role, role.rawValue, summary: summary,
+      details: "With no command, it opens a menu, which also sets things up the first time.",
+      options: options + [.lockAfter], examples: examples, run: run)
+    command.subcommands = subcommands
+    return command
+  }
+}

@@ -37,6 +37,20 @@ final class Prompt {
     if isHidden || !isAnswered { show("\n") }
   }
 
+  /// Shows and keeps nothing that is typed between the questions of `body`, such as the rest of a
+  /// password whose question has gone.
+  static func withoutEcho<Value>(_ body: () throws -> Value) rethrows -> Value {
+    var settings = termios()
+    guard let descriptor = keyboard?.descriptor, tcgetattr(descriptor, &settings) == 0 else {
+      return try body()
+    }
+    var quiet = settings
+    quiet.c_lflag &= ~tcflag_t(ECHO)
+    tcsetattr(descriptor, TCSANOW, &quiet)
+    defer { tcsetattr(descriptor, TCSAFLUSH, &settings) }
+    return try body()
+  }
+
   /// The line without its end, once Enter has been pressed.
   func poll(milliseconds: Int32 = 0) throws -> [UInt8]? {
     var request = pollfd(fd: keyboard.descriptor, events: Int16(POLLIN), revents: 0)

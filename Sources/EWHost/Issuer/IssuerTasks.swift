@@ -1,0 +1,176 @@
+/// Giving out the issuer's public key, and certifying merchants.
+enum IssuerTasks {
+  private static let output = Option(
+    name: "output", letter: "o", value: "FILE", help: "the file to write (default: standard output)"
+  )
+  private static let days = Option(
+    name: "days", value: "N", help: "valid for this long after today (default: \(defaultDays))")
+  private static let until = Option(
+    name: "until", value: "DATE", help: "the last valid day, such as 2029-04-30")
+  private static let name = Option(
+    name: "name", value: "TEXT", help: "the name that payers see, in place of the request's")
+  private static let merchantID = Option(
+    name: "merchant-id", value: "ID", help: "in place of the request's")
+  private static let terminalID = Option(
+    name: "terminal-id", value: "ID", help: "in place of the request's")
+  private static let defaultDays = 365
+  private static let maxDays = 3660
+
+  static let commands: [Command] = [
+    .task(
+      .issuer, "key", summary: "Give out the public key that wallets trust",
+      details: "Tell payers its fingerprint by some other way than the file, so they can compare.",
+      options: [output], examples: [Example("ew issuer key -o issuer.pub", "for 'ew wallet trust'")]
+    ) { try key($0, to: $0.arguments[output]) },
+    .task(
+      .issuer, "certify", summary: "Sign a merchant's request",
+      details: """
+        FILE is the request, or that line itself, or - for standard input. It shows what
+        it is about to sign, and asks first. A certificate cannot be revoked; it expires.
+        """,
+      operands: [Operand(name: "FILE", isRequired: false)],
+      options: [output, days, until, name, merchantID, terminalID, .yes],
+      examples: [
+        Example("ew issuer certify cafe.request -o cafe.cert", "for a year"),
+        Example("ew issuer certify cafe.request --days 30 --yes", "prints the certificate"),
+      ]
+    ) { session in try certify(session) { session.arguments[output] } },
+    .task(
+      .issuer, "list", summary: "List the certificates that were signed",
+      examples: [Example("ew issuer list --json", "with each certificate's text")], run: list),
+  ]
+
+  static var menu: [Menu.Item] {
+    [
+      Menu.Item("Certify a merchant") { session in
+        try certify(session) { try Armour.askWhereToSave(session) }
+      },
+      Menu.Item("List the certificates", list),
+      Menu.Item("Give out the public key") { try key($0, to: Armour.askWhereToSave($0)) },
+    ]
+  }
+
+  private static func key(_ session: Session, to path: Word?) throws {
+    let key = try session.vault().settings().deviceSecret.issuerKey()
+    let (text, path) = (Armour.issuerKey.text(key.bytes), path == "-" ? nil : path)
+    if let path { try Armour.issuerKey.write(key.bytes, to: path) }
+    try session.report(
+      ["key": .text(text), "fingerprint": .text(key.fingerprint)],
+      path.map { "The public key is in \($0.quoted)." } ?? text)
+    if !session.isJSON { Console.say("Its fingerprint is \(key.fingerprint).") }
+  }
+
+  private static func certify(_ session: Session, to destination: () throws -> Word?) throws {
+    let lastDay = try lastDay(session.arguments)
+    let vault = try session.vault()
+    var identity = try CertificateRequest(bytes: Armour.request.ask(session)).identity
+    func given(_ option: Option) throws -> String? {
+      try session.arguments[option].map { try Session.tidied($0.bytes) }
+    }
+    identity.name = try given(name) ?? identity.name
+    identity.merchantID = try given(merchantID) ?? identity.merchantID
+    identity.terminalID = try given(terminalID) ?? identity.terminalID
+    identity.lastDay = lastDay
+    try check(identity)
+
+    try describe(identity, in: vault)
+    guard try session.confirm("Payers will trust this name. Sign it?") else {
+      throw Problem("nothing was signed", status: .nothingHeard)
+    }
+    let secret = try vault.settings().deviceSecret
+    let bytes = try secret.issuerKey().bytes + Certificate(issuing: identity, with: secret).bytes
+    let path = try destination().flatMap { $0 == "-" ? nil : $0 }
+    // The row comes first: no certificate may exist that the issuer does not know of.
+    let row = try vault.add(CertificateRow(time: .now, identity: identity, bytes: bytes))
+    do { if let path { try Armour.certificate.write(bytes, to: path) } } catch {
+      try vault.delete(CertificateRow.self, id: row.id)
+      throw error
+    }
+    try report(
+      row, in: session,
+      path.map { "The certificate is in \($0.quoted), for 'ew merchant account certify'." }
+        ?? Armour.certificate.text(bytes))
+  }
+
+  private static func lastDay(_ arguments: Arguments) throws -> Day {
+    let count = try arguments.integer(days, in: 0...maxDays, expected: "up to \(maxDays) days")
+    guard let word = arguments[until] else { return Day.today.adding(days: count ?? defaultDays) }
+    guard count == nil else { throw Problem("--days and --until cannot be used together") }
+    let (first, last) = (Day.today, Day.today.adding(days: maxDays))
+    guard let day = Day(typed: try Session.tidied(word.bytes)),
+      (first.number...last.number).contains(day.number)
+    else {
+      throw Problem(
+        "--until cannot be \(word.quoted)", advice: "Give a day from \(first.text) to \(last.text)."
+      )
+    }
+    return day
+  }
+
+  /// The core has the last word, but cannot say which field it refuses.
+  private static func check(_ identity: Identity) throws {
+    let fields = [
+      (name, identity.name, 48), (merchantID, identity.merchantID, 15),
+      (terminalID, identity.terminalID, 8),
+    ]
+    for (option, text, limit) in fields {
+      let isName = option == name
+      guard (1...limit).contains(text.utf8.count), printable(Array(text.utf8)) == text,
+        isName || text.allSatisfy(\.isASCII)
+      else {
+        throw Problem(
+          "the \(option.name.split(separator: "-").joined(separator: " ")) '\(text)' is not 1 to "
+            + "\(limit) \(isName ? "bytes of printable UTF-8" : "printable ASCII characters")",
+          advice: "Give another with \(option.long).")
+      }
+    }
+  }
+
+  /// With any valid certificate that a payer or an acquirer could mistake for this one.
+  private static func describe(_ identity: Identity, in vault: Vault) throws {
+    Console.say("Name         \(identity.name)")
+    Console.say("Merchant id  \(identity.merchantID)")
+    Console.say("Terminal id  \(identity.terminalID)")
+    Console.say("Its key      \(identity.key.fingerprint)")
+    Console.say("Valid until  \(identity.lastDay.text)")
+    for row in try vault.all(CertificateRow.self) where !row.value.isExpired {
+      let other = row.value.identity
+      guard other.key != identity.key else { continue }
+      if other.merchantID != identity.merchantID {
+        guard other.name.lowercased() == identity.name.lowercased() else { continue }
+        Console.say("Warning: certificate \(row.id) gives this name to another merchant id.")
+      } else if other.terminalID == identity.terminalID {
+        Console.say("Warning: certificate \(row.id) gives these ids to another key.")
+      }
+    }
+  }
+
+  private static func list(_ session: Session) throws {
+    let all = try session.vault().all(CertificateRow.self)
+    guard !session.isJSON else { return try all.forEach { try report($0, in: session, "") } }
+    guard !all.isEmpty else { return Console.say("No certificate has been signed yet.") }
+    let rows = all.map { row in
+      let identity = row.value.identity
+      return [
+        String(row.id), row.value.time.date,
+        identity.lastDay.text + (row.value.isExpired ? " (expired)" : ""), identity.merchantID,
+        identity.terminalID, identity.name,
+      ]
+    }
+    try Console.output(table([["Id", "Signed", "Until", "Merchant", "Terminal", "Name"]] + rows))
+  }
+
+  private static func report(_ row: Stored<CertificateRow>, in session: Session, _ text: String)
+    throws
+  {
+    let identity = row.value.identity
+    try session.report(
+      [
+        "id": .integer(row.id), "time": .text(row.value.time.stamp), "name": .text(identity.name),
+        "merchant_id": .text(identity.merchantID), "terminal_id": .text(identity.terminalID),
+        "fingerprint": .text(identity.key.fingerprint), "last_day": .text(identity.lastDay.text),
+        "expired": .flag(row.value.isExpired),
+        "certificate": .text(Armour.certificate.text(row.value.bytes)),
+      ], text)
+  }
+}

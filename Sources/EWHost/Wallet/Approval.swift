@@ -1,0 +1,97 @@
+/// The payer's word on an offer. It is polled, so that the sound goes on while they think.
+final class Approval {
+  enum Answer {
+    case pay(Offer, Card)
+    case decline
+  }
+
+  private let session: Session
+  private let cards: Cards
+  private let offersOthers: Bool
+  private var choice: Stored<CardRow>
+  private var offer: Offer?
+  private var prompt: Prompt?
+  /// An offer went while its question was open. A password that comes now may be meant for that
+  /// one, so none is taken until the payer has answered about the new one.
+  private var hasChanged = false
+  private var lastTyped = Moment.now
+
+  init(_ session: Session, cards: Cards, choice: Stored<CardRow>, offersOthers: Bool) {
+    (self.session, self.cards, self.choice) = (session, cards, choice)
+    self.offersOthers = offersOthers
+  }
+
+  /// With --yes.
+  var isAutomatic: Bool { session.arguments.has(.yes) }
+  var isOpen: Bool { offer != nil }
+
+  func ask(about offer: Offer) throws {
+    self.offer = offer
+    if !isAutomatic { try showQuestion() }
+  }
+
+  /// Closes the question, and drops whatever was typed for it.
+  func withdraw() {
+    if prompt != nil { hasChanged = true }
+    (offer, prompt) = (nil, nil)
+  }
+
+  func poll() throws -> Answer? {
+    if isAutomatic { return offer.map { close(.pay($0, choice.value.card)) } }
+    guard Double(Moment.now.milliseconds - lastTyped.milliseconds) < 1000 * session.idleSeconds
+    else { throw Idle() }
+    guard let offer, let line = try prompt?.poll() else { return nil }
+    (prompt, lastTyped) = (nil, .now)
+    // No password is this short.
+    let word = line.count < Password.minCharacters ? try? Session.tidied(line).lowercased() : nil
+    if word == "n" || word == "no" || (word == "" && !hasChanged) { return close(.decline) }
+    if hasChanged {
+      hasChanged = !Session.isYes(line)
+    } else if let word, Int(word) != nil {
+      pick(word)
+    } else if Session.isYes(line) {
+      Console.say("It takes the password to pay.")
+    } else if try isPassword(line) {
+      return close(.pay(offer, choice.value.card))
+    }
+    try showQuestion()
+    return nil
+  }
+
+  private func close(_ answer: Answer) -> Answer {
+    offer = nil
+    return answer
+  }
+
+  private func pick(_ name: String) {
+    do {
+      let card = try cards.named(name)
+      try card.value.card.checkExpiry()
+      choice = card
+    } catch { (error as? Problem)?.tell() }
+  }
+
+  private func isPassword(_ line: [UInt8]) throws -> Bool {
+    do {
+      try session.vault().confirm(Password(line), lockout: session.lockout)
+    } catch is WrongPassword {
+      Console.say("That is not the password.")
+      return false
+    }
+    return true
+  }
+
+  private func showQuestion() throws {
+    guard let offer else { return }
+    let question: String
+    if hasChanged {
+      question = "This is a new offer. Type y to go on with it, or n to decline:"
+    } else {
+      Console.say("Card: \(choice.value.card.label.text)")
+      let others = offersOthers ? cards.usable.filter { $0.id != choice.id } : []
+      for row in others { Console.say("  or type \(row.id) for \(row.value.card.label.text)") }
+      question = "Password to pay \(offer.amount.text) (Enter alone declines):"
+    }
+    prompt = try Prompt(question, isHidden: true, isWeighty: true)
+  }
+}

@@ -1,0 +1,134 @@
+/// `ew wallet pay`: its options, and what it says at the end.
+enum PayTask {
+  private static let card = Option(
+    name: "card", value: "CARD", help: "an id or the last four digits (default: the default card)")
+  private static let timeout = Option(
+    name: "timeout", letter: "t", value: "SECONDS",
+    help: "stop after this long without an offer (default: \(Int(defaultTimeout)))")
+  private static let defaultTimeout = 120.0
+
+  static let command = Command.task(
+    .wallet, "pay", summary: "Listen for a till, and pay it",
+    details: """
+      Shows the certified merchant, the amount and the check code, and pays once you
+      type the password. A payment that a crash cut short is finished first. The exit
+      status is 0 only if the payment is approved.
+      """,
+    options: [card, Bound.amount, Bound.limit, .yes, .device, .volume, timeout],
+    examples: [
+      Example("ew wallet pay", "asks before it pays"),
+      Example("ew wallet pay --yes --limit '20 EUR' --password-file pw", "for a script"),
+    ], run: run)
+
+  static func run(_ session: Session) throws {
+    let arguments = session.arguments
+    let (bound, volume) = try (Bound(arguments), arguments.volume())
+    let timeout = try arguments.seconds(timeout) ?? defaultTimeout
+    guard bound != nil || !arguments.has(.yes) else {
+      throw Problem("--yes alone would pay any amount", advice: "Add --amount or --limit.")
+    }
+    guard arguments.has(.yes) || Prompt.keyboard != nil else {
+      throw Problem(
+        "there is no terminal on which to approve a payment",
+        advice: "Give --yes, with --amount or --limit.")
+    }
+    let vault = try session.vault()
+    let passbook = try Passbook(session)
+    let issuers = try vault.all(IssuerRow.self).map(\.value.key)
+    // A payment that is under way is finished even if its card has gone since.
+    let approval = Result { try prepare(session, hasIssuers: !issuers.isEmpty) }
+    if passbook.interrupted == nil { _ = try approval.get() }
+
+    let loop = try Duplex(
+      speaker: arguments.device, microphone: arguments.device, preferredRate: defaultRate)
+    let wallet = try Wallet(
+      link: Link(rate: loop.rate, volume: volume), issuers: issuers,
+      deviceSecret: vault.settings().deviceSecret)
+    try passbook.remind(wallet)
+    let payer = Payer(wallet, on: loop, passbook: passbook, bound: bound)
+    func pay() throws -> Stored<PaymentRow> {
+      if let row = try payer.resume() {
+        if bound?.allows(row.value.amount) != false { return row }
+        Console.say("That payment is \(row.value.status.rawValue). It is not the one wanted now.")
+      }
+      return try payer.pay(with: approval.get(), timeout: timeout)
+    }
+    // A script may run in the background, where touching the terminal would stop it.
+    try report(arguments.has(.yes) ? pay() : Prompt.withoutEcho(pay), in: session)
+  }
+
+  private static func prepare(_ session: Session, hasIssuers: Bool) throws -> Approval {
+    let cards = try Cards(in: session.vault())
+    let named = try session.arguments[card].map { try cards.named(Session.tidied($0.bytes)) }
+    guard var choice = named ?? cards.preferred else { throw Cards.none }
+    if choice.value.card.isExpired {
+      // A person sees which card stands in; a script would not.
+      guard named == nil, !session.arguments.has(.yes), let other = cards.usable.first else {
+        throw Problem(
+          "\(choice.value.card.label.text) has expired",
+          advice: "Renew it with 'ew wallet card add', or name another with --card.")
+      }
+      choice = other
+    }
+    guard hasIssuers else { throw TrustTasks.none }
+    return Approval(session, cards: cards, choice: choice, offersOthers: named == nil)
+  }
+
+  private static func report(_ row: Stored<PaymentRow>, in session: Session) throws {
+    let payment = row.value
+    try session.report(
+      [
+        "id": .integer(row.id), "status": .text(payment.status.rawValue),
+        "reference": .text(payment.reference),
+      ],
+      "\(payment.status.rawValue): \(payment.text)")
+    switch row.value.status {
+    case .approved: return
+    case .declined: throw Problem("the payment was declined", status: .nothingHeard)
+    case .notCharged: throw Problem("the card was not charged", status: .nothingHeard)
+    case .pending, .unknown:
+      throw Problem(
+        "it is not known whether the card was charged",
+        advice: "Before paying again, ask the merchant about reference \(row.value.reference). "
+          + "Record the answer with 'ew wallet history settle \(row.id)'.", status: .nothingHeard)
+    }
+  }
+}
+
+/// The amounts that the payer is ready to pay.
+struct Bound {
+  static let amount = Option(
+    name: "amount", value: "MONEY", help: "pay only exactly this, such as '12.50 EUR'")
+  static let limit = Option(name: "limit", value: "MONEY", help: "pay only this much or less")
+
+  private let money: Money
+  private let isExact: Bool
+
+  init?(_ arguments: Arguments) throws {
+    isExact = arguments.has(Self.amount)
+    guard !isExact || !arguments.has(Self.limit) else {
+      throw Problem("--amount and --limit cannot be used together")
+    }
+    let option = isExact ? Self.amount : Self.limit
+    guard let word = arguments[option] else { return nil }
+    // The currency stands at either end.
+    let text = try Session.tidied(word.bytes)
+    let leads = text.first?.isLetter == true
+    let cut = text.firstIndex { $0.isLetter != leads } ?? text.endIndex
+    let parts = try [text[..<cut], text[cut...]].map { try Session.tidied(Array($0.utf8)) }
+    do { money = try Money(typed: parts[leads ? 1 : 0], currency: parts[leads ? 0 : 1]) } catch let
+      problem as Problem
+    {
+      throw Problem(
+        "\(option.long) cannot be \(word.quoted): \(problem.cause)",
+        advice: "Give an amount and its currency, such as '12.50 EUR'.")
+    }
+  }
+
+  var text: String { (isExact ? "" : "at most ") + money.text }
+
+  func allows(_ amount: Money) -> Bool {
+    amount.currency == money.currency
+      && (isExact ? amount.units == money.units : amount.units <= money.units)
+  }
+}
