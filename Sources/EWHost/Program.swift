@@ -2,7 +2,7 @@ import EWABI
 import Glibc
 
 extension Command {
-  /// The table from which both the parser and the help are made.
+  /// The table from which the parser, the help, the completions and the manual page are made.
   static let ew = Command(
     name: "ew", summary: "Send data through ordinary speakers and microphones",
     examples: [
@@ -12,7 +12,7 @@ extension Command {
     ],
     subcommands: [
       .demo, .send, .listen, .encode, .decode, .dtmf, .digits, .profiles, .devices, .wallet,
-      .merchant, .issuer, .doctor,
+      .merchant, .issuer, .doctor, .completion, .manual,
     ])
 }
 
@@ -41,7 +41,7 @@ public func runProgram() -> Never {
   exit(status.rawValue)
 }
 
-private func version() -> String {
+func version() -> String {
   let number = ew_version()
   return "\(number / 10000).\(number / 100 % 100).\(number % 100)"
 }

@@ -4,9 +4,21 @@ struct HelpPage {
   /// The words that lead to it, such as "ew encode".
   let path: String
 
+  var options: [Option] {
+    command.options + (command.subcommands.isEmpty ? [.help] : [.help, .version])
+  }
+
+  /// This page, and those of every command below it.
+  var withDescendants: [HelpPage] {
+    [self]
+      + command.subcommands.flatMap {
+        HelpPage(command: $0, path: path + " " + $0.name).withDescendants
+      }
+  }
+
   var text: String {
     let commands = command.subcommands.map { [$0.name, $0.summary] }
-    let options = (command.options + (commands.isEmpty ? [.help] : [.help, .version])).map {
+    let options = options.map {
       let names = ($0.short.map { $0 + ", " } ?? "    ") + $0.long
       return [names + ($0.value.map { " " + $0 } ?? ""), $0.help]
     }
@@ -26,8 +38,9 @@ struct HelpPage {
     (option.short ?? option.long) + (option.value.map { " " + $0 } ?? "")
   }
 
-  private var usage: String {
-    var words = [path] + (command.subcommands.isEmpty ? [] : ["COMMAND"]) + ["[OPTIONS]"]
+  var usage: String {
+    let next = command.action == nil ? "COMMAND" : "[COMMAND]"
+    var words = [path] + (command.subcommands.isEmpty ? [] : [next]) + ["[OPTIONS]"]
     words += command.options.filter(\.isRequired).map(Self.usage)
     words += command.operands.map { $0.isRequired ? $0.name : "[\($0.name)]" }
     return words.joined(separator: " ")

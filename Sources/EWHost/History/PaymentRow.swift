@@ -88,7 +88,8 @@ extension PaymentRow {
       terminalID: fields.text("terminal id"), counter: fields.number("counter"),
       brand: fields.text("brand"), card: fields.text("card"), responseCode: fields.text("response"),
       authorizationCode: fields.text("authorization"), text: fields.text("text"),
-      record: try? fields.bytes("record"), hasGateway: (try? fields.text("gateway")).map { $0 == "1" },
+      record: try? fields.bytes("record"),
+      hasGateway: (try? fields.text("gateway")).map { $0 == "1" },
       settled: (try? fields.number("settled")).map(Moment.init(milliseconds:)),
       note: (try? fields.text("note")) ?? "")
   }

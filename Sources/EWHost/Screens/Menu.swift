@@ -2,10 +2,12 @@
 struct Menu {
   struct Item {
     let label: String
+    /// The only program that shows it; nil for all.
+    let role: Role?
     let run: (Session) throws -> Void
 
-    init(_ label: String, _ run: @escaping (Session) throws -> Void) {
-      (self.label, self.run) = (label, run)
+    init(_ label: String, only role: Role? = nil, _ run: @escaping (Session) throws -> Void) {
+      (self.label, self.role, self.run) = (label, role, run)
     }
 
     /// Opens another menu.
@@ -52,6 +54,7 @@ struct Menu {
   }
 
   private func show(_ session: Session, isTop: Bool) throws {
+    let items = items.filter { $0.role == nil || $0.role == session.role }
     while true {
       Console.say("")
       Console.say(title)
@@ -63,7 +66,7 @@ struct Menu {
       case "q", "quit", "exit", "back": return
       case "l", "lock": throw LockRequest()
       case let choice:
-        guard let number = Int(choice), items.indices.contains(number - 1) else {
+        guard let number = Int(choice), number >= 1, number <= items.count else {
           Console.say("Type a number from 1 to \(items.count), l or q, and then Enter.")
           continue
         }
@@ -75,6 +78,7 @@ struct Menu {
 
   /// A task that fails, or is left with Ctrl-D or Ctrl-C, returns to the menu.
   private func attempt(_ task: (Session) throws -> Void, _ session: Session) throws {
+    defer { session.endTask() }
     do { try task(session) } catch let problem as Problem {
       problem.tell()
     } catch is EndOfInput {

@@ -80,6 +80,7 @@ extension Session {
   }
 
   private func scriptedPassword(file: Option, descriptor: Option) throws -> Password? {
+    guard !hasLocked else { return nil }
     let number = try arguments.integer(descriptor, in: 0...1023, expected: "a file descriptor")
     guard number == nil || arguments[file] == nil else {
       throw Problem("\(file.long) and \(descriptor.long) cannot be used together")

@@ -10,7 +10,10 @@ final class Session {
   let folder: Word
   /// How long a question waits before the vault is locked.
   let idleSeconds: Double
+  /// Once it has, only a person can unlock it: else a password file would undo the lock.
+  private(set) var hasLocked = false
   private var unlocked: Vault?
+  private var madeClaims: Claims?
 
   init(_ role: Role, _ arguments: Arguments) throws {
     self.role = role
@@ -25,8 +28,8 @@ final class Session {
   }
 
   var isJSON: Bool { arguments.has(.json) }
-  var vaultPath: Word { Word(folder.bytes + "/\(role).db".utf8) }
-  var lockout: Lockout { Lockout(path: Word(folder.bytes + "/\(role).tries".utf8)) }
+  var vaultPath: Word { folder.appending("/\(role).db") }
+  var lockout: Lockout { Lockout(path: folder.appending("/\(role).tries")) }
 
   /// Prints a task's result: one object for a script, or else text for a person.
   func report(_ fields: KeyValuePairs<String, JSON>, _ text: @autoclosure () -> String) throws {
@@ -37,26 +40,51 @@ final class Session {
   func vault(creating: Bool = false) throws -> Vault {
     if let unlocked { return unlocked }
     let vault: Vault
-    if let file = try VaultFile(role, at: vaultPath) {
+    if let file = try existingFile() {
       vault = try withPassword { try Vault(file, password: $0, lockout: lockout) }
     } else if creating {
       Console.say(
         "Making a new vault, \(vaultPath.quoted). Without its password nobody can open it.")
       let password = try newPassword(file: .passwordFile, descriptor: .passwordDescriptor)
       try makeFolder()
+      try claims().enter()
       vault = try Vault.create(role, at: vaultPath, password: password)
       try lockout.reset()
     } else {
-      throw Problem(
-        "there is no vault at \(vaultPath.quoted)",
-        advice: "Run 'ew \(role) init' to make one, or name its folder with --data.")
+      throw noVault
     }
+    vault.claims = try claims()
     unlocked = vault
     return vault
   }
 
   /// Wipes the key, unless a task still holds the vault.
-  func lock() { unlocked = nil }
+  func lock() {
+    (unlocked, hasLocked) = (nil, true)
+    madeClaims?.leave()
+  }
+
+  /// Lets other programs change the payments that a task was working on.
+  func endTask() { madeClaims?.releasePayments() }
+
+  /// No other program can replace it from now until `lock`.
+  func existingFile() throws -> VaultFile? {
+    guard vaultPath.exists else { return nil }
+    try claims().enter()
+    return try VaultFile(role, at: vaultPath)
+  }
+
+  var noVault: Problem {
+    Problem(
+      "there is no vault at \(vaultPath.quoted)",
+      advice: "Run 'ew \(role) init' to make one, or name its folder with --data.")
+  }
+
+  func claims() throws -> Claims {
+    let claims = try madeClaims ?? Claims(folder.appending("/\(role).lock"))
+    madeClaims = claims
+    return claims
+  }
 
   func makeFolder() throws {
     for end in 1...folder.bytes.count

@@ -23,12 +23,13 @@ final class Database {
     func text(_ column: Int32) -> String { String(decoding: bytes(column), as: UTF8.self) }
   }
 
-  let path: Word
-  private(set) var connection: OpaquePointer?
+  /// What errors call it.
+  var name: String
+  private var connection: OpaquePointer?
 
   /// The file must exist. Nothing is written to it, except to undo a write that was cut short.
   init(_ path: Word) throws {
-    self.path = path
+    name = path.quoted
     // With a leading "./", no name is taken for a URI or for ":memory:".
     let plain = path.bytes.first == UInt8(ascii: "/") ? path : Word("./".utf8 + path.bytes)
     try check(sqlite3_open_v2(plain.cString, &connection, SQLITE_OPEN_READWRITE, nil))
@@ -97,28 +98,42 @@ final class Database {
     }
   }
 
+  /// Writers wait only while the pages are copied.
+  func copy(to other: Database) throws {
+    guard let job = sqlite3_backup_init(other.connection, "main", connection, "main") else {
+      throw damage(String(cString: sqlite3_errmsg(other.connection)))
+    }
+    let code = sqlite3_backup_step(job, -1)
+    sqlite3_backup_finish(job)
+    try (code == SQLITE_FULL || code == SQLITE_IOERR ? other : self).check(code)
+  }
+
+  var foreign: Problem { Problem("\(name) is not an eWallet vault, or its start is damaged") }
+
   func damage(_ detail: String) -> Problem {
     Problem(
-      "the vault \(path.quoted) is damaged: \(detail)",
+      "the vault \(name) is damaged: \(detail)",
       advice: "Keep a copy of it, and use 'restore' with a backup.")
   }
 
   @discardableResult
   private func check(_ code: Int32) throws -> Int32 {
     guard code != SQLITE_OK, code != SQLITE_ROW, code != SQLITE_DONE else { return code }
-    let detail = String(cString: sqlite3_errmsg(connection))
+    let isOwn = sqlite3_errcode(connection) == code
+    let detail = String(cString: isOwn ? sqlite3_errmsg(connection) : sqlite3_errstr(code))
     switch code {
-    case SQLITE_CORRUPT, SQLITE_NOTADB, SQLITE_ERROR: throw damage(detail)
+    case SQLITE_CORRUPT, SQLITE_ERROR: throw damage(detail)
+    case SQLITE_NOTADB: throw foreign
     case SQLITE_BUSY:
-      throw Problem("the vault \(path.quoted) is in use by another program", advice: "Try again.")
+      throw Problem("the vault \(name) is in use by another program", advice: "Try again.")
     case SQLITE_FULL:
       throw Problem(
-        "cannot write to \(path.quoted): the disk is full",
+        "cannot write to \(name): the disk is full",
         advice: "Nothing that was stored is lost. Make room, and try again.")
     default:
       let number = sqlite3_system_errno(connection)
       let cause = number == 0 ? "" : " (\(String(cString: strerror(number))))"
-      throw Problem("cannot use the vault \(path.quoted): \(detail)\(cause)")
+      throw Problem("cannot use the vault \(name): \(detail)\(cause)")
     }
   }
 }

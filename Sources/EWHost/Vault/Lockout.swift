@@ -12,11 +12,9 @@ struct Lockout {
   /// Runs one try of a password, which returns a result of the C interface. `explain` throws for
   /// any other error than a wrong password; those do not count.
   func attempt(_ body: () throws -> Int32, explaining explain: (Int32) throws -> Void) throws {
-    let descriptor = open(path.cString, O_RDWR | O_CREAT | O_CLOEXEC, 0o600)
-    guard descriptor >= 0 else { throw Problem.system("open \(path.quoted)") }
-    let file = File(descriptor: descriptor, name: path.quoted)
+    let file = try File(makingPrivate: path)
     // One try at a time, or several right ones at once would look like a row of wrong ones.
-    guard lockf(descriptor, F_LOCK, 0) == 0 else {
+    guard lockf(file.descriptor, F_LOCK, 0) == 0 else {
       try Interruption.check()
       throw Problem.system("lock \(path.quoted)")
     }
@@ -35,21 +33,15 @@ struct Lockout {
     try explain(result)
   }
 
-  /// For a new vault.
-  func reset() throws {
-    unlink(path.cString)
-    try attempt {
-      EW_OK
-    } explaining: { _ in
-    }
-  }
+  /// For a new or restored vault.
+  func reset() throws { try write(ew_attempts(), to: File(makingPrivate: path)) }
 
   /// A version, the count and the time, as text of one length so that it is overwritten in place.
   private func write(_ attempts: ew_attempts, to file: File) throws {
     let text = "1 \(attempts.failures) \(attempts.last)"
     file.seek(to: 0)
     try file.write(Array(text.utf8) + repeatElement(0x20, count: 47 - text.count) + [0x0A])
-    guard fsync(file.descriptor) == 0 else { throw Problem.system("write to \(file.name)") }
+    try file.sync()
   }
 
   private func read(_ file: File) throws -> ew_attempts {

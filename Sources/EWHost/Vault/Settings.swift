@@ -8,17 +8,21 @@ struct Settings: Row {
   var counter: UInt64 = 0
   /// The id of the default card or account.
   var defaultID: Int?
+  /// When this file was made, by `init`, `backup` or `restore`.
+  var since = Moment.now
 
   init(deviceSecret: SecretKey) { self.deviceSecret = deviceSecret }
 
   init(_ fields: Fields) throws {
     deviceSecret = try fields.key("secret")
     counter = try fields.number("counter")
+    since = Moment(milliseconds: try fields.number("since"))
     defaultID = fields.has("default") ? try fields.number("default") : nil
   }
 
   var fields: Fields {
     Fields().with("secret", deviceSecret).with("counter", counter).with("default", defaultID)
+      .with("since", since.milliseconds)
   }
 }
 

@@ -5,7 +5,9 @@ import Glibc
 /// An unlocked vault: rows in, rows out. Letting go of it wipes its key.
 final class Vault {
   let file: VaultFile
-  private let key: VaultKey
+  let key: VaultKey
+  /// Nil for a copy, which no other program knows of.
+  var claims: Claims?
 
   /// Counts towards the lock-out.
   init(_ file: VaultFile, password: Password, lockout: Lockout) throws {
@@ -14,7 +16,7 @@ final class Vault {
     try confirm(password, lockout: lockout)
   }
 
-  private init(_ file: VaultFile, _ key: VaultKey) { (self.file, self.key) = (file, key) }
+  init(_ file: VaultFile, _ key: VaultKey) { (self.file, self.key) = (file, key) }
 
   static func create(_ role: Role, at path: Word, password: Password) throws -> Vault {
     let key = try VaultKey()
@@ -37,14 +39,11 @@ final class Vault {
     }
   }
 
-  func changePassword(from old: Password, to new: Password, lockout: Lockout) throws {
+  /// `old` is the one that unlocked it, so this is no new try.
+  func changePassword(from old: Password, to new: Password) throws {
     let block = try file.keyBlock()
     var changed: [UInt8] = []
-    try lockout.attempt {
-      try VaultKey.rewrap(block, from: old, to: new, into: &changed)
-    } explaining: {
-      try explain($0, "its key")
-    }
+    try explain(VaultKey.rewrap(block, from: old, to: new, into: &changed), "its key")
     try file.replaceKeyBlock(block, with: changed)
   }
 
@@ -64,13 +63,24 @@ final class Vault {
   }
 
   /// Stores a row under its id, even if another program has deleted it meanwhile: a payment that was
-  /// under way must not be lost.
+  /// under way must not be lost. An open row is claimed first.
   func save<Value>(_ row: Stored<Value>) throws {
+    if row.value.isOpen { _ = try claims?.take(payment: row.id) }
     let sealed = try key.seal(row.value.fields.encoded, table: Value.table, id: row.id)
     try file.database.run(
       "REPLACE INTO \(Value.table.name) VALUES (?, ?, ?)",
       [.integer(row.id), .integer(row.value.isOpen ? 1 : 0), .bytes(sealed)])
   }
+
+  /// Keeps other programs from settling or deleting a payment until this task ends.
+  func claim(_ id: Int) throws {
+    guard try claims?.take(payment: id) != false else {
+      throw Problem("another program is still working on payment \(id)", advice: "Let it finish.")
+    }
+  }
+
+  /// By another program.
+  func isClaimed(_ id: Int) -> Bool { claims?.isTaken(payment: id) == true }
 
   /// Overwrites it. False if there was none.
   @discardableResult

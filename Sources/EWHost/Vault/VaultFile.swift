@@ -1,7 +1,7 @@
 import Glibc
 
 /// Whose vault it is. Each has a file and a password of its own.
-enum Role: String {
+enum Role: String, CaseIterable {
   case wallet, merchant, issuer
 }
 
@@ -20,6 +20,8 @@ enum Table: UInt32, CaseIterable {
 /// A vault as it lies on the disk: all that can be done without its password.
 final class VaultFile {
   static let version = 1
+  /// Added to its name, they give every file that SQLite takes for a part of it.
+  static let endings = ["", "-journal", "-wal", "-shm"]
   /// "eWvt", in SQLite's header.
   private static let applicationID = 0x6557_7674
   /// A larger file is only checked as it is read, so that a long history slows nothing down.
@@ -30,13 +32,13 @@ final class VaultFile {
 
   /// Nil if there is no vault yet. One that is newer or damaged is refused, and left as it is.
   init?(_ role: Role, at path: Word) throws {
-    guard access(path.cString, F_OK) == 0 || errno != ENOENT else { return nil }
+    guard path.exists else { return nil }
     self.role = role
     database = try Database(path)
     let pages = try pragma("page_count")
     guard pages > 0 else { return nil }  // its making was cut short
     guard try pragma("application_id") == Self.applicationID else {
-      throw Problem("\(path.quoted) is not an eWallet vault, or its start is damaged")
+      throw database.foreign
     }
     let version = try pragma("user_version")
     guard version <= Self.version else { throw newer }
@@ -58,10 +60,8 @@ final class VaultFile {
     throws
   {
     // SQLite gives its journal the mode of the file.
-    let descriptor = open(path.cString, O_WRONLY | O_CREAT | O_CLOEXEC, 0o600)
-    guard descriptor >= 0 else { throw Problem.system("make \(path.quoted)") }
-    fchmod(descriptor, 0o600)
-    close(descriptor)
+    _ = try File(makingPrivate: path)
+    chmod(path.cString, 0o600)
     let file = VaultFile(role, try Database(path))
     try file.database.transaction {
       guard try file.pragma("user_version") == 0 else {
@@ -75,7 +75,7 @@ final class VaultFile {
 
   var newer: Problem {
     Problem(
-      "the vault \(database.path.quoted) is from a newer version of ew",
+      "the vault \(database.name) is from a newer version of ew",
       advice: "Update ew. The vault has not been changed.")
   }
 
@@ -89,6 +89,39 @@ final class VaultFile {
       "UPDATE vault SET key_block = ? WHERE key_block = ?", [.bytes(new), .bytes(old)])
     guard database.changes == 1 else {
       throw Problem("another program has just changed the password")
+    }
+  }
+
+  /// As it is at one moment, whatever other programs are writing.
+  func copy(to draft: Draft) throws -> VaultFile {
+    let copy = try Database(draft.path)
+    copy.name = draft.file.name
+    // A draft that fails is thrown away, so it needs no journal on the disk.
+    try copy.execute("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF")
+    try database.copy(to: copy)
+    return VaultFile(role, copy)
+  }
+
+  /// The highest id that each table has ever given.
+  func lastIDs() throws -> [Table: Int] {
+    try Dictionary(
+      uniqueKeysWithValues: Table.allCases.filter { $0 != .settings }.map {
+        let last =
+          try database.first("SELECT seq FROM sqlite_sequence WHERE name = '\($0.name)'") {
+            $0.integer(0)
+          } ?? 0
+        guard (0..<1 << 53).contains(last) else { throw database.damage("its ids make no sense") }
+        return ($0, last)
+      })
+  }
+
+  func raiseLastIDs(to ids: [Table: Int]) throws {
+    for (table, own) in try lastIDs() {
+      try database.execute(
+        """
+        DELETE FROM sqlite_sequence WHERE name = '\(table.name)';
+        INSERT INTO sqlite_sequence VALUES ('\(table.name)', \(max(own, ids[table] ?? 0)))
+        """)
     }
   }
 

@@ -1,0 +1,26 @@
+extension Command {
+  static let completion = Command(
+    name: "completion", summary: "Print the script with which bash or zsh completes ew",
+    operands: [Operand(name: "SHELL", choices: ["bash", "zsh"])],
+    examples: [
+      Example("ew completion bash > ew.bash", "source it in ~/.bashrc"),
+      Example("ew completion zsh > _ew", "put it in a folder of your fpath"),
+    ],
+    action: { arguments in
+      switch arguments.operands[0] {
+      case "bash": try Console.output(BashCompletion(root: .root).script)
+      case "zsh": try Console.output(ZshCompletion(root: .root).script)
+      case let other:
+        throw Problem("there is no completion for \(other.quoted)", advice: "Give bash or zsh.")
+      }
+    })
+
+  static let manual = Command(
+    name: "manual", summary: "Print the manual page, in roff",
+    examples: [Example("ew manual | man -l -", "read it")],
+    action: { _ in try Console.output(ManualPage(root: .root, version: version()).text) })
+}
+
+extension HelpPage {
+  fileprivate static var root: HelpPage { HelpPage(command: .ew, path: "ew") }
+}

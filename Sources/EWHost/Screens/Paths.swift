@@ -1,0 +1,34 @@
+import Glibc
+
+extension Session {
+  /// The command's operand, or a path that the person types, in which `~/` is their home.
+  func path(or question: String) throws -> Word {
+    if let given = arguments.operands.first, given != "" { return given }
+    return try value(nil, or: question, missing: "FILE") { text in
+      guard !text.isEmpty else { throw EndOfInput() }
+      guard !text.utf8.contains(0) else { throw Problem("that is not the name of a file") }
+      guard text.hasPrefix("~/"), let home = getenv("HOME") else { return Word(text.utf8) }
+      return Word(cString: home).appending(String(text.dropFirst()))
+    }
+  }
+
+  /// Asks before a file is replaced, and never lets a vault be.
+  func approveWriting(to path: Word) throws {
+    let endings = VaultFile.endings.map { ".db" + $0 } + [".tries", ".lock"]
+    let own = Role.allCases.flatMap { role in endings.map { folder.appending("/\(role)\($0)") } }
+    guard !own.map(\.resolved).contains(path.resolved) else {
+      throw Problem("\(path.quoted) is one of a vault's own files", advice: "Choose another name.")
+    }
+    var status = stat()
+    guard stat(path.cString, &status) == 0, status.st_mode & S_IFMT == S_IFREG else { return }
+    try insist("Replace \(path.quoted)?", else: "\(path.quoted) exists already")
+  }
+
+  /// Throws unless the person agrees. `reason` tells a script why it needs --yes.
+  func insist(_ question: String, else reason: String) throws {
+    guard arguments.has(.yes) || Prompt.keyboard != nil else {
+      throw Problem(reason, advice: "Give --yes to go on.")
+    }
+    guard try confirm(question) else { throw Problem("nothing was changed", status: .nothingHeard) }
+  }
+}
