@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import hmac
 import os
 import sqlite3
 import struct
@@ -43,7 +44,7 @@ def unwrap(block: bytes, password: str) -> bytes:
 def encode(fields: Fields) -> bytes:
     row = b""
     for name, value in fields.items():
-        data = value if isinstance(value, bytes) else str(value).encode()
+        data = _bytes(value)
         row += bytes([len(name)]) + name.encode() + struct.pack("<H", len(data)) + data
     return row + bytes(-len(row) % 256)
 
@@ -90,6 +91,7 @@ class Vault:
         assert self.sql("PRAGMA user_version") == [(1,)]
         self.key = unwrap(self.key_block(), password)
         self.cipher = AESGCM(HKDFExpand(SHA256(), 32, b"eWallet rows").derive(self.key))
+        self.nonce_key = HKDFExpand(SHA256(), 32, b"eWallet nonces").derive(self.key)
 
     @classmethod
     def create(cls, folder: Path | str, role: str, password: str, rounds: int = 1000) -> Self:
@@ -98,7 +100,8 @@ class Vault:
         path.parent.mkdir(0o700, parents=True, exist_ok=True)
         path.touch(0o600, exist_ok=False)
         columns = (
-            "id INTEGER PRIMARY KEY AUTOINCREMENT, open INTEGER NOT NULL, sealed BLOB NOT NULL"
+            "id INTEGER PRIMARY KEY AUTOINCREMENT, open INTEGER NOT NULL, tag BLOB, "
+            "sealed BLOB NOT NULL"
         )
         with _connection(path) as file:
             file.executescript(
@@ -106,6 +109,7 @@ class Vault:
                 "CREATE TABLE vault (role TEXT NOT NULL, key_block BLOB NOT NULL);"
                 + "".join(f"CREATE TABLE {table} ({columns});" for table in TABLES)
                 + "CREATE INDEX open_payments ON payments (id) WHERE open = 1;"
+                + "CREATE INDEX tagged_payments ON payments (tag) WHERE tag IS NOT NULL;"
             )
             block = wrap(os.urandom(32), password, rounds)
             file.execute("INSERT INTO vault VALUES (?, ?)", (role, block))
@@ -128,6 +132,10 @@ class Vault:
         assert isinstance(last, int)
         return last
 
+    def tag(self, sale: bytes | str | int) -> bytes:
+        place = struct.pack("<BIQ", 1, 0, 0)
+        return hmac.digest(self.nonce_key, bytes(32) + place + _bytes(sale), "sha256")[:12]
+
     def add(self, table: str, rows: Iterable[Fields]) -> None:
         self.save(table, dict(enumerate(rows, self.last_id(table) + 1)))
 
@@ -137,8 +145,9 @@ class Vault:
                 nonce = os.urandom(12)
                 body = self.cipher.encrypt(nonce, encode(fields), _place(table, number))
                 is_open = fields.get("status") in ("pending", "unknown")
-                values = (number, is_open, b"\x01" + nonce + body)
-                file.execute(f"REPLACE INTO {table} VALUES (?, ?, ?)", values)
+                tag = self.tag(fields["sale"]) if table == "payments" else None
+                values = (number, is_open, tag, b"\x01" + nonce + body)
+                file.execute(f"REPLACE INTO {table} VALUES (?, ?, ?, ?)", values)
 
     def rows(self, table: str) -> dict[int, dict[str, bytes]]:
         rows = {}
@@ -148,6 +157,10 @@ class Vault:
                 row = self.cipher.decrypt(sealed[1:13], sealed[13:], _place(table, number))
                 rows[number] = decode(row)
         return rows
+
+
+def _bytes(value: bytes | str | int) -> bytes:
+    return value if isinstance(value, bytes) else str(value).encode()
 
 
 def _place(table: str, number: int) -> bytes:

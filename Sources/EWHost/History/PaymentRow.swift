@@ -36,6 +36,8 @@ struct PaymentRow: Row {
   var note = ""
 
   var isOpen: Bool { status == .pending || status == .unknown }
+  /// So that a till finds out at once whether a sale has been paid.
+  var lookup: String? { saleID }
   var reference: String { "\(terminalID)-\(counter)" }
 
   var fields: Fields {

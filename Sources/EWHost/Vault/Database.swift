@@ -6,6 +6,7 @@ final class Database {
   enum Value {
     case integer(Int)
     case bytes([UInt8])
+    case null
   }
 
   /// One row of a result, valid while it is being visited.
@@ -60,6 +61,7 @@ final class Database {
     for (index, value) in zip(Int32(1)..., values) {
       switch value {
       case .integer(let number): try check(sqlite3_bind_int64(statement, index, Int64(number)))
+      case .null: try check(sqlite3_bind_null(statement, index))
       case .bytes(let bytes):
         try check(sqlite3_bind_blob(statement, index, bytes, Int32(bytes.count), copying))
       }

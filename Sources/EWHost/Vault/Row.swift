@@ -6,10 +6,13 @@ protocol Row {
   var fields: Fields { get }
   /// Whether it needs attention. This one bit is stored in clear.
   var isOpen: Bool { get }
+  /// What `Vault.find` knows it by. Only a keyed hash of it is stored in clear.
+  var lookup: String? { get }
 }
 
 extension Row {
   var isOpen: Bool { false }
+  var lookup: String? { nil }
 }
 
 /// A row with its id, by which people name it too.

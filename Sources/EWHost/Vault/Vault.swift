@@ -67,9 +67,10 @@ final class Vault {
   func save<Value>(_ row: Stored<Value>) throws {
     if row.value.isOpen { _ = try claims?.take(payment: row.id) }
     let sealed = try key.seal(row.value.fields.encoded, table: Value.table, id: row.id)
+    let tag = try row.value.lookup.map { Database.Value.bytes(try key.tag($0)) } ?? .null
     try file.database.run(
-      "REPLACE INTO \(Value.table.name) VALUES (?, ?, ?)",
-      [.integer(row.id), .integer(row.value.isOpen ? 1 : 0), .bytes(sealed)])
+      "REPLACE INTO \(Value.table.name) (id, open, tag, sealed) VALUES (?, ?, ?, ?)",
+      [.integer(row.id), .integer(row.value.isOpen ? 1 : 0), tag, .bytes(sealed)])
   }
 
   /// Keeps other programs from settling or deleting a payment until this task ends.
@@ -100,6 +101,11 @@ final class Vault {
   /// Oldest first.
   func open<Value: Row>(_: Value.Type) throws -> [Stored<Value>] {
     try rows("open = 1 ORDER BY id")
+  }
+
+  /// Oldest first. No other row is read.
+  func find<Value: Row>(_: Value.Type, lookup: String) throws -> [Stored<Value>] {
+    try rows("tag = x'\(hex(key.tag(lookup)))' ORDER BY id")
   }
 
   /// Visits rows until `visit` returns false. They are read a batch at a time, so that a slow

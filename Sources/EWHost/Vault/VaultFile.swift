@@ -140,7 +140,7 @@ final class VaultFile {
     let tables = Table.allCases.map {
       """
       CREATE TABLE \($0.name) (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, open INTEGER NOT NULL, sealed BLOB NOT NULL);
+        id INTEGER PRIMARY KEY AUTOINCREMENT, open INTEGER NOT NULL, tag BLOB, sealed BLOB NOT NULL);
       """
     }
     return """
@@ -148,6 +148,7 @@ final class VaultFile {
       CREATE TABLE vault (role TEXT NOT NULL, key_block BLOB NOT NULL);
       \(tables.joined())
       CREATE INDEX open_payments ON payments (id) WHERE open = 1;
+      CREATE INDEX tagged_payments ON payments (tag) WHERE tag IS NOT NULL;
       """
   }
 }

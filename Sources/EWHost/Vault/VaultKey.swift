@@ -42,11 +42,20 @@ final class VaultKey {
   }
 
   func seal(_ row: [UInt8], table: Table, id: Int) throws -> [UInt8] {
+    try seal(row, table: table.rawValue, id: id, entropy: Self.entropy())
+  }
+
+  /// A keyed hash: with no entropy, that is what a row's nonce is. No table has the number 0.
+  func tag(_ text: String) throws -> [UInt8] {
+    Array(try seal(Array(text.utf8), table: 0, id: 0, entropy: ew_key())[1...12])
+  }
+
+  private func seal(_ row: [UInt8], table: UInt32, id: Int, entropy: ew_key) throws -> [UInt8] {
     var sealed = [UInt8](repeating: 0, count: row.count + Int(EW_VAULT_OVERHEAD))
-    var (entropy, length) = (try Self.entropy(), 0)
+    var (entropy, length) = (entropy, 0)
     try checked(
       ew_vault_seal(
-        core.handle, table.rawValue, UInt64(truncatingIfNeeded: id), &entropy, row, row.count,
+        core.handle, table, UInt64(truncatingIfNeeded: id), &entropy, row, row.count,
         &sealed, sealed.count, &length))
     return sealed
   }
