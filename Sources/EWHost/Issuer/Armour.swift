@@ -40,17 +40,15 @@ enum Armour: String, CaseIterable {
     }
   }
 
-  /// Nil to show it on the screen.
-  static func askWhereToSave(_ session: Session) throws -> Word? {
-    try session.value(nil, or: "File to write (Enter to show it here):", missing: "-o FILE") {
-      $0.isEmpty ? nil : Word(typedPath: $0)
-    }
-  }
-
-  /// Replaces the file whole, or not at all.
+  /// Replaces the file whole or not at all, and only if it is another of these: never a vault.
   func write(_ bytes: [UInt8], to path: Word) throws {
     let line = Array((text(bytes) + "\n").utf8)
     guard path != "-" else { return try Console.output(line) }
+    if let old = try? File(path, flags: O_RDONLY | O_NONBLOCK), old.size ?? 0 > 0,
+      !Self.squeezed(try old.read(upTo: 64)).hasPrefix(Self.start)
+    {
+      throw Problem("\(path.quoted) holds something else", advice: "Choose another name.")
+    }
     try Destination(path).write { try $0.write(line) }
   }
 
@@ -134,19 +132,6 @@ struct CertificateRequest {
   var bytes: [UInt8] {
     let texts = [identity.name, identity.merchantID, identity.terminalID]
     return identity.key.bytes + texts.joined(separator: "\0").utf8
-  }
-}
-
-extension Word {
-  /// A path that no shell has seen: it may begin with ~/, or have the quotes of a dropped file.
-  fileprivate init(typedPath text: String) {
-    let isQuoted = text.count > 2 && text.first == text.last && "'\"".contains(text.prefix(1))
-    let path = isQuoted ? text.dropFirst().dropLast() : text[...]
-    guard path.hasPrefix("~/"), let home = getenv("HOME") else {
-      self.init(path.utf8)
-      return
-    }
-    self.init(Word(cString: home).bytes + path.dropFirst().utf8)
   }
 }
 

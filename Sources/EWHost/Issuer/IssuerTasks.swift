@@ -21,7 +21,7 @@ enum IssuerTasks {
       .issuer, "key", summary: "Give out the public key that wallets trust",
       details: "Tell payers its fingerprint by some other way than the file, so they can compare.",
       options: [output], examples: [Example("ew issuer key -o issuer.pub", "for 'ew wallet trust'")]
-    ) { try key($0, to: $0.arguments[output]) },
+    ) { try key($0, saving: saveToOutput) },
     .task(
       .issuer, "certify", summary: "Sign a merchant's request",
       details: """
@@ -34,7 +34,7 @@ enum IssuerTasks {
         Example("ew issuer certify cafe.request -o cafe.cert", "for a year"),
         Example("ew issuer certify cafe.request --days 30 --yes", "prints the certificate"),
       ]
-    ) { session in try certify(session) { session.arguments[output] } },
+    ) { try certify($0, saving: saveToOutput) },
     .task(
       .issuer, "list", summary: "List the certificates that were signed",
       examples: [Example("ew issuer list --json", "with each certificate's text")], run: list),
@@ -42,25 +42,44 @@ enum IssuerTasks {
 
   static var menu: [Menu.Item] {
     [
-      Menu.Item("Certify a merchant") { session in
-        try certify(session) { try Armour.askWhereToSave(session) }
-      },
+      Menu.Item("Certify a merchant") { try certify($0, saving: saveWhereAsked) },
       Menu.Item("List the certificates", list),
-      Menu.Item("Give out the public key") { try key($0, to: Armour.askWhereToSave($0)) },
+      Menu.Item("Give out the public key") { try key($0, saving: saveWhereAsked) },
     ]
   }
 
-  private static func key(_ session: Session, to path: Word?) throws {
+  /// Writes a line to a file and names it, or gives nil if the line is to be printed.
+  private typealias Saver = (Armour, [UInt8], Session) throws -> Word?
+
+  private static func saveToOutput(_ kind: Armour, _ bytes: [UInt8], _ session: Session) throws
+    -> Word?
+  {
+    guard let path = session.arguments[output], path != "-" else { return nil }
+    try kind.write(bytes, to: path)
+    return path
+  }
+
+  private static func saveWhereAsked(_ kind: Armour, _ bytes: [UInt8], _ session: Session) throws
+    -> Word?
+  {
+    try session.value(nil, or: "File to write (Enter to show it here):", missing: "-o FILE") {
+      guard !$0.isEmpty, $0 != "-" else { return nil }
+      let path = try Word(typedPath: $0)
+      try kind.write(bytes, to: path)
+      return path
+    }
+  }
+
+  private static func key(_ session: Session, saving save: Saver) throws {
     let key = try session.vault().settings().deviceSecret.issuerKey()
-    let (text, path) = (Armour.issuerKey.text(key.bytes), path == "-" ? nil : path)
-    if let path { try Armour.issuerKey.write(key.bytes, to: path) }
+    let (text, path) = (Armour.issuerKey.text(key.bytes), try save(.issuerKey, key.bytes, session))
     try session.report(
       ["key": .text(text), "fingerprint": .text(key.fingerprint)],
       path.map { "The public key is in \($0.quoted)." } ?? text)
     if !session.isJSON { Console.say("Its fingerprint is \(key.fingerprint).") }
   }
 
-  private static func certify(_ session: Session, to destination: () throws -> Word?) throws {
+  private static func certify(_ session: Session, saving save: Saver) throws {
     let lastDay = try lastDay(session.arguments)
     let vault = try session.vault()
     var identity = try CertificateRequest(bytes: Armour.request.ask(session)).identity
@@ -79,10 +98,10 @@ enum IssuerTasks {
     }
     let secret = try vault.settings().deviceSecret
     let bytes = try secret.issuerKey().bytes + Certificate(issuing: identity, with: secret).bytes
-    let path = try destination().flatMap { $0 == "-" ? nil : $0 }
     // The row comes first: no certificate may exist that the issuer does not know of.
     let row = try vault.add(CertificateRow(time: .now, identity: identity, bytes: bytes))
-    do { if let path { try Armour.certificate.write(bytes, to: path) } } catch {
+    let path: Word?
+    do { path = try save(.certificate, bytes, session) } catch {
       try vault.delete(CertificateRow.self, id: row.id)
       throw error
     }

@@ -6,9 +6,7 @@ extension Session {
     if let given = arguments.operands.first, given != "" { return given }
     return try value(nil, or: question, missing: "FILE") { text in
       guard !text.isEmpty else { throw EndOfInput() }
-      guard !text.utf8.contains(0) else { throw Problem("that is not the name of a file") }
-      guard text.hasPrefix("~/"), let home = getenv("HOME") else { return Word(text.utf8) }
-      return Word(cString: home).appending(String(text.dropFirst()))
+      return try Word(typedPath: text)
     }
   }
 
@@ -31,5 +29,16 @@ extension Session {
       throw Problem(reason, advice: "Give --yes to go on.")
     }
     guard try confirm(question) else { throw Problem("nothing was changed", status: .nothingHeard) }
+  }
+}
+
+extension Word {
+  /// A path that no shell has seen: it may begin with ~/, or have the quotes of a dropped file.
+  init(typedPath text: String) throws {
+    guard !text.utf8.contains(0) else { throw Problem("that is not the name of a file") }
+    let isQuoted = text.count > 2 && text.first == text.last && "'\"".contains(text.prefix(1))
+    let path = isQuoted ? text.dropFirst().dropLast() : text[...]
+    let home = path.hasPrefix("~/") ? getenv("HOME") : nil
+    self.init(home.map { Word(cString: $0).bytes + path.dropFirst().utf8 } ?? Array(path.utf8))
   }
 }

@@ -19,22 +19,25 @@ final class Passbook {
 
   init(_ session: Session) throws {
     vault = try session.vault()
-    lock = try Self.takeLock(Word(session.folder.bytes + "/wallet.pay".utf8))
+    lock = try Self.takeLock(session.folder.appending("/wallet.pay"))
     let open = try vault.open(PaymentRow.self)
-    for id in open.map(\.id) {
-      guard var row = try vault.row(PaymentRow.self, id: id), row.value.isOpen else { continue }
-      if row.value.status == .pending {
-        let age = Moment.now.seconds - row.value.time.seconds
-        if id == open.last?.id, (0..<Self.resumableSeconds).contains(age) {
-          interrupted = row
-          continue
-        }
-        row = finish(row, with: Outcome(kind: .unknown, text: "The wallet stopped while paying"))
-        Console.say("\(row.value.subject) was cut short, so its outcome is unknown.")
+    unknown = open.filter { $0.value.status == .unknown }
+    for id in open.filter({ $0.value.status == .pending }).map(\.id) {
+      // Another program may have settled or deleted it since it was read.
+      try vault.claim(id)
+      guard let row = try vault.row(PaymentRow.self, id: id), row.value.status == .pending else {
+        continue
+      }
+      let age = Moment.now.seconds - row.value.time.seconds
+      if id == open.last?.id, (0..<Self.resumableSeconds).contains(age) {
+        interrupted = row
       } else {
-        unknown.append(row)
+        _ = finish(row, with: Outcome(kind: .unknown, text: "The wallet stopped while paying"))
+        Console.say("\(row.value.subject) was cut short, so its outcome is unknown.")
       }
     }
+    // What is left to do here must not keep the payer from settling those.
+    if interrupted == nil { session.endTask() }
   }
 
   /// Keeps offers that were replied to from being shown again, and makes the core warn.
@@ -82,10 +85,8 @@ final class Passbook {
   }
 
   private static func takeLock(_ path: Word) throws -> File {
-    let descriptor = open(path.cString, O_RDWR | O_CREAT | O_CLOEXEC, 0o600)
-    guard descriptor >= 0 else { throw Problem.system("open \(path.quoted)") }
-    let file = File(descriptor: descriptor, name: path.quoted)
-    guard lockf(descriptor, F_TLOCK, 0) == 0 else {
+    let file = try File(makingPrivate: path)
+    guard lockf(file.descriptor, F_TLOCK, 0) == 0 else {
       guard errno == EAGAIN || errno == EACCES else { throw Problem.system("lock \(path.quoted)") }
       throw Problem("another ew is paying from this wallet", advice: "Finish or stop that first.")
     }

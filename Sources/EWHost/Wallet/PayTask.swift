@@ -75,13 +75,7 @@ enum PayTask {
   }
 
   private static func report(_ row: Stored<PaymentRow>, in session: Session) throws {
-    let payment = row.value
-    try session.report(
-      [
-        "id": .integer(row.id), "status": .text(payment.status.rawValue),
-        "reference": .text(payment.reference),
-      ],
-      "\(payment.status.rawValue): \(payment.text)")
+    try session.report(row.json, row.details)
     switch row.value.status {
     case .approved: return
     case .declined: throw Problem("the payment was declined", status: .nothingHeard)
@@ -92,43 +86,5 @@ enum PayTask {
         advice: "Before paying again, ask the merchant about reference \(row.value.reference). "
           + "Record the answer with 'ew wallet history settle \(row.id)'.", status: .nothingHeard)
     }
-  }
-}
-
-/// The amounts that the payer is ready to pay.
-struct Bound {
-  static let amount = Option(
-    name: "amount", value: "MONEY", help: "pay only exactly this, such as '12.50 EUR'")
-  static let limit = Option(name: "limit", value: "MONEY", help: "pay only this much or less")
-
-  private let money: Money
-  private let isExact: Bool
-
-  init?(_ arguments: Arguments) throws {
-    isExact = arguments.has(Self.amount)
-    guard !isExact || !arguments.has(Self.limit) else {
-      throw Problem("--amount and --limit cannot be used together")
-    }
-    let option = isExact ? Self.amount : Self.limit
-    guard let word = arguments[option] else { return nil }
-    // The currency stands at either end.
-    let text = try Session.tidied(word.bytes)
-    let leads = text.first?.isLetter == true
-    let cut = text.firstIndex { $0.isLetter != leads } ?? text.endIndex
-    let parts = try [text[..<cut], text[cut...]].map { try Session.tidied(Array($0.utf8)) }
-    do { money = try Money(typed: parts[leads ? 1 : 0], currency: parts[leads ? 0 : 1]) } catch let
-      problem as Problem
-    {
-      throw Problem(
-        "\(option.long) cannot be \(word.quoted): \(problem.cause)",
-        advice: "Give an amount and its currency, such as '12.50 EUR'.")
-    }
-  }
-
-  var text: String { (isExact ? "" : "at most ") + money.text }
-
-  func allows(_ amount: Money) -> Bool {
-    amount.currency == money.currency
-      && (isExact ? amount.units == money.units : amount.units <= money.units)
   }
 }
