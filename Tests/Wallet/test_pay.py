@@ -131,8 +131,11 @@ def test_wrong_passwords_lock_the_vault(wallet, till):
 
 def test_a_crash_is_resumed_and_pays_once(wallet, till):
     script = ["pay", "--yes", "--limit", "5 eur"]
-    gateway = """until [ -e go ]; do sleep 0.1; done; echo '{"status": "approved"}'"""
-    with charging(till, "5", "--authorize-with", gateway):
+    Path("gateway").write_text(
+        """until [ -e go ] || [ $((n += 1)) = 300 ]; do sleep 0.1; done
+        echo '{"status": "approved"}'"""
+    )
+    with charging(till, "5", "--authorize-with", "sh gateway"):
         with wallet.screen(*script) as screen:
             screen.expect("The till has the card")
         assert history(wallet, "status") == [("pending",)]

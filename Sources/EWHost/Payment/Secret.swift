@@ -21,6 +21,9 @@ final class Secret {
     bytes.deallocate()
   }
 
+  /// For a row. `Array(bytes)` of a temporary would read them after they are wiped.
+  var copy: [UInt8] { withExtendedLifetime(self) { Array(bytes) } }
+
   /// Up to 256 bytes from the kernel's getrandom.
   static func random(count: Int) throws -> Secret {
     let secret = Secret(count: count)

@@ -73,7 +73,7 @@ struct Fields {
     return key
   }
 
-  func with(_ name: String, _ key: SecretKey) -> Fields { with(name, Array(key.secret.bytes)) }
+  func with(_ name: String, _ key: SecretKey) -> Fields { with(name, key.secret.copy) }
 
   /// A value is at most 65,535 bytes. Nil leaves the field out.
   func with(_ name: String, _ bytes: [UInt8]?) -> Fields {

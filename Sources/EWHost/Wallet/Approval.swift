@@ -77,6 +77,8 @@ final class Approval {
     } catch is WrongPassword {
       Console.say("That is not the password.")
       return false
+    } catch let problem as Problem {
+      throw Problem(problem.cause, advice: problem.advice, status: .nothingHeard)
     }
     return true
   }

@@ -65,8 +65,7 @@ final class Passbook {
   /// Seals the card, and stores the payment as pending. Nothing has been played yet.
   func begin(_ offer: Offer, with card: Card, in wallet: Wallet) throws -> Stored<PaymentRow> {
     var payment = PaymentRow(offer, paidWith: card.label)
-    payment.record = Array(
-      try wallet.approve(offer, with: card, counter: vault.nextCounter()).bytes)
+    payment.record = try wallet.approve(offer, with: card, counter: vault.nextCounter()).copy
     return try vault.add(payment)
   }
 
