@@ -108,9 +108,9 @@ def paths(scene: Scene, echoes: list[Sound], rng: Generator) -> list[tuple[float
     return [(1.0, direct)] + [(c, tail * (side == i)) for i, c in enumerate(cosines)]
 
 
-def movement(scene: Scene, count: int, rng: Generator) -> Sound:
+def movement(scene: Scene, count: int, rng: Generator, step: int = 1) -> Sound:
     """The change of distance over time, in samples of delay: a slow sway and a tremor."""
-    t = np.arange(count) / RATE
+    t = np.arange(0, count, step) / RATE
     sway_hz = rng.uniform(0.3, 0.6)
     metres = scene.speed / (2 * np.pi * sway_hz) * np.sin(2 * np.pi * (sway_hz * t + rng.random()))
     for hz in (rng.uniform(2, 4), rng.uniform(7, 11)):
@@ -119,11 +119,14 @@ def movement(scene: Scene, count: int, rng: Generator) -> Sound:
     return np.asarray((metres - metres[0]) / SPEED_OF_SOUND * RATE)
 
 
+def hiss(count: int, rng: Generator) -> Sound:
+    return rng.normal(0, 1.37 * amplitude(MICROPHONE_SPL), count)  # A-weighting takes 2.7 dB
+
+
 def background(noises: list[Sound], spl: float, count: int, rng: Generator) -> Sound:
     noise = noises[rng.integers(len(noises))]
     stretch = np.resize(np.roll(noise, -rng.integers(len(noise))), count)
-    hiss = rng.normal(0, 1.37 * amplitude(MICROPHONE_SPL), count)  # A-weighting takes 2.7 dB
-    return stretch * amplitude(spl) + hiss
+    return stretch * amplitude(spl) + hiss(count, rng)
 
 
 def telephone_line(sound: Sound, rng: Generator) -> Sound:
@@ -147,6 +150,20 @@ def peak_to_one(sound: Sound) -> Sound:
     return sound / max(float(np.abs(sound).max()), 1e-12)
 
 
+def distorted(fine: Sound) -> Sound:
+    """By about 3% at full scale. `fine` has eight times the rate."""
+    spectrum = np.fft.rfft(fine + 0.02 * fine**2 - 0.06 * fine**3)
+    spectrum[len(fine) // 16 :] = 0
+    return np.fft.irfft(spectrum)
+
+
+def sampled(fine: Sound, times: Sound) -> Sound:
+    """`fine` has eight times the rate, and `times` are in samples at the plain rate."""
+    position = np.clip(8 * times, 0, len(fine) - 2)
+    whole = position.astype(int)
+    return np.asarray(fine[whole] + (position - whole) * (fine[whole + 1] - fine[whole]))
+
+
 def through(scene: Scene, around: Surroundings, sound: Sound, seed: int) -> Sound:
     """What the microphone records, with 0.3-1.5 s of background before and 1 s after."""
     rng = np.random.default_rng(seed)
@@ -158,16 +175,11 @@ def through(scene: Scene, around: Surroundings, sound: Sound, seed: int) -> Soun
 
     fine = peak_to_one(signal.resample(sound, 8 * count))  # the peak between samples counts
     if not scene.telephone:
-        fine = fine + 0.02 * fine**2 - 0.06 * fine**3  # about 3% distortion at full scale
-        spectrum = np.fft.rfft(fine)
-        spectrum[count // 2 :] = 0
-        fine = np.fft.irfft(spectrum)
+        fine = distorted(fine)
     clock = np.arange(count) * (1 + rng.uniform(-100e-6, 100e-6))
 
     def delayed(delay: Sound | float) -> Sound:
-        position = np.clip(8 * (clock - delay), 0, len(fine) - 2)
-        whole = position.astype(int)
-        return np.asarray(fine[whole] + (position - whole) * (fine[whole + 1] - fine[whole]))
+        return sampled(fine, clock - delay)
 
     if scene.telephone:
         return telephone_line(delayed(0.0), rng)

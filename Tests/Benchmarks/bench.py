@@ -16,6 +16,7 @@ import cpu
 import false_messages
 import goodput
 import modems
+import payments
 import snr
 import surroundings
 from report import Problem, Report, Settings
@@ -23,6 +24,7 @@ from tools import ROOT
 
 PARTS: dict[str, tuple[str, Callable[[Settings, Executor], Report]]] = {
     "goodput": ("Goodput", goodput.measure),
+    "payments": ("Payments", payments.measure),
     "snr": ("Delivery against SNR", snr.measure),
     "cpu": ("CPU and memory", cpu.measure),
     "false-messages": ("False messages", false_messages.measure),
@@ -52,9 +54,9 @@ def parse_options() -> argparse.Namespace:
         add(flag, type=number(lowest, top), default=default, metavar="N", help=text)
 
     names("--only", list(PARTS), "the parts to run")
-    names("--scenes", list(air.SCENES), "the scenes for goodput")
+    names("--scenes", list(air.SCENES), "the scenes for goodput and payments")
     names("--peers", list(modems.PEERS), "the peers, or none if no name follows", nargs="*")
-    count("--trials", 40, "messages for each of eWallet's figures")
+    count("--trials", 40, "messages or payments for each of eWallet's figures")
     count("--peer-trials", None, f"the same for a peer (default: --trials, up to {PEER_TRIALS})")
     count("--first-seed", 0, "another one gives other trials", lowest=0, top=10**9)
     count("--minutes", 60, "of sound in which to look for false messages", top=100_000)

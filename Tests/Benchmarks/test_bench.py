@@ -8,11 +8,14 @@ import numpy as np
 import pytest
 import soundfile
 
+import air
 import bench
 import cpu
 import false_messages
+import live_air
 import modems
 import snr
+import stage
 import surroundings
 from libewallet import PROFILES
 from report import Problem
@@ -25,12 +28,23 @@ def test_a_short_run_on_recordings(tmp_path, monkeypatch):
     for name, sound in (("rooms", response), ("noise", rng.normal(0, 0.1, 50000))):
         (tmp_path / name).mkdir()
         soundfile.write(tmp_path / name / "a.WAV", np.outer(sound, [0, 1]), 44100)
-    options = "bench --only goodput false-messages --scenes counter --trials 2 --minutes 1 --peers"
+    options = "bench --only goodput payments false-messages --scenes counter --trials 2 --minutes 1"
     folders = ["--recordings", str(tmp_path), "--output", str(tmp_path)]
-    monkeypatch.setattr(sys, "argv", [*options.split(), "--jobs", "1", *folders])
+    monkeypatch.setattr(sys, "argv", [*options.split(), "--peers", "--jobs", "1", *folders])
     bench.run(bench.parse_options())
     assert re.search(r"counter +\| 128 +\| [\d,]+ \(.*2/2", (tmp_path / "goodput.md").read_text())
+    assert re.search(r"counter +\| 2/2 +\| 0\.\d\d ", (tmp_path / "payments.md").read_text())
     assert re.search(r"\| 1 +\| 0 ", (tmp_path / "false-messages.md").read_text())
+
+
+@pytest.mark.parametrize("own", [0, 1])
+def test_a_payment_s_air_has_its_latency_and_each_side_hears_itself_louder(own):
+    ears = live_air.ears(replace(air.SCENES["desk"], noise_spl=0), surroundings.load(None), 0)
+    played = np.zeros((20, 2, stage.BLOCK))
+    played[6, own] = np.random.default_rng(0).uniform(-0.5, 0.5, stage.BLOCK)
+    heard = [np.std([ear(list(b)) for b in played], axis=1) * ear.peak / ear.level for ear in ears]
+    assert [(np.argmax(each) - 6) * stage.STEP_MS for each in heard] == [50, 50]
+    assert heard[own].max() > heard[1 - own].max()
 
 
 def test_a_wrong_folder_is_refused(tmp_path):

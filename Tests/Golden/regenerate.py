@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+import golden_payment
 from libewallet import CONSTANTS, PROFILES, Profile, Samples, encode, receive
 
 VECTORS = Path(__file__).resolve().parent / "vectors"
@@ -117,6 +118,7 @@ def main() -> None:
     VECTORS.mkdir()
     write_table("sounds.tsv", [row for each in PROFILES.values() for row in sounds(each)])
     write_table("recordings.tsv", [row for each in PROFILES.values() for row in recordings(each)])
+    (VECTORS / "payment.h").write_text(golden_payment.header())
     size = sum(file.stat().st_size for file in VECTORS.iterdir())
     print(f"golden: {len(PROFILES)} profiles, {size // 1000} kB")
 

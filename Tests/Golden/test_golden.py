@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import soundfile
 
+import golden_payment
 from libewallet import PROFILES, Reception, encode, receive
 from regenerate import VECTORS, checksum
 
@@ -50,3 +51,7 @@ def test_recording_is_received_exactly(row):
     assert receive(read(row), int(row["rate"]), [row["profile"]]) == [
         Reception(row["profile"], bytes.fromhex(row["payload"]), **numbers)
     ]
+
+
+def test_a_payment_is_exact():
+    assert golden_payment.header() == (VECTORS / "payment.h").read_text()

@@ -33,7 +33,7 @@ class Error(Exception):
         self.code = code
 
 
-def _call(name: str, *arguments: Any) -> int:
+def call(name: str, *arguments: Any) -> int:
     """A plain int is passed as 32 bits, so a size must come as c_size_t."""
     result: int = getattr(_library, f"ew_{name}")(*arguments)
     if result < 0:
@@ -117,17 +117,17 @@ def _profiles() -> dict[str, Profile]:
 
 PROFILES = _profiles()
 _NAMES = {profile.bit: name for name, profile in PROFILES.items()}
-_EVENTS = {code: name[6:] for name, code in CONSTANTS.items() if name.startswith("EVENT_")}
+EVENTS = {code: name[6:] for name, code in CONSTANTS.items() if name.startswith("EVENT_")}
 
 
-def _bits(profiles: Iterable[str]) -> int:
+def profile_bits(profiles: Iterable[str]) -> int:
     return sum(PROFILES[name].bit for name in set(profiles))
 
 
 def size(kind: str, profiles: Iterable[str], rate: int) -> int:
     """The bytes that a "sender" or a "receiver" needs. No profiles means all that fit."""
     needed = c_size_t()
-    _call(f"{kind}_size", _bits(profiles), rate, byref(needed))
+    call(f"{kind}_size", profile_bits(profiles), rate, byref(needed))
     return needed.value
 
 
@@ -136,8 +136,8 @@ class _Object:
         needed = size(kind, profiles, rate)
         self.memory = (c_uint64 * ((needed + 7) // 8))()
         self.handle = c_void_p()
-        bits = _bits(profiles)
-        _call(f"{kind}_init", self.memory, c_size_t(needed), bits, rate, byref(self.handle))
+        bits = profile_bits(profiles)
+        call(f"{kind}_init", self.memory, c_size_t(needed), bits, rate, byref(self.handle))
 
 
 class Sender(_Object):
@@ -153,18 +153,24 @@ class Sender(_Object):
     ) -> None:
         super().__init__("sender", [profile], rate)
         self.payload = ctypes.create_string_buffer(payload)  # a long one is borrowed
-        _call("sender_set_volume", self.handle, volume)
-        _call("sender_set_redundancy", self.handle, redundancy)
-        _call("sender_start", self.handle, _bits([profile]), self.payload, c_size_t(len(payload)))
+        call("sender_set_volume", self.handle, volume)
+        call("sender_set_redundancy", self.handle, redundancy)
+        call(
+            "sender_start",
+            self.handle,
+            profile_bits([profile]),
+            self.payload,
+            c_size_t(len(payload)),
+        )
 
     def remaining(self) -> int:
         count = c_size_t()
-        _call("sender_remaining", self.handle, byref(count))
+        call("sender_remaining", self.handle, byref(count))
         return count.value
 
     def pull(self, capacity: int) -> Samples:
         samples, count = np.empty(capacity, np.int16), c_size_t()
-        _call("sender_pull", self.handle, samples.ctypes, c_size_t(capacity), byref(count))
+        call("sender_pull", self.handle, samples.ctypes, c_size_t(capacity), byref(count))
         return samples[: count.value]
 
 
@@ -188,36 +194,36 @@ class Receiver(_Object):
 
     def set_buffer(self, capacity: int) -> None:
         self.buffer = ctypes.create_string_buffer(capacity)
-        _call("receiver_set_buffer", self.handle, self.buffer, c_size_t(capacity))
+        call("receiver_set_buffer", self.handle, self.buffer, c_size_t(capacity))
 
     def push(self, samples: Samples) -> list[Reception]:
         rest = np.ascontiguousarray(samples.astype(np.int16, casting="safe", copy=False))
         heard: list[Reception] = []
         used = c_size_t()
         while len(rest):
-            _call("receiver_push", self.handle, rest.ctypes, c_size_t(len(rest)), byref(used))
+            call("receiver_push", self.handle, rest.ctypes, c_size_t(len(rest)), byref(used))
             heard += self._poll()
             rest = rest[used.value :]
         return heard
 
     def finish(self) -> list[Reception]:
-        _call("receiver_finish", self.handle)
+        call("receiver_finish", self.handle)
         return self._poll()
 
     def trouble(self) -> int:
         """The error code that says why nothing came since the last message."""
         status = _InputStatus(ctypes.sizeof(_InputStatus))
-        _call("receiver_status", self.handle, byref(status))
+        call("receiver_status", self.handle, byref(status))
         return int(status.trouble)
 
     def _poll(self) -> list[Reception]:
         heard = []
         raw = _Reception(ctypes.sizeof(_Reception))
-        while kind := _call("receiver_poll", self.handle, byref(raw)):
+        while kind := call("receiver_poll", self.handle, byref(raw)):
             payload = ctypes.string_at(raw.payload, raw.length) if raw.payload else None
             signal = (raw.start, raw.end, raw.level_db, raw.snr_db)
             extent = (raw.length, raw.parts, raw.parts_needed)
-            heard.append(Reception(_NAMES[raw.profile], payload, *signal, _EVENTS[kind], *extent))
+            heard.append(Reception(_NAMES[raw.profile], payload, *signal, EVENTS[kind], *extent))
         return heard
 
 

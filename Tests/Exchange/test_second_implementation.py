@@ -1,0 +1,154 @@
+"""`noiseprotocol` plays each side against the library, through sound."""
+
+import re
+
+import pytest
+
+import documented
+import parties
+from documented import ANSWER, HEARD, NOT_USED, OFFER, PENDING, REPLY, REQUEST
+from parties import APPROVED, CARD, DECLINED, ISSUER_SECRET, NOT_CHARGED, TERMINAL_SECRET, secret
+from shop import PRICE, Loudspeaker, outcomes, wait
+from stage import Stage
+from tools import ROOT
+
+ISSUER = parties.public_key("issuer", ISSUER_SECRET)
+HEDGE = (secret("other device"), 77, secret("other entropy"))
+PRIVATE = 0x10203
+CARD_BYTES = documented.card(CARD.number, 2031, 9, CARD.security_code, CARD.holder)
+
+
+def service(application, payload):
+    texts = (b"M-9", b"T-9", "Café Zoë".encode())
+    certified = documented.certificate(
+        ISSUER_SECRET, TERMINAL_SECRET, application, 20300615, *texts
+    )
+    return documented.Service(certified, TERMINAL_SECRET, payload, HEDGE)
+
+
+def test_their_wallet_pays_our_terminal_and_a_second_is_not_used():
+    till, air = parties.till(outcome=None), Loudspeaker()
+    stage = Stage(till, air)
+    till.charge(PRICE)
+    offer = air.hear(stage, OFFER)
+    first, second = (documented.Client(1, ISSUER, offer) for _ in range(2))
+    assert first.payload == documented.sale(1250, 978, 2, b"S-1")
+    assert (first.offer_id, first.check_code) == (
+        till.events[0].offer_id,
+        till.events[0].check_code,
+    )
+
+    air.say(first.reply(documented.card(b"378282246310005", 2030, 6, b"1234", b"", True), HEDGE))
+    assert first.open(PENDING, air.hear(stage, PENDING)) == b""
+    card = till.all("AUTHORIZE")[0].card
+    assert (card.number, card.security_code, card.is_token) == (b"378282246310005", b"1234", 1)
+    assert (card.expiry_year, card.expiry_month, card.holder) == (2030, 6, b"")
+
+    till.decide(parties.Outcome(kind=DECLINED, response_code=b"51", text=b"x" * 37))
+    answer = first.open(ANSWER, air.hear(stage, ANSWER))
+    assert answer == documented.outcome(2, b"51", b"", b"x" * 37)
+    air.say(second.reply(CARD_BYTES, HEDGE))
+    assert second.open(NOT_USED, air.hear(stage, NOT_USED)) == b""
+    assert len(till.all("AUTHORIZE")) == 1
+
+
+@pytest.mark.parametrize(
+    ("card", "response"),
+    [(CARD_BYTES + bytes(range(138)), b"00"), (b"\2" + CARD_BYTES[1:], b"14")],
+    ids=["further fields", "another format"],
+)
+def test_our_terminal_meets_a_later_version_of_the_card(card, response):
+    till, air = parties.till(), Loudspeaker()
+    stage = Stage(till, air)
+    till.charge(PRICE)
+    client = documented.Client(1, ISSUER, air.hear(stage, OFFER))
+    air.say(client.reply(card, HEDGE))
+    assert client.open(ANSWER, air.hear(stage, ANSWER))[2:4] == response
+
+
+@pytest.mark.parametrize(
+    ("kind", "payload", "shown"),
+    [
+        (ANSWER, documented.outcome(1, b"00", b"Z9", b"Thanks"), APPROVED),
+        (ANSWER, documented.outcome(9, b"00", b"Z9", b"Thanks"), parties.UNKNOWN),
+        (NOT_USED, b"", NOT_CHARGED),
+    ],
+    ids=["approved", "a later kind", "not used"],
+)
+def test_our_wallet_pays_their_terminal(kind, payload, shown):
+    wallet, air = parties.wallet(), Loudspeaker()
+    stage, terminal = Stage(wallet, air), service(1, documented.sale(999_999_999_999, 414, 3, b"x"))
+    air.say(terminal.offer)
+    assert air.hear(stage, HEARD) == terminal.envelope(HEARD)
+    (offer,) = wallet.events
+    assert (offer.identity.name.decode(), offer.check_code) == ("Café Zoë", terminal.check_code)
+    assert bytes(offer.amount) == bytes(parties.money("999,999,999.999", "KWD"))
+    wallet.approve(offer)
+    assert terminal.take(air.hear(stage, REPLY)) == CARD_BYTES
+    air.say(terminal.seal(PENDING))
+    wait(stage, wallet, "PENDING")
+    air.say(terminal.seal(kind, payload))
+    wait(stage, wallet, "OUTCOME")
+    assert outcomes(wallet) == [shown]
+
+
+def test_their_client_asks_our_service_in_rounds():
+    ours = parties.Party("kiosk", max_bytes=20).serving("service", parties.certificate(PRIVATE))
+    ours.react = lambda event: event.kind == "REQUEST" and ours.send("answer", event.payload[::-1])
+    stage = Stage(ours, air := Loudspeaker())
+    ours.offer(b"menu")
+    client = documented.Client(PRIVATE, ISSUER, air.hear(stage, OFFER))
+    assert client.payload == b"menu"
+    for round, request in enumerate([b"first", b"", b"third"]):
+        air.say(client.seal(REQUEST, request, round) if round else client.reply(request, HEDGE))
+        assert client.open(ANSWER, air.hear(stage, ANSWER), round) == request[::-1]
+
+
+def test_our_client_asks_their_service_in_rounds():
+    ours = parties.Party("phone", max_bytes=20).trusting("client", PRIVATE)
+    stage, theirs = Stage(ours, air := Loudspeaker()), service(PRIVATE, b"menu")
+    air.say(theirs.offer)
+    ours.reply(wait(stage, ours, "OFFER"), b"first")
+    assert theirs.take(air.hear(stage, REPLY)) == b"first"
+    for round in range(3):
+        air.say(theirs.seal(PENDING, round=round))
+        wait(stage, ours, "PENDING")
+        air.say(theirs.seal(ANSWER, b"answer %d" % round, round))
+        assert wait(stage, ours, "ANSWER").payload == b"answer %d" % round
+        ours.send("ask", b"more")
+        assert theirs.open(REQUEST, air.hear(stage, REQUEST), round + 1) == b"more"
+
+
+def test_the_golden_payment_follows_from_the_document():
+    header = (ROOT / "Tests/Golden/vectors/payment.h").read_text()
+    golden = {
+        name: bytes.fromhex(re.sub("0x|,", "", numbers))
+        for name, numbers in re.findall(r"golden_(\w+)\[\d+\] = \{(.*?)\}", header, re.S)
+    }
+    for name, digits, words in re.findall(r'GOLDEN_(\w+) (?:(\d+)u|"(.*)")', header):
+        golden[name.lower()] = int(digits) if digits else words.encode()
+
+    def fields(prefix, names):
+        return [golden[f"{prefix}_{name}"] for name in names.split()]
+
+    key, hedge = golden["terminal_secret"], "device_secret counter entropy"
+    identity = fields("identity", "application last_day merchant_id terminal_id name")
+    certified = documented.certificate(golden["issuer_secret"], key, *identity)
+    sale = documented.sale(*fields("amount", "units currency exponent"), golden["sale_id"])
+    till = documented.Service(certified, key, sale, fields("terminal", hedge), golden["lifetime"])
+    wallet = documented.Client(1, ISSUER, till.offer)
+    card = fields("card", "number expiry_year expiry_month security_code holder is_token")
+    reply = wallet.reply(documented.card(*card), fields("wallet", hedge))
+    till.take(reply)
+    outcome = documented.outcome(*fields("outcome", "kind response_code authorization_code text"))
+    made = {
+        "certificate": certified,
+        "offer": till.offer,
+        "check_code": till.check_code,
+        "heard": wallet.envelope(HEARD),
+        "reply": reply,
+        "pending": till.seal(PENDING),
+        "answer": till.seal(ANSWER, outcome),
+        "record": documented.record(0, wallet.answer_key, till.offer, reply),
+    }
+    assert made == {name: golden[name] for name in made}
