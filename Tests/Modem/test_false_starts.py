@@ -45,3 +45,18 @@ def test_several_in_a_row(profile, mixed):
         if messages(hiss(np.concatenate([*parts, frame(REAL, profile)]))) != [REAL]:
             lost.append(seed)
     assert lost == []
+
+
+@pytest.mark.parametrize("profile", ["desk", "counter"])
+def test_short_frames_while_the_decoder_struggles_with_the_cut_one(profile):
+    sent = [payload_of(12, seed) for seed in range(4)]
+    real = np.concatenate([frame(payload, profile) for payload in sent])
+    long = false_start(profile, None)
+    cuts = range(max(len(long) - len(real), 100), len(long) * 7 // 8, 131)
+    lost = []
+    for cut in cuts:
+        found = messages(hiss(np.concatenate([long[:cut], real])))
+        if [payload for payload in found if len(payload) == 12] != sent:
+            lost.append(cut)
+    assert len(cuts) > 10
+    assert lost == []

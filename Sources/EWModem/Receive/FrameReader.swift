@@ -56,6 +56,10 @@ struct FrameReader: ~Copyable {
     if case .idle = stage { true } else { false }
   }
 
+  var isHeard: Bool {
+    if case .heard = stage { true } else { false }
+  }
+
   /// Whether this frame may be dropped for `other`. One speaker plays one frame at a time, so a
   /// later preamble says that this one was cut short; but a header is not given up for mere chance.
   func yields(to other: Sighting) -> Bool {

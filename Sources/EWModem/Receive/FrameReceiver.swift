@@ -94,16 +94,25 @@ struct FrameReceiver: ~Copyable {
       if sighting.score > other.score, readers[i].header == nil { readers[i].begin(sighting) }
       return
     }
-    var spare = readers[0].rank < readers[1].rank ? 0 : 1
-    if !readers[spare].yields(to: sighting) { spare = 1 - spare }
-    guard readers[spare].yields(to: sighting) else { return }
+    guard let spare = reader(for: sighting) else { return }
     if !readers[spare].isIdle { giveUp(spare, report) }
     readers[spare].begin(sighting)
   }
 
+  private func reader(for sighting: Sighting) -> Int? {
+    let lower = readers[0].rank < readers[1].rank ? 0 : 1
+    if readers[lower].yields(to: sighting) { return lower }
+    if readers[1 - lower].yields(to: sighting) { return 1 - lower }
+    // All passes over a damaged frame take longer than a short frame lasts. When that has held up
+    // the one behind it, the older loses its last passes so that a third is not missed.
+    let isQueued = readers[0].isHeard && readers[1].isHeard
+    return isQueued && sighting.isCertain && sighting.start > readers[1 - lower].sighting.start
+      ? lower : nil
+  }
+
   private mutating func decode(_ report: (HeardFrame) -> Void) {
-    for i in readers.indices where decoding == nil {
-      guard case .heard = readers[i].stage else { continue }
+    if let i = decoding, !readers[i].isHeard { decoding = nil }
+    for i in readers.indices where decoding == nil && readers[i].isHeard {
       decoder.begin(readers[i].block.code)
       (decoding, ticksToPass) = (i, 1)
     }
