@@ -166,3 +166,15 @@ def test_limits_are_refused():
         Sender(bytes(LONGEST + 1), "desk")
     with pytest.raises(Error, match="out of range"):
         Sender(b"a", "desk", redundancy=CONSTANTS["MAX_REDUNDANCY"] + 1)
+
+
+@pytest.mark.parametrize("rate", [48000, 32000, 96000])
+@pytest.mark.parametrize("redundancy", [10, 50])
+def test_a_finish_among_the_spares_does_not_make_them_a_new_sending(rate, redundancy):
+    payload = message(256)
+    sound = encode(payload, "desk", rate, redundancy=redundancy)
+    after_the_data = len(encode(payload, "desk", rate, redundancy=0)) - 32
+    receiver = Receiver(rate)
+    pieces = [sound[:after_the_data], sound[after_the_data:], sound]
+    kinds = [[event.kind for event in receiver.push(piece) + receiver.finish()] for piece in pieces]
+    assert kinds == [["PROGRESS", "MESSAGE"], [], ["PROGRESS", "MESSAGE"]]

@@ -21,6 +21,12 @@ struct Collector: ~Copyable {
     (stray, refused) = (nil, Sending())
   }
 
+  /// Allows for `samples` that were never in the air, so that a sending goes on across them.
+  mutating func skip(_ samples: Int64) {
+    delivered.middle += samples
+    refused.middle += samples
+  }
+
   /// Turns the event of a part's frame into that of its message. False if there is nothing to tell.
   mutating func take(_ event: inout Event) -> Bool {
     guard let header = PartHeader(event.payload) else { return false }

@@ -144,7 +144,9 @@ public struct Receiver: ~Copyable {
   }
 
   private mutating func stopFinishing() {
-    padding += (finishing ?? 0).wide
+    guard let added = finishing?.wide else { return }
+    padding += added
+    collector.skip(added &* SampleRate.air.wide / rate.hertz.wide)
     finishing = nil
   }
 
