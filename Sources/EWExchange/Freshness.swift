@@ -25,8 +25,8 @@ struct Hedge: BitwiseCopyable {
 
   /// Public, but different on each device.
   var noise: UInt32 {
-    let hash = HKDF.extract(salt: Region(text: "eWallet turns").span, secret: deviceSecret.span)
-    publish(hash.span)
+    var hash = HKDF.extract(salt: Region(text: "eWallet turns").span, secret: deviceSecret.span)
+    publish(&hash)
     return hash.number(at: 0)
   }
 
@@ -54,8 +54,8 @@ struct Hedge: BitwiseCopyable {
     var secret = Bytes<32>(repeating: 0)
     var output = secret.mutableSpan
     HKDF.expand(key: key.span, info: label.span, into: &output)
-    let publicKey = X25519.publicKey(of: secret)
-    publish(publicKey.span)
+    var publicKey = X25519.publicKey(of: secret)
+    publish(&publicKey)
     return (secret, publicKey)
   }
 }
