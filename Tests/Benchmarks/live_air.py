@@ -61,7 +61,7 @@ class Path:
             times = self.chunks * CHUNK + np.arange(CHUNK)
             shift = np.interp(times / MOVEMENT_STEP, np.arange(len(self.shift)), self.shift)
             clock = BLOCK + np.arange(CHUNK) + times * self.drift
-            moved = np.float32([air.sampled(fine, clock - c * shift) for c in self.cosines])
+            moved = np.array([air.sampled(fine, clock - c * shift) for c in self.cosines], "f4")
             arriving = (self.parts * fft.rfft(moved, 2 * CHUNK)[:, None]).sum(axis=0)
             self.coming += np.roll(arriving, now, axis=0)
         heard = fft.irfft(self.coming[now])
@@ -120,9 +120,9 @@ class SceneEar:
             heard = (sum(path.chunk() for path in self.paths) + self.background(CHUNK)) / self.peak
             heard = self.captured_cheaply(heard) if self.scene.cheap else heard
             self.blocks.extend((heard * self.level).reshape(-1, BLOCK))
-        block: Sound = self.blocks.popleft()
+        arrived: Sound = self.blocks.popleft()
         is_lost = self.scene.cheap and self.rng.random() < STEP_MS / 10_000
-        return block[:0] if is_lost else block
+        return arrived[:0] if is_lost else arrived
 
 
 def ears(scene: air.Scene, around: Surroundings, seed: int) -> list[SceneEar]:

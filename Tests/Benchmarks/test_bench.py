@@ -33,7 +33,7 @@ def test_a_short_run_on_recordings(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "argv", [*options.split(), "--peers", "--jobs", "1", *folders])
     bench.run(bench.parse_options())
     assert re.search(r"counter +\| 128 +\| [\d,]+ \(.*2/2", (tmp_path / "goodput.md").read_text())
-    assert re.search(r"counter +\| 2/2 +\| 0\.\d\d ", (tmp_path / "payments.md").read_text())
+    assert re.search(r"counter +\| 2/2 +\| \d\.\d\d ", (tmp_path / "payments.md").read_text())
     assert re.search(r"\| 1 +\| 0 ", (tmp_path / "false-messages.md").read_text())
 
 

@@ -9,6 +9,7 @@ import soundfile
 import golden_payment
 from libewallet import PROFILES, Reception, encode, receive
 from regenerate import VECTORS, checksum
+from tools import run
 
 
 def table(name):
@@ -55,3 +56,8 @@ def test_recording_is_received_exactly(row):
 
 def test_a_payment_is_exact():
     assert golden_payment.header() == (VECTORS / "payment.h").read_text()
+
+
+def test_a_c_program_makes_the_same_payment(tmp_path):
+    run("cc", "-IInclude", "-o", tmp_path / "pay", "Tests/Golden/payment.c", "build/libewallet.a")
+    run(tmp_path / "pay")
