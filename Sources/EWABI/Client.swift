@@ -74,7 +74,7 @@ public func ew_client_poll(
         report.add(bytes: bytes)
         kind = EW_EVENT_ANSWER
       }
-      report.add(client.offer)
+      report.add(offer: client.offer)
       return kind
     }
   }

@@ -20,8 +20,10 @@ struct Report {
   let event: UnsafeMutablePointer<ew_event>
   let details: UnsafeMutablePointer<Details>
 
-  func add(_ offer: Offer?) {
-    guard let offer else { return }
+  /// An offer is large, so it is fetched here and not in the frame that the cryptography runs under.
+  @inline(never)
+  func add(offer fetch: @autoclosure () -> Offer?) {
+    guard let offer = fetch() else { return }
     event.pointee.offer_id = offer.id
     event.pointee.counter = offer.counter
     event.pointee.check_code = offer.checkCode
@@ -29,8 +31,9 @@ struct Report {
       ew_identity(offer.certificate.identity), in: &details.pointee.identity)
   }
 
-  func add(_ sale: Sale?) {
-    guard let sale else { return }
+  @inline(never)
+  func add(sale fetch: @autoclosure () -> Sale?) {
+    guard let sale = fetch() else { return }
     event.pointee.amount = keep(ew_money(sale.amount), in: &details.pointee.amount)
     var id = Bytes<24>(repeating: 0)
     sale.id.copy(to: &id)

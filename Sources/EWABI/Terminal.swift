@@ -72,8 +72,8 @@ public func ew_terminal_poll(
     let report = try Party<Terminal>.report(terminal, to: event)
     return try Party<Terminal>.with(terminal) { terminal, link in
       guard let event = terminal.poll(now: nowMs, on: &link) else { return EW_EVENT_NONE }
-      report.add(terminal.service.offer)
-      report.add(terminal.sale)
+      report.add(offer: terminal.service.offer)
+      report.add(sale: terminal.sale)
       report.add(terminal.label)
       switch event {
       case .offering: return EW_EVENT_OFFER

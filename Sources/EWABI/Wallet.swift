@@ -69,8 +69,8 @@ public func ew_wallet_poll(
         report.add(outcome)
         kind = EW_EVENT_OUTCOME
       }
-      report.add(wallet.client.offer)
-      report.add(wallet.sale)
+      report.add(offer: wallet.client.offer)
+      report.add(sale: wallet.sale)
       return kind
     }
   }

@@ -55,6 +55,7 @@ struct OfferWatch {
 
   /// `isHolding` says that the held offer still matters, and `mayReplace` that it is not yet replied
   /// to. `accepts` judges the application's own bytes.
+  @inline(never)
   mutating func hear(
     _ bytes: Region<UInt8>, on rung: Rung, today: Day, isHolding: Bool, mayReplace: Bool,
     accepts: (Region<UInt8>) -> Bool
@@ -88,6 +89,7 @@ struct OfferWatch {
 
   /// What is on the screen does not change under the user's finger for a neighbouring till: only
   /// when its own has gone quiet or moved on.
+  @inline(never)
   private func supersedes(_ new: Offer) -> Bool {
     guard wasHeardLately, let old = offer else { return true }
     return new.counter > old.counter

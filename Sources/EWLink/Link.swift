@@ -7,8 +7,9 @@ import EWModem
 public struct Link: ~Copyable, Channel {
   public let ladder: Ladder
   public let capacity: Int
-  private var sender: Sender
-  private var receiver: Receiver
+  /// One each. In the arena they are not copied to the stack whenever the link is read.
+  private let senders: Region<Sender>
+  private let receivers: Region<Receiver>
   private var inbox: Inbox
   /// A long message is played from one of these and put together in the other.
   private let longOut: Region<UInt8>
@@ -29,32 +30,32 @@ public struct Link: ~Copyable, Channel {
     profiles.visit { if let rung = Rung($0) { ladder.insert(rung) } }
     self.ladder = ladder
     self.capacity = max(capacity, Inbox.messageBytes)
-    sender = Sender(profiles, rate, in: &arena)
-    receiver = Receiver(profiles, rate, in: &arena)
+    senders = arena.take(1) { _, arena in Sender(profiles, rate, in: &arena) }
+    receivers = arena.take(1) { _, arena in Receiver(profiles, rate, in: &arena) }
     inbox = Inbox(in: &arena)
     let long = capacity > Inbox.messageBytes ? capacity : 0
     (longOut, longIn) = (arena.take(long), arena.take(long))
     fadeLength = rate.hertz / 100
-    receiver.setBuffer(longIn)
+    if receivers.count > 0 { receivers[0].setBuffer(longIn) }  // not while measuring
   }
 
   public mutating func setVolume(_ percent: UInt32) throws(Failure) {
-    try sender.setVolume(percent)
+    try senders[0].setVolume(percent)
   }
 
   /// Runs `body` on the receiver, to ask what it hears.
   public func withReceiver<Result>(_ body: (borrowing Receiver) -> Result) -> Result {
-    body(receiver)
+    body(receivers[0])
   }
 
   /// Takes all of the microphone's samples.
   public mutating func push(_ samples: Region<Int16>) {
     var rest = samples
     while rest.count > 0 {
-      let used = receiver.push(rest.prefix(1 << 30))
+      let used = receivers[0].push(rest.prefix(1 << 30))
       rest = rest.dropFirst(used)
       position += used.wide
-      while let event = receiver.poll() {
+      while let event = receivers[0].poll() {
         if event.parts > 0 {
           // What is in the buffer is no longer the message that may be waiting.
           inbox.dropLong()
@@ -67,19 +68,19 @@ public struct Link: ~Copyable, Channel {
 
   /// Writes the speaker's next samples, and returns how many there were.
   public mutating func pull(into samples: Region<Int16>) -> Int {
-    guard let left = fading else { return sender.pull(into: samples) }
-    let count = sender.pull(into: samples.prefix(Int(left)))
+    guard let left = fading else { return senders[0].pull(into: samples) }
+    let count = senders[0].pull(into: samples.prefix(Int(left)))
     for i in 0..<count { samples[i] = Int16(Int32(samples[i]) * (left - Int32(i)) / fadeLength) }
     fading = left - Int32(count)
-    if fading == 0 || sender.remaining == 0 {
-      sender.stop()
+    if fading == 0 || senders[0].remaining == 0 {
+      senders[0].stop()
       fading = nil
     }
     return count
   }
 
-  public var isPlaying: Bool { sender.remaining > 0 }
-  public var isHearing: Bool { receiver.isBusy || position < longEnd }
+  public var isPlaying: Bool { senders[0].remaining > 0 }
+  public var isHearing: Bool { receivers[0].isBusy || position < longEnd }
   public var isCarryingLongMessage: Bool { (isPlaying && isPlayingLong) || position < longEnd }
 
   public mutating func receive() -> (message: Region<UInt8>, rung: Rung)? { inbox.take() }
@@ -89,14 +90,14 @@ public struct Link: ~Copyable, Channel {
     if isPlayingLong { longOut.copy(from: message) }
     let profile = Self.profiles.filter { Rung($0) == rung }.first ?? .tap
     // This fails only for a rung that the ladder lacks, which the exchange takes for a lost frame.
-    try? sender.start(isPlayingLong ? longOut.prefix(message.count) : message, on: profile)
+    try? senders[0].start(isPlayingLong ? longOut.prefix(message.count) : message, on: profile)
   }
 
   public mutating func stop() {
     guard isPlaying, fading == nil else { return }
     fading = fadeLength
     // The microphone has heard its start, and would wait for its end.
-    receiver.disregardFrames()
+    receivers[0].disregardFrames()
     longEnd = position
   }
 }

@@ -96,6 +96,7 @@ public struct Wallet: ~Copyable {
     }
   }
 
+  @inline(never)
   private mutating func end(_ outcome: Outcome) -> Event {
     (isApproved, stopped) = (false, nil)
     if let offer = client.offer { unresolved.note(offer, isUnresolved: outcome.kind == .unknown) }

@@ -13,7 +13,7 @@ STACK = ["build/tests/secrecy", "stack"]
 
 @pytest.mark.parametrize("check", [FLOW, STACK], ids=["flow", "stack"])
 def test_secrets_stay_secret(check):
-    assert "self-test: ok" in run(*check)
+    assert {"self-test: ok", "payment: ok"} <= set(run(*check).splitlines())
 
 
 @pytest.mark.parametrize(
