@@ -40,6 +40,8 @@ public struct Client: ~Copyable {
   private var request: StoredMessage
   private var inbox: StoredMessage
   private var round: UInt32 = 0
+  /// A record lacks the key for further requests, so that none of its nonces can be used again.
+  private var isResumed = false
   private var clock = Clock()
   private var pacer = Pacer()
   private var deadline = Timer()
@@ -91,7 +93,7 @@ public struct Client: ~Copyable {
       cipher.seal(payload, nonce: 0, associated: hash.span, to: &$0)
     }
     watch.markDone(offerID)
-    (self.session, round, stage) = (session, 0, .sealed)
+    (self.session, round, isResumed, stage) = (session, 0, false, .sealed)
     return Record(
       offer: watch.message.bytes, reply: request.bytes, answerKey: session.answers.key,
       rung: watch.rung)
@@ -111,17 +113,16 @@ public struct Client: ~Copyable {
     watch.restore(offer, record.offer, on: record.rung)
     watch.markDone(offer.id)
     request.store(record.reply)
-    // The key for further requests is not stored, so that none of its nonces can be used again.
-    (session, round) = (Session(answers: Cipher(key: record.answerKey)), 0)
+    (session, round, isResumed) = (Session(answers: Cipher(key: record.answerKey)), 0, true)
     beginAsking(on: record.rung)
   }
 
   /// Keeps an offer that was replied to in an earlier life from being shown again.
   public mutating func ignore(_ offer: Offer) { watch.markDone(offer.id) }
 
-  /// Seals and sends a further request, after an answer.
+  /// Seals and sends a further request, after an answer. An exchange that was resumed has none.
   public mutating func ask(_ payload: Region<UInt8>) throws(Failure) {
-    guard stage == .answered, round < Envelope.lastRound else { throw .order }
+    guard stage == .answered, !isResumed, round < Envelope.lastRound else { throw .order }
     guard payload.count <= capacity.request else { throw .tooLong }
     round += 1
     let envelope = Envelope(kind: .request, offerTag: watch.handshake.offerTag, round: round)

@@ -27,6 +27,7 @@ public struct Service: ~Copyable {
   }
 
   private let capacity: Capacity
+  private let takesFurtherRequests: Bool
   private var keys: ServiceKeys
   private var stage = Stage.idle
   private var announced = true
@@ -40,10 +41,13 @@ public struct Service: ~Copyable {
   private var deadline = Timer()
   /// The rung of the reply in the inbox, while the secure element works.
   private var awaitingAgreement: Rung?
-  private var agreement: Bytes<32>?
+  /// Not an optional, since setting one to nil would leave the secret in memory.
+  private var agreement = Bytes<32>(repeating: 0)
+  private var hasAgreement = false
 
-  public init(capacity: Capacity, in arena: inout Arena) {
-    self.capacity = capacity
+  /// Without `takesFurtherRequests`, an offer yields one request at most, whatever the client sends.
+  public init(capacity: Capacity, takesFurtherRequests: Bool = true, in arena: inout Arena) {
+    (self.capacity, self.takesFurtherRequests) = (capacity, takesFurtherRequests)
     keys = ServiceKeys()
     offerMessage = StoredMessage(capacity: Capacity.overhead + capacity.offer, in: &arena)
     inbox = StoredMessage(capacity: Capacity.replyOverhead + capacity.request, in: &arena)
@@ -89,8 +93,8 @@ public struct Service: ~Copyable {
 
   /// The secure element's result, or nil if it failed.
   public mutating func agree(_ secret: Bytes<32>?) throws(Failure) {
-    guard awaitingAgreement != nil, agreement == nil else { throw .order }
-    agreement = secret ?? Bytes<32>(repeating: 0)
+    guard awaitingAgreement != nil, !hasAgreement else { throw .order }
+    (agreement, hasAgreement) = (secret ?? Bytes<32>(repeating: 0), true)
   }
 
   /// Seals the one answer to the request.
@@ -114,9 +118,9 @@ public struct Service: ~Copyable {
     }
     // Before any message is read, so that none is taken late.
     if stage != .idle, deadline.isOver { return runOut(on: &channel) }
-    if let rung = awaitingAgreement, let secret = agreement {
-      (awaitingAgreement, agreement) = (nil, nil)
-      if let event = openReply(se: secret, rung, on: &channel) { return event }
+    if let rung = awaitingAgreement, hasAgreement {
+      defer { forgetAgreement() }
+      if let event = openReply(se: agreement, rung, on: &channel) { return event }
     }
     while let (message, rung) = channel.receive() {
       if let event = hear(message, rung, on: &channel) { return event }
@@ -156,8 +160,13 @@ public struct Service: ~Copyable {
     }
   }
 
+  private mutating func forgetAgreement() {
+    (awaitingAgreement, hasAgreement) = (nil, false)
+    wipe(&agreement)
+  }
+
   private mutating func forgetReply() {
-    (awaitingAgreement, agreement) = (nil, nil)
+    forgetAgreement()
     inbox.erase()
   }
 
@@ -180,17 +189,31 @@ public struct Service: ~Copyable {
       pacer.hold(for: Timing.offerGap)
     }
     guard awaitingAgreement == nil, inbox.fits(message.count) else { return nil }
-    if envelope.kind == .reply, message.count >= Capacity.replyOverhead,
-      let peer = keys.newPeer(in: reader.rest)
-    {
-      inbox.store(message)
-      guard keys.needsSecureElement else {
-        return openReply(se: keys.staticSecret(with: peer), rung, on: &channel)
-      }
-      awaitingAgreement = rung
-      return .keyNeeded(peer)
+    switch envelope.kind {
+    case .reply: return hearReply(message, rung, on: &channel)
+    case .request: return hearRequest(message, envelope, rung)
+    default: return nil
     }
-    guard envelope.kind == .request, stage == .answered, envelope.round == answers.round + 1 else {
+  }
+
+  private mutating func hearReply(
+    _ message: Region<UInt8>, _ rung: Rung, on channel: inout some Channel & ~Copyable
+  ) -> Event? {
+    guard message.count >= Capacity.replyOverhead,
+      let peer = keys.newPeer(in: message.dropFirst(Envelope.bytes))
+    else { return nil }
+    inbox.store(message)
+    guard keys.needsSecureElement else {
+      return openReply(se: keys.staticSecret(with: peer), rung, on: &channel)
+    }
+    awaitingAgreement = rung
+    return .keyNeeded(peer)
+  }
+
+  private mutating func hearRequest(_ message: Region<UInt8>, _ envelope: Envelope, _ rung: Rung)
+    -> Event?
+  {
+    guard takesFurtherRequests, stage == .answered, envelope.round == answers.round + 1 else {
       return nil
     }
     inbox.store(message)

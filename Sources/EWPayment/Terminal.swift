@@ -23,7 +23,9 @@ public struct Terminal: ~Copyable {
   private var decided: Outcome?
   private var lastApproved = Text<20>()
 
-  public init(in arena: inout Arena) { service = Service(capacity: Payment.capacity, in: &arena) }
+  public init(in arena: inout Arena) {
+    service = Service(capacity: Payment.capacity, takesFurtherRequests: false, in: &arena)
+  }
 
   public mutating func adopt(_ credentials: Credentials) throws(Failure) {
     guard credentials.certificate.identity.application == Payment.application else {
