@@ -47,5 +47,10 @@ let package = Package(
     tests(of: "EWSignal"),
     tests(of: "EWCoding"),
     tests(of: "EWModem"),
+    .target(
+      name: "EWExchangeSupport", dependencies: ["EWExchange", "EWTestSupport"],
+      path: "Tests/EWExchangeSupport"),
+    .testTarget(name: "EWExchangeTests", dependencies: ["EWExchangeSupport"]),
+    .testTarget(name: "EWPaymentTests", dependencies: ["EWPayment", "EWExchangeSupport"]),
   ]
 )

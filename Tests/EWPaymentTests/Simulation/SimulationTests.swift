@@ -1,0 +1,93 @@
+import EWExchange
+import EWExchangeSupport
+import EWPayment
+import Foundation
+import Testing
+
+/// Runs one shop until everyone is done, and then audits it.
+@discardableResult
+private func runShop(seed: Int, _ conditions: Conditions? = nil, _ report: Report) throws -> World {
+  let world = World(seed: seed, conditions: conditions, report: report)
+  let tills = try (0..<world.conditions.tills).map { try Till(world, number: $0) }
+  let payers = try (0..<world.conditions.wallets).map { try Payer(world, number: $0) }
+  let air = Air(world, tills.map(\.port) + payers.map(\.port))
+  if tills.count > 1 { world.note(.twoTills) }
+  if payers.count > 1 { world.note(.twoWallets) }
+  if world.conditions.isRandomStuck { world.note(.stuckRandom) }
+  if world.conditions.isSilent { world.note(.inaudible) }
+  let limit = 3_600_000
+  while world.now < limit, !(tills.allSatisfy(\.isDone) && payers.allSatisfy(\.isDone)) {
+    world.now += world.dice.roll(20...400)
+    for till in tills { try till.step() }
+    for payer in payers { try payer.step() }
+    air.step()
+  }
+  world.require(world.now < limit, "it never ended")
+  let charged = world.offers.values.filter(\.isCharged).map { String($0.sale.id) }
+  world.require(Set(charged).count == charged.count, "a sale was charged twice")
+  if Set(world.approvals.map(\.offerID)).count < world.approvals.count {
+    world.note(.twoRepliesToOneOffer)
+  }
+  for approval in world.approvals { audit(approval, in: world) }
+  return world
+}
+
+/// All that the payer was told must be true, and still so at the end of the day.
+private func audit(_ approval: Approval, in world: World) {
+  let offer = world.offers[approval.offerID]
+  let isCharged = approval.isTaken && offer?.isCharged == true
+  if offer == nil { world.note(.alteredOfferApproved) }
+  world.require(approval.record != nil || !approval.isTaken, "a card was sent with no record")
+  world.require(approval.record == nil || !approval.outcomes.isEmpty, "no outcome")
+  for outcome in approval.outcomes {
+    switch outcome.kind {
+    case .unknown: world.note(isCharged ? .unknownButCharged : .unknown)
+    case .notCharged:
+      world.note(String(outcome.text).hasSuffix("was sent") ? .neverSent : .notUsed)
+      world.require(!approval.isTaken, "not charged, but the till took the card")
+    case .approved, .declined:
+      world.note(outcome.kind == .approved ? .approved : .declined)
+      if approval.isResumed { world.note(.resumedToResult) }
+      world.require(isCharged == (outcome.kind == .approved), "the acquirer disagrees")
+      world.require(
+        offer?.outcome.map {
+          $0.kind == outcome.kind && $0.authorizationCode == outcome.authorizationCode
+        }
+          == true, "the till disagrees")
+    }
+  }
+}
+
+@Suite struct SimulationTests {
+  /// An exchange is one approval by a payer.
+  @Test func moneyMovesAtMostOnce() throws {
+    let asked = ProcessInfo.processInfo.environment["EW_EXCHANGES"]
+    let exchanges = try #require(Int(asked ?? "2000"), "EW_EXCHANGES is not a number")
+    let report = Report()
+    var shops = 0
+    while report[.approval] < exchanges, report.faults.isEmpty, shops < exchanges {
+      try runShop(seed: shops, nil, report)
+      shops += 1
+    }
+    if asked != nil { print("\(shops) shops:", Happening.allCases.map { "\($0) \(report[$0])" }) }
+    try #require(report.faults == [])
+    #expect(report[.approval] >= exchanges)
+    #expect(Happening.allCases.filter { report[$0] == 0 } == [])
+  }
+
+  @Test(arguments: [false, true])
+  func eitherSideMayRestartAtEveryStep(hasSecureElement: Bool) throws {
+    var conditions = Conditions(isRandomStuck: true, hasSecureElement: hasSecureElement)
+    let report = Report()
+    let steps = try runShop(seed: 1, conditions, report).steps
+    #expect(report[.approved] > 0 && report[.unknown] + report[.unknownButCharged] == 0)
+    // The last 30 s, in which the terminal only lingers, take some 280 steps.
+    for step in 1...steps - 200 {
+      conditions.restartStep = step
+      try runShop(seed: 1, conditions, report)
+    }
+    #expect(report.faults == [])
+    let places = Happening.allCases.filter { "\($0)".contains("Restarted") }
+    #expect(places.filter { report[$0] == 0 } == [])
+  }
+}
