@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Moves messages between two ew processes, live through ALSA, on a virtual sound device.
+# Shows a payment, and a message between two ew processes, live on a virtual ALSA device.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -36,16 +36,19 @@ transfer() {
   echo
 }
 
-echo "One process plays a message and another listens, live through ALSA."
-echo "The sound device is a virtual one, so you will hear nothing."
+echo "All that follows is live through ALSA, on a virtual sound device, so you will hear nothing."
 echo
-echo "The fast profile, for a phone held near a till:"
-transfer tap "Two coffees and a croissant: 9.40 EUR"
-echo "The sturdy one, for a noisy room. The listener is not told which is coming:"
-transfer tones "Table 12 is ready"
+echo "  \$ ew demo --live"
+build/ew demo --live 2>&1 | sed 's/^/  /'
+echo
+echo "Any other data goes the same way. One process plays it, and another listens:"
+echo
+transfer tap "Table 12 is ready"
 
 cat <<'END'
-To do it aloud, use two terminals, or two machines side by side:
+To hear the payment on your own speaker and microphone:
+  build/ew demo --live
+To send a message aloud, use two terminals, or two machines side by side:
   build/ew listen
   build/ew send 'Hello'
 END

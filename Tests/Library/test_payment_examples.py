@@ -1,0 +1,113 @@
+"""The terminal, wallet and keys of bindings/c, as docs/integration.md has a vendor run them."""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from tools import ROOT, llvm, run
+
+BUILD, KEYS, PIPES, _ALOUD = re.findall(
+    r"```sh\n(.*?)```", (ROOT / "docs" / "integration.md").read_text(), re.S
+)
+
+
+def shell(script, folder, status=0):
+    command = ["bash", "-e", "-o", "pipefail", "-c", script]
+    done = subprocess.run(
+        command, cwd=folder, capture_output=True, text=True, timeout=60, check=False
+    )
+    assert (done.returncode, done.stdout) == (status, ""), done.stderr
+    return done.stderr
+
+
+@pytest.fixture(scope="module")
+def programs(tmp_path_factory):
+    root = tmp_path_factory.mktemp("vendor")
+    (root / "build").mkdir()
+    for path in ["Include", "bindings", "build/libewallet.a"]:
+        (root / path).symlink_to(ROOT / path)
+    assert shell(BUILD + KEYS, root) == ""
+    return root / "build" / "shop"
+
+
+@pytest.fixture
+def shop(programs, tmp_path):
+    return shutil.copytree(programs, tmp_path / "shop")
+
+
+def test_the_guide_ends_in_a_payment(shop):
+    talk = shell(PIPES, shop)
+    assert "wallet: Corner Café asks for 9.40 EUR." in talk
+    assert "terminal: Visa 411111******1111\n" in talk
+    assert "wallet: approved. No money moved\n" in talk
+    assert "4111 1111" not in talk and "41111111" not in talk
+    first, second = re.findall(r"Check code (\d{4})", talk)
+    assert first == second
+    assert (shop / "sales.log").read_text() == "SALE-1\tpending\nSALE-1\tapproved\n"
+
+
+def test_a_recording_of_the_wallet_pays_for_no_other_sale(shop):
+    shell("mkfifo air; ./terminal 1 EUR A < air | ./wallet | tee -p said > air", shop)
+    assert any((shop / "said").read_bytes())
+    shell("cat said <(head -c 96000 /dev/zero) > again; ./terminal 1 EUR B < again > out", shop, 1)
+    assert "B" not in (shop / "sales.log").read_text()
+    assert (shop / "terminal.counter").stat().st_size == 2
+
+
+def test_a_wallet_that_hears_no_answer_ends_unknown(shop):
+    shell("head -c 96000 /dev/zero > quiet; ./terminal 1 EUR A < quiet > offer", shop, 1)
+    assert "wallet: unknown." in shell("./wallet < offer > out", shop, 1)
+
+
+def test_a_wallet_refuses_the_terminal_of_another_issuer(shop):
+    shell("head -c 96000 /dev/zero > quiet; ./terminal 1 EUR A < quiet > offer", shop, 1)
+    talk = shell("rm issuer.*; ./keys issuer; ./wallet < offer > out", shop, 1)
+    assert talk == "wallet: offer refused: the certificate's issuer is not a trusted one\n"
+    assert not any((shop / "out").read_bytes())
+
+
+def test_secrets_are_private_and_never_overwritten(shop):
+    for owner in ["issuer", "terminal", "wallet"]:
+        path = shop / f"{owner}.secret"
+        secret = path.read_bytes()
+        assert path.stat().st_mode & 0o777 == 0o600
+        assert "File exists" in shell(f"./keys {owner}", shop, 2)
+        assert path.read_bytes() == secret
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        ("./terminal", "usage"),
+        ("./terminal 1,234 EUR A", "decimals or for thousands"),
+        ("./terminal 1 EURO A", "no such currency"),
+        ("./terminal 1 EUR 123456789012345678901", "too many bytes"),
+        ("echo >> terminal.secret; ./terminal 1 EUR A", "terminal.secret: the file has the wrong"),
+        ("cp wallet.secret terminal.secret; ./terminal 1 EUR A", "not the certificate's"),
+        ("rm issuer.public; ./wallet", "issuer.public: No such file"),
+        ("./keys certify Shop 1234567890123456 T 20991231", "merchant id: a text has too many"),
+        ("./keys certify Shop M T 2099-12-31", "YYYYMMDD"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(shop, script, cause):
+    assert cause in shell(script + " < /dev/null", shop, 2)
+
+
+def test_a_program_links_only_the_cryptography_that_it_uses(programs, tmp_path):
+    def parts(program):
+        names = run(llvm("llvm-nm"), program)
+        return {
+            part
+            for part in ["EWCrypto", "AES", "SHA256", "X25519", "Ed25519", "Edwards", "sha512"]
+            if part in names
+        }
+
+    modem = tmp_path / "modem"
+    flags = ["-IInclude", "-Wl,--gc-sections", "-o", modem]
+    run("gcc", *flags, "bindings/c/streaming.c", "build/libewallet.a")
+    terminal = {"EWCrypto", "AES", "SHA256", "X25519"}
+    assert parts(modem) == set()
+    assert parts(programs / "terminal") == terminal
+    assert parts(programs / "wallet") == terminal | {"Ed25519", "Edwards", "sha512"}

@@ -1,0 +1,77 @@
+/* board.h on Linux. Sound is raw 16-bit mono on standard input and output, and storage is files in
+ * the current folder. */
+#define _DEFAULT_SOURCE
+#include "board.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+static void fail(const char *what, const char *why) {
+  fprintf(stderr, "%s: %s\n", what, why);
+  exit(2);
+}
+
+int32_t check(const char *what, int32_t result) {
+  if (result < 0) fail(what, ew_strerror(result));
+  return result;
+}
+
+int board_sound(const int16_t speaker[BLOCK], int16_t microphone[BLOCK]) {
+  if (isatty(STDOUT_FILENO)) fail("standard output", "this is sound: pipe it to a player");
+  signal(SIGPIPE, SIG_IGN);
+  return fwrite(speaker, sizeof *speaker, BLOCK, stdout) == BLOCK && fflush(stdout) == 0 &&
+         fread(microphone, sizeof *microphone, BLOCK, stdin) == BLOCK;
+}
+
+void board_random(void *bytes, size_t count) {
+  if (getentropy(bytes, count) != 0) fail("random bytes", strerror(errno));
+}
+
+/* Returns where in the file the bytes end. */
+static uint64_t append(const char *name, int flags, const void *bytes, size_t count) {
+  int file = open(name, O_WRONLY | O_CREAT | O_APPEND | flags, 0600);
+  int folder = open(".", O_RDONLY);
+  if (file < 0 || folder < 0) fail(name, strerror(errno));
+  errno = ENOSPC; /* a short write sets none */
+  if (write(file, bytes, count) != (ssize_t)count || fsync(file) != 0 || fsync(folder) != 0)
+    fail(name, strerror(errno));
+  off_t end = lseek(file, 0, SEEK_CUR);
+  close(file);
+  close(folder);
+  return (uint64_t)end;
+}
+
+/* The counter is the file's length, which no power cut can leave half written. */
+uint64_t board_count(const char *name) { return append(name, 0, "|", 1); }
+
+void board_create(const char *name, const void *bytes, size_t count) {
+  append(name, O_EXCL, bytes, count);
+}
+
+void board_journal(const char *sale_id, const char *state) {
+  char line[80];
+  snprintf(line, sizeof line, "%s\t%s\n", sale_id, state);
+  append("sales.log", 0, line, strlen(line));
+}
+
+size_t board_load(const char *name, void *bytes, size_t least, size_t most) {
+  char extra;
+  int file = open(name, O_RDONLY);
+  ssize_t count = file < 0 ? -1 : read(file, bytes, most);
+  if (count < 0) fail(name, strerror(errno));
+  if ((size_t)count < least || read(file, &extra, 1) != 0) fail(name, "the file has the wrong size");
+  close(file);
+  return (size_t)count;
+}
+
+uint32_t board_today(void) {
+  time_t now = time(NULL);
+  const struct tm *day = localtime(&now);
+  return (uint32_t)((day->tm_year + 1900) * 10000 + (day->tm_mon + 1) * 100 + day->tm_mday);
+}

@@ -1,0 +1,32 @@
+/* All that the payment examples ask of the hardware. board.c is for Linux: port it to your own.
+ * A function that cannot do its job says why, and ends the program. */
+#ifndef BOARD_H
+#define BOARD_H
+
+#include "ewallet.h"
+
+#define RATE 48000
+#define BLOCK_MS 10
+#define BLOCK (RATE / 1000 * BLOCK_MS)
+
+/* YOUR CODEC. Plays one block, and waits for the microphone's next. 0 once either has ended. */
+int board_sound(const int16_t speaker[BLOCK], int16_t microphone[BLOCK]);
+
+/* YOUR RANDOM SOURCE. Up to 256 bytes that nobody can guess. */
+void board_random(void *bytes, size_t count);
+
+/* YOUR STORED COUNTER. A number above all before it, safe from a power cut before it is returned. */
+uint64_t board_count(const char *name);
+
+/* YOUR STORAGE. What is written is safe from a power cut on return, and for this user alone. */
+size_t board_load(const char *name, void *bytes, size_t least, size_t most);
+void board_create(const char *name, const void *bytes, size_t count); /* never overwrites */
+void board_journal(const char *sale_id, const char *state);
+
+/* YOUR CALENDAR, as YYYYMMDD. */
+uint32_t board_today(void);
+
+/* Passes on a result of the library, unless it is an error. */
+int32_t check(const char *what, int32_t result);
+
+#endif
