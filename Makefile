@@ -60,9 +60,11 @@ test: test-header test-c test-swift test-python
 test-header: build/libewallet.a | setup-python
 	$(VENV)/python ci/generate_header.py --check
 
-build/tests/abi: $(C_TESTS) Tests/C/check.h Include/ewallet.h build/libewallet.a | setup-test
+# The primitives stand in for a secure element.
+build/tests/abi: $(C_TESTS) $(wildcard Tests/C/*.h) Include/ewallet.h build/libewallet.a \
+    build/tests/libprimitives.a | setup-test
 	@mkdir -p $(@D)
-	$(CC) $(C_FLAGS) -O1 -g -o $@ $(C_TESTS) build/libewallet.a
+	$(CC) $(C_FLAGS) -O1 -g -o $@ $(filter-out %.h,$^)
 
 # Valgrind, unlike a sanitizer, sees every read and write inside the archive as it is shipped.
 test-c: build/tests/abi

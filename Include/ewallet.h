@@ -634,8 +634,8 @@ int32_t ew_terminal_init(void *memory, size_t size, ew_link *link,
  *
  * Errors: EW_ERROR_ORDER between EW_EVENT_AUTHORIZE and EW_EVENT_OUTCOME, EW_ERROR_ALREADY_PAID,
  * EW_ERROR_COUNTER, EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_AMOUNT, EW_ERROR_CURRENCY,
- * EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG, EW_ERROR_DATE, and EW_ERROR_PROFILE if the link has none
- * for the terms. */
+ * EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG, EW_ERROR_DATE, EW_ERROR_ARGUMENT for terms out of range,
+ * and EW_ERROR_PROFILE if the link has none for the terms. */
 int32_t ew_terminal_charge(ew_terminal *terminal, const ew_money *amount, const char *sale_id,
                            const ew_terms *terms, const ew_fresh *fresh);
 
@@ -681,7 +681,7 @@ int32_t ew_wallet_size(size_t *size);
  * `link`. It copies the public keys of the issuers that it is to trust, up to EW_MAX_ISSUERS, and
  * `device_secret`, which is random and kept for good.
  *
- * Errors: EW_ERROR_MEMORY, EW_ERROR_KEY. */
+ * Errors: EW_ERROR_MEMORY, EW_ERROR_KEY, EW_ERROR_ARGUMENT above EW_MAX_ISSUERS. */
 int32_t ew_wallet_init(void *memory, size_t size, ew_link *link, const ew_key *issuers,
                        size_t issuer_count, const ew_key *device_secret, ew_wallet **wallet);
 
@@ -753,7 +753,8 @@ int32_t ew_money_format(const ew_money *money, char *text, size_t capacity, size
  * That is also done for one that is merely expired. A card is good through its month's last day.
  *
  * Errors: EW_ERROR_CARD_NUMBER, EW_ERROR_CARD_LENGTH, EW_ERROR_SECURITY_CODE,
- * EW_ERROR_CARD_EXPIRED, EW_ERROR_DATE, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG. */
+ * EW_ERROR_CARD_EXPIRED, EW_ERROR_DATE, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG, EW_ERROR_ARGUMENT.
+ */
 int32_t ew_card_check(const ew_card *card, uint32_t today, ew_card_label *label);
 
 /* ---- Keys and certificates ------------------------------------------------------------------- */
@@ -780,7 +781,7 @@ int32_t ew_certificate_issue(const ew_key *issuer_secret, const ew_identity *ide
  * `*identity`. That is also done for one that is merely expired.
  *
  * Errors: EW_ERROR_VERSION, EW_ERROR_CERTIFICATE, EW_ERROR_UNTRUSTED,
- * EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE. */
+ * EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE, EW_ERROR_ARGUMENT above EW_MAX_ISSUERS. */
 int32_t ew_certificate_check(const void *certificate, size_t length, const ew_key *issuers,
                              size_t issuer_count, uint32_t today, ew_identity *identity);
 
@@ -805,7 +806,7 @@ int32_t ew_service_init(void *memory, size_t size, ew_link *link, size_t max_byt
  * clear, and a client can only be sure of it once an answer has come.
  *
  * Errors: EW_ERROR_ORDER while a request waits for its answer, EW_ERROR_TOO_LONG, EW_ERROR_COUNTER,
- * EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE, EW_ERROR_PROFILE. */
+ * EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE, EW_ERROR_ARGUMENT, EW_ERROR_PROFILE. */
 int32_t ew_service_offer(ew_service *service, const void *payload, size_t length,
                          const ew_terms *terms, const ew_fresh *fresh);
 
@@ -841,8 +842,8 @@ int32_t ew_client_size(size_t max_bytes, size_t *size);
 /* Sets up a client in `memory`, listening for offers of one application, and sets `*client` to it.
  * The rest is as for ew_wallet_init().
  *
- * Errors: EW_ERROR_MEMORY, EW_ERROR_KEY, EW_ERROR_TOO_LONG, and EW_ERROR_CAPACITY if the link's
- * `max_bytes` is less. */
+ * Errors: EW_ERROR_CAPACITY if the link's `max_bytes` is less, and those of ew_client_size() and
+ * ew_wallet_init(). */
 int32_t ew_client_init(void *memory, size_t size, ew_link *link, size_t max_bytes,
                        uint32_t application, const ew_key *issuers, size_t issuer_count,
                        const ew_key *device_secret, ew_client **client);

@@ -42,6 +42,7 @@ public func ew_certificate_issue(
   secretly { () throws(Failure) in
     let (length, out) = (try output(length, clearedTo: 0), try bytes(certificate, capacity))
     let identity = try Identity(sizedInput(identity).pointee)
+    guard !isZero(identity.key.span) else { throw .key }
     let signed = try Certificate(issuing: identity, issuerSeed: secret(issuerSecret))
     try withBuffer(Bytes<183>.self) { buffer throws(Failure) in
       var writer = ByteWriter(buffer)
@@ -57,7 +58,7 @@ public func ew_certificate_issue(
 /// `*identity`. That is also done for one that is merely expired.
 ///
 /// Errors: EW_ERROR_VERSION, EW_ERROR_CERTIFICATE, EW_ERROR_UNTRUSTED,
-/// EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE.
+/// EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE, EW_ERROR_ARGUMENT above EW_MAX_ISSUERS.
 @_cdecl("ew_certificate_check")
 public func ew_certificate_check(
   _ certificate: UnsafeRawPointer?, _ length: Int, _ issuers: UnsafePointer<ew_key>?,
@@ -67,7 +68,7 @@ public func ew_certificate_check(
     let (identity, today) = (try sizedStruct(identity), try Day(today))
     let certificate = try Certificate(bytes(certificate, length))
     try certificate.verify(issuers: issuerKeys(issuers, issuerCount))
-    identity.pointee = ew_identity(certificate.identity)
+    fillIn(identity, with: ew_identity(certificate.identity))
     try certificate.check(today: today)
   }
 }

@@ -23,8 +23,8 @@ public func ew_client_size(_ maxBytes: Int, _ size: UnsafeMutablePointer<Int>?) 
 /// Sets up a client in `memory`, listening for offers of one application, and sets `*client` to it.
 /// The rest is as for ew_wallet_init().
 ///
-/// Errors: EW_ERROR_MEMORY, EW_ERROR_KEY, EW_ERROR_TOO_LONG, and EW_ERROR_CAPACITY if the link's
-/// `max_bytes` is less.
+/// Errors: EW_ERROR_CAPACITY if the link's `max_bytes` is less, and those of ew_client_size() and
+/// ew_wallet_init().
 @_cdecl("ew_client_init")
 public func ew_client_init(
   _ memory: UnsafeMutableRawPointer?, _ size: Int, _ link: LinkHandle?, _ maxBytes: Int,

@@ -13,6 +13,14 @@ func sizedInput<T>(_ pointer: UnsafePointer<T>?) throws(Failure) -> UnsafeMutabl
   try sizedStruct(UnsafeMutablePointer(mutating: pointer))
 }
 
+/// Fills in a caller's struct, but for its `size`, which may be a later version's.
+func fillIn<T>(_ pointer: UnsafeMutablePointer<T>, with value: T) {
+  let start = UnsafeMutableRawPointer(pointer)
+  let size = start.load(as: UInt32.self)
+  pointer.pointee = value
+  start.storeBytes(of: size, as: UInt32.self)
+}
+
 /// Runs `body` on the bytes of a C array.
 func withBytes<Field, Result>(
   of field: inout Field, _ body: (Region<UInt8>) throws(Failure) -> Result

@@ -48,14 +48,14 @@ public func ew_money_format(
 /// That is also done for one that is merely expired. A card is good through its month's last day.
 ///
 /// Errors: EW_ERROR_CARD_NUMBER, EW_ERROR_CARD_LENGTH, EW_ERROR_SECURITY_CODE,
-/// EW_ERROR_CARD_EXPIRED, EW_ERROR_DATE, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG.
+/// EW_ERROR_CARD_EXPIRED, EW_ERROR_DATE, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG, EW_ERROR_ARGUMENT.
 @_cdecl("ew_card_check")
 public func ew_card_check(
   _ card: UnsafePointer<ew_card>?, _ today: UInt32, _ label: UnsafeMutablePointer<ew_card_label>?
 ) -> Int32 {
   secretly { () throws(Failure) in
     let (label, today, card) = (try sizedStruct(label), try Day(today), try Card(card))
-    label.pointee = ew_card_label(card.label)
+    fillIn(label, with: ew_card_label(card.label))
     try card.check(today: today)
   }
 }

@@ -75,9 +75,7 @@ struct Party<Role: Side & ~Copyable>: Resident, ~Copyable {
     throws(Failure) -> Report
   {
     let (event, details) = (try sizedStruct(event), try Object<Party>(handle).state.pointee.details)
-    let size = event.pointee.size
-    event.pointee = ew_event()
-    event.pointee.size = size
+    fillIn(event, with: ew_event())
     EWCrypto.wipe(&details[0])
     return Report(event: event, details: details.base)
   }

@@ -45,7 +45,7 @@ public func ew_service_init(
 /// clear, and a client can only be sure of it once an answer has come.
 ///
 /// Errors: EW_ERROR_ORDER while a request waits for its answer, EW_ERROR_TOO_LONG, EW_ERROR_COUNTER,
-/// EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE, EW_ERROR_PROFILE.
+/// EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE, EW_ERROR_ARGUMENT, EW_ERROR_PROFILE.
 @_cdecl("ew_service_offer")
 public func ew_service_offer(
   _ service: ServiceHandle?, _ payload: UnsafeRawPointer?, _ length: Int,

@@ -38,8 +38,8 @@ public func ew_terminal_init(
 ///
 /// Errors: EW_ERROR_ORDER between EW_EVENT_AUTHORIZE and EW_EVENT_OUTCOME, EW_ERROR_ALREADY_PAID,
 /// EW_ERROR_COUNTER, EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_AMOUNT, EW_ERROR_CURRENCY,
-/// EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG, EW_ERROR_DATE, and EW_ERROR_PROFILE if the link has none
-/// for the terms.
+/// EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG, EW_ERROR_DATE, EW_ERROR_ARGUMENT for terms out of range,
+/// and EW_ERROR_PROFILE if the link has none for the terms.
 @_cdecl("ew_terminal_charge")
 public func ew_terminal_charge(
   _ terminal: TerminalHandle?, _ amount: UnsafePointer<ew_money>?, _ saleId: UnsafePointer<CChar>?,

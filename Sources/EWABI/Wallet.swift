@@ -19,7 +19,7 @@ public func ew_wallet_size(_ size: UnsafeMutablePointer<Int>?) -> Int32 {
 /// `link`. It copies the public keys of the issuers that it is to trust, up to EW_MAX_ISSUERS, and
 /// `deviceSecret`, which is random and kept for good.
 ///
-/// Errors: EW_ERROR_MEMORY, EW_ERROR_KEY.
+/// Errors: EW_ERROR_MEMORY, EW_ERROR_KEY, EW_ERROR_ARGUMENT above EW_MAX_ISSUERS.
 @_cdecl("ew_wallet_init")
 public func ew_wallet_init(
   _ memory: UnsafeMutableRawPointer?, _ size: Int, _ link: LinkHandle?,

@@ -79,6 +79,11 @@ int main(void) {
   test_receiver();
   test_long();
   test_keys();
+  test_values();
+  test_certificates();
+  test_parties();
+  test_payment();
+  test_exchange();
   printf("%u tests of the C interface passed\n", test_count);
   return EXIT_SUCCESS;
 }

@@ -56,5 +56,10 @@ void test_sender(void);
 void test_receiver(void);
 void test_long(void);
 void test_keys(void);
+void test_values(void);
+void test_certificates(void);
+void test_parties(void);
+void test_payment(void);
+void test_exchange(void);
 
 #endif

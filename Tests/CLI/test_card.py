@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from program import (
+    EW,
     MESSAGE,
     RATE,
     await_sound,
@@ -120,3 +121,23 @@ def test_clipping_gets_a_hint():
     load(np.random.default_rng(1).choice([-1.0, 1.0], RATE))
     with listening() as listener:
         assert b"clips" in listener.stderr.readline()
+
+
+def test_a_payment_plays_on_after_an_underrun_on_cards_of_two_rates(card):
+    card("S16_LE", 44100, 2)
+    with Path("alsa.conf").open("a") as config:
+        config.write("""
+            pcm.ear { type card file "room.raw" format "S16_LE" rate "48000" channels "2" }
+            pcm.both { type asym playback.pcm "default" capture.pcm "ear" }
+        """)
+    with running("demo", "--live", "--device", "both") as demo:
+        assert any(b"plays the amount" in line for line in demo.stdout)
+        freeze(demo, 0.8)
+        repeats = (line for line in demo.stdout if b"plays it again" in line)
+        # A busy machine may break one off.
+        for _ in zip(range(5), repeats, strict=False):
+            heard = saved(played().reshape(-1, 2), rate=44100)
+            decoded = subprocess.run([EW, "decode", heard], capture_output=True, check=False).stdout
+            if "Corner Café".encode() in decoded:
+                return
+    pytest.fail("no whole offer was played")

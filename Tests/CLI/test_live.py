@@ -128,7 +128,7 @@ def test_a_device_that_vanishes_is_an_error(monkeypatch):
     assert "stopped working" in talk
 
 
-@pytest.mark.parametrize("command", [("send", "hi"), ("listen",)])
+@pytest.mark.parametrize("command", [("send", "hi"), ("listen",), ("demo", "--live")])
 def test_missing_devices_get_an_error_without_alsas_chatter(command):
     for device, cause in ("absent", "no such device"), ("unplugged", "refused"):
         first, second = refusal(*command, "--device", device).splitlines()
@@ -143,3 +143,18 @@ def test_devices():
     ]
     assert default["plays"] and default["records"]
     assert default["description"] in ew("devices").stdout.decode()
+
+
+def test_a_payment_completes_live():
+    [result] = json_lines(ew("demo", "--live", "--json", "--record", "pay.wav").stdout)
+    assert result["outcome"] == "approved"
+    assert "Corner Café".encode() in ew("decode", "pay.wav").stdout
+
+
+def test_a_live_payment_survives_a_stall():
+    with running("demo", "--live") as demo:
+        assert any(b"checks the certificate" in line for line in demo.stdout)
+        freeze(demo, 0.8)
+        status, story, _ = outcome(demo)
+    assert status == 0
+    assert b"shows: approved" in story

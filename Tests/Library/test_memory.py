@@ -1,6 +1,8 @@
 """The memory that the library asks for, at every sample rate."""
 
-from libewallet import CONSTANTS, PROFILES, size
+import ctypes
+
+from libewallet import CONSTANTS, PROFILES, call, size
 
 RATES = range(min(profile.min_rate for profile in PROFILES.values()), CONSTANTS["MAX_RATE"] + 1)
 
@@ -14,3 +16,12 @@ def test_receiver_for_tap_and_tones_fits_32000_bytes():
 def test_max_sizes_are_enough_for_every_profile_at_once():
     assert max(size("sender", [], rate) for rate in RATES) <= CONSTANTS["SENDER_MAX_SIZE"]
     assert max(size("receiver", [], rate) for rate in RATES) <= CONSTANTS["RECEIVER_MAX_SIZE"]
+
+
+def test_max_size_is_enough_for_a_link_with_every_profile():
+    needed, largest = ctypes.c_size_t(), 0
+    lowest = min(PROFILES[name].min_rate for name in ["counter", "tap", "noisy", "tones"])
+    for rate in range(lowest, RATES.stop):
+        call("link_size", 0, rate, ctypes.c_size_t(0), ctypes.byref(needed))
+        largest = max(largest, needed.value)
+    assert 0 < largest <= CONSTANTS["LINK_MAX_SIZE"]

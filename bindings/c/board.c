@@ -65,7 +65,8 @@ size_t board_load(const char *name, void *bytes, size_t least, size_t most) {
   int file = open(name, O_RDONLY);
   ssize_t count = file < 0 ? -1 : read(file, bytes, most);
   if (count < 0) fail(name, strerror(errno));
-  if ((size_t)count < least || read(file, &extra, 1) != 0) fail(name, "the file has the wrong size");
+  if ((size_t)count < least || read(file, &extra, 1) != 0)
+    fail(name, "the file has the wrong size");
   close(file);
   return (size_t)count;
 }

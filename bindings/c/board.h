@@ -15,7 +15,7 @@ int board_sound(const int16_t speaker[BLOCK], int16_t microphone[BLOCK]);
 /* YOUR RANDOM SOURCE. Up to 256 bytes that nobody can guess. */
 void board_random(void *bytes, size_t count);
 
-/* YOUR STORED COUNTER. A number above all before it, safe from a power cut before it is returned. */
+/* YOUR STORED COUNTER. A number above all before it, and already safe from a power cut. */
 uint64_t board_count(const char *name);
 
 /* YOUR STORAGE. What is written is safe from a power cut on return, and for this user alone. */

@@ -43,7 +43,8 @@ static void certify(const char *name, const char *merchant, const char *terminal
 
   uint8_t certificate[EW_CERTIFICATE_MAX_SIZE];
   size_t length;
-  check("certificate", ew_certificate_issue(&secret, &who, certificate, sizeof certificate, &length));
+  check("certificate",
+        ew_certificate_issue(&secret, &who, certificate, sizeof certificate, &length));
   board_create("terminal.certificate", certificate, length);
 }
 
