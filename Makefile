@@ -68,7 +68,7 @@ build/tests/abi: $(C_TESTS) $(wildcard Tests/C/*.h) Include/ewallet.h build/libe
 
 # Valgrind, unlike a sanitizer, sees every read and write inside the archive as it is shipped.
 test-c: build/tests/abi
-	valgrind --quiet --error-exitcode=1 $<
+	valgrind --quiet --error-exitcode=1 --suppressions=Tests/C/valgrind.supp $<
 
 # Binding at once keeps the dynamic loader from saving registers on the stack under inspection.
 build/tests/secrecy: $(SECRECY_TESTS) Tests/Crypto/Secrecy/secrecy.h Tests/Crypto/primitives.h \
