@@ -267,7 +267,7 @@ public struct Client: ~Copyable {
       }
       acknowledged = watch.rung
       // A little less than the service's, so that its next offer is acknowledged in time.
-      holding.start(Timing.hold - 2 * Timing.offerGap)
+      holding.start(Timing.hold - 2 * Timing.heldOfferGap)
     }
   }
 }

@@ -14,6 +14,7 @@ struct OfferSchedule {
   init(top: Rung) { self.top = top }
 
   var isSilent: Bool { top.isSilent }
+  var gap: UInt32 { holding.isOver ? Timing.offerGap : Timing.heldOfferGap }
 
   mutating func advance(by elapsed: UInt32) { holding.advance(by: elapsed) }
 

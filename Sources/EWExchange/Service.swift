@@ -186,7 +186,7 @@ public struct Service: ~Copyable {
     else { return nil }
     if envelope.kind == .heard, stage == .offering {
       offers.stay(on: rung)
-      pacer.hold(for: Timing.offerGap)
+      pacer.hold(for: offers.gap)
     }
     guard awaitingAgreement == nil, inbox.fits(message.count) else { return nil }
     switch envelope.kind {
@@ -259,7 +259,7 @@ public struct Service: ~Copyable {
       pacer.play(message, on: rung, thenHold: stage == .offering ? Timing.yield : 0, &channel)
     } else if stage == .offering {
       let rung = offers.next(of: channel.ladder)
-      pacer.play(offerMessage.bytes, on: rung, thenHold: Timing.offerGap, &channel)
+      pacer.play(offerMessage.bytes, on: rung, thenHold: offers.gap, &channel)
     }
   }
 }

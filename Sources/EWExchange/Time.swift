@@ -48,11 +48,14 @@ struct Timer {
 public enum Timing {
   /// After an offer: time for a reply to arrive and for its preamble to be recognised.
   static var offerGap: UInt32 { 1200 }
+  /// The same once a client has the offer. It is well beyond `answerWait`, so that a reply that
+  /// collided with the offer is repeated before the offer is.
+  static var heldOfferGap: UInt32 { 2000 }
   /// After a request: the same for its answer, which may come `grace` late.
   static var answerWait: UInt32 { 1050 }
   /// After a frame between others: time for their next one to begin.
   static var yield: UInt32 { 500 }
-  /// The most that is added at random to each of those three.
+  /// The most that is added at random to each of those four.
   static var jitter: UInt32 { 400 }
   /// An owner who answers this quickly saves the "pending" message.
   static var grace: UInt32 { 200 }

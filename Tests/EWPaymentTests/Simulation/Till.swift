@@ -106,7 +106,9 @@ final class Till {
       world.note(.expired)
       rest()
     case .keyNeeded(let peer): element = (peer, world.now + world.dice.roll(0...1500))
-    case .authorize(let card): try authorize(card, offer!)
+    case .authorize(let card):
+      guard let offer else { return world.require(false, "authorised after the last sale") }
+      try authorize(card, offer)
     case .outcome(let outcome):
       world.require(offer?.outcome == nil, "an offer had two outcomes")
       offer?.outcome = outcome
