@@ -52,7 +52,8 @@ int main(void) {
   REQUIRE(!ew_terminal_charge(till, &amount, GOLDEN_SALE_ID, &terms, &till_fresh));
   for (uint32_t ms = 0; ew_wallet_poll(wallet, ms, GOLDEN_TODAY, &event) != EW_EVENT_OFFER;) {
     REQUIRE((ms += 10) < 1000 && ew_terminal_poll(till, ms, &event) >= 0);
-    REQUIRE(!ew_link_pull(till_link, sound, 480, &length) && !ew_link_push(wallet_link, sound, 480));
+    REQUIRE(!ew_link_pull(till_link, sound, 480, &length));
+    REQUIRE(!ew_link_push(wallet_link, sound, 480));
   }
   REQUIRE(event.check_code == GOLDEN_CHECK_CODE);
   REQUIRE(!ew_wallet_approve(wallet, event.offer_id, &card, &wallet_fresh, made, sizeof made,
