@@ -38,7 +38,7 @@ enum Family: UInt8 {
             headerSymbols: 3,
             chords: Chords(grid: .short, count: 10, lanes: 6, firstBin: 19, spacing: 2, root: 6)))
       case .noisy:
-        .ofdm(OFDMLayout(grid: .short, firstBin: 64, carriers: 48, pilots: 4, headerSymbols: 5))
+        .ofdm(OFDMLayout(grid: .short, firstBin: 60, carriers: 36, pilots: 6, headerSymbols: 6))
       case .silentFar:
         .fsk(
           FSKLayout(

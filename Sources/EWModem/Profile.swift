@@ -25,13 +25,13 @@ public enum Profile: UInt8, Sendable {
     @inline(never) get {
       switch self {
       case .desk: Row(family: .wide, variant: 1, constellation: .qam16, codeRate: 65, crest: 180)
-      case .counter: Row(family: .wide, constellation: .qpsk, codeRate: 65, crest: 150)
+      case .counter: Row(family: .wide, constellation: .qpsk, codeRate: 56, crest: 140)
       case .tap: Row(family: .tap, constellation: .qpsk, codeRate: 57, crest: 140)
-      case .room: Row(family: .room, constellation: .bpsk, codeRate: 30, crest: 120)
-      case .noisy: Row(family: .noisy, constellation: .bpsk, codeRate: 31, crest: 110)
+      case .room: Row(family: .room, constellation: .bpsk, codeRate: 24, crest: 110)
+      case .noisy: Row(family: .noisy, constellation: .bpsk, codeRate: 31, crest: 100)
       case .hall: Row(family: .hall, codeRate: 64, crest: 130)
       case .tones: Row(family: .tones, codeRate: 58, crest: 110)
-      case .silent: Row(family: .silent, constellation: .qpsk, codeRate: 72, crest: 150)
+      case .silent: Row(family: .silent, constellation: .qpsk, codeRate: 57, crest: 130)
       case .silentFar: Row(family: .silentFar, codeRate: 60, crest: 100)
       case .landline: Row(family: .landline, constellation: .qam16, codeRate: 70, crest: 185)
       }

@@ -4,7 +4,7 @@ struct OFDMLayout {
   var grid: Grid
   var firstBin: Int
   var carriers: Int
-  /// At most 4.
+  /// At most 6.
   var pilots: Int
   var headerSymbols: Int
   /// A carrier's gain is expected to wander by 2^-fading of its power in each symbol.

@@ -9,14 +9,14 @@ import EWSignal
 /// a loud part of the band matters.
 struct PilotDetector {
   /// Noise passes once in e^threshold looks.
-  private static var threshold: Int32 { 14 }
+  private static var threshold: Int32 { 12 }
 
   private let family: Family
   private let layout: OFDMLayout
   /// For each of the last looks, how well it matched each pilot: Q7 phasors, summed over carriers.
   private let matches: Region<Complex>
   /// For each carrier, the quarter turns from the one below: two bits for each pilot.
-  private let turns: Region<UInt8>
+  private let turns: Region<UInt16>
 
   init(_ family: Family, _ layout: OFDMLayout, in arena: inout Arena) {
     self.family = family
@@ -29,7 +29,7 @@ struct PilotDetector {
         let index = pilot * layout.carriers + carrier
         packed |= ((scrambler.pair(index) - scrambler.pair(index - 1)) & 3) << (2 * pilot)
       }
-      return UInt8(packed)
+      return UInt16(packed)
     }
   }
 
@@ -62,7 +62,7 @@ struct PilotDetector {
 
   private func match(_ spectrum: RealSpectrum, into sums: Region<Complex>) {
     // Sorted by pilot and by the turn expected, so that each quarter is undone only once.
-    var sorted = InlineArray<16, Complex>(repeating: .zero)
+    var sorted = InlineArray<24, Complex>(repeating: .zero)
     var below = spectrum[layout.firstBin].direction
     for carrier in 1..<layout.carriers {
       let phase = spectrum[layout.firstBin &+ carrier].direction

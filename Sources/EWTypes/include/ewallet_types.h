@@ -45,7 +45,7 @@
 #define EW_PROFILE_SILENT 0x080u     /* inaudible, near a till */
 #define EW_PROFILE_SILENT_FAR 0x100u /* inaudible, across a room */
 #define EW_PROFILE_LANDLINE 0x200u   /* a telephone line, or any 8 kHz path */
-/* As a set: every profile that fits the sample rate. */
+/* As a set: all of those ten that fit the sample rate. A later profile must be asked for by name. */
 #define EW_EVERY_PROFILE 0u
 
 #define EW_MIN_RATE 8000     /* samples a second */
@@ -61,7 +61,7 @@
 
 /* Bytes that are enough for any profiles and any rate, in this version and later ones. */
 #define EW_SENDER_MAX_SIZE 16384
-#define EW_RECEIVER_MAX_SIZE 64000
+#define EW_RECEIVER_MAX_SIZE 65536
 
 /* Declares aligned memory for an object: static EW_MEMORY(memory, EW_RECEIVER_MAX_SIZE); */
 #define EW_MEMORY(name, bytes) uint64_t name[((bytes) + 7) / 8]
