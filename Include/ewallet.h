@@ -653,10 +653,11 @@ int32_t ew_terminal_charge(ew_terminal *terminal, const ew_money *amount, const 
 int32_t ew_terminal_poll(ew_terminal *terminal, uint32_t now_ms, ew_event *event);
 
 /* Gives the acquirer's answer: approved, declined or unknown. It cannot be changed afterwards.
+ * `offer_id` is EW_EVENT_AUTHORIZE's, so that a late answer cannot land on the next sale.
  *
- * Errors: EW_ERROR_ORDER unless EW_EVENT_AUTHORIZE is waiting for it, so also once the terminal has
+ * Errors: EW_ERROR_ORDER unless that event is waiting for it, so also once the terminal has
  * said unknown by itself; EW_ERROR_ARGUMENT, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG. */
-int32_t ew_terminal_decide(ew_terminal *terminal, const ew_outcome *outcome);
+int32_t ew_terminal_decide(ew_terminal *terminal, uint64_t offer_id, const ew_outcome *outcome);
 
 /* Withdraws the offer. EW_OK means that no card will be taken for it.
  *
@@ -817,10 +818,11 @@ int32_t ew_service_offer(ew_service *service, const void *payload, size_t length
  *   EW_EVENT_FINISHED  No request has come for 30 s, and the keys are wiped. */
 int32_t ew_service_poll(ew_service *service, uint32_t now_ms, ew_event *event);
 
-/* Seals the one answer to the request. It may be empty.
+/* Seals the one answer to the request whose event had this `offer_id`. It may be empty.
  *
- * Errors: EW_ERROR_ORDER unless a request is waiting for it, EW_ERROR_TOO_LONG. */
-int32_t ew_service_answer(ew_service *service, const void *payload, size_t length);
+ * Errors: EW_ERROR_ORDER unless that request is waiting for it, EW_ERROR_TOO_LONG. */
+int32_t ew_service_answer(ew_service *service, uint64_t offer_id, const void *payload,
+                          size_t length);
 
 /* As ew_terminal_cancel(). */
 int32_t ew_service_cancel(ew_service *service);

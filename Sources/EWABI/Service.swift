@@ -89,18 +89,20 @@ public func ew_service_poll(
   }
 }
 
-/// Seals the one answer to the request. It may be empty.
+/// Seals the one answer to the request whose event had this `offer_id`. It may be empty.
 ///
-/// Errors: EW_ERROR_ORDER unless a request is waiting for it, EW_ERROR_TOO_LONG.
+/// Errors: EW_ERROR_ORDER unless that request is waiting for it, EW_ERROR_TOO_LONG.
 @_cdecl("ew_service_answer")
 public func ew_service_answer(
-  _ service: ServiceHandle?, _ payload: UnsafeRawPointer?, _ length: Int
+  _ service: ServiceHandle?, _ offerId: UInt64, _ payload: UnsafeRawPointer?, _ length: Int
 )
   -> Int32
 {
   secretly { () throws(Failure) in
     try Party<Service>.with(service) { service, _ throws(Failure) in
-      try service.answer(bytes(payload, length))
+      let payload = try bytes(payload, length)
+      guard service.isLatest(offerID: offerId) else { throw .order }
+      try service.answer(payload)
     }
   }
 }

@@ -94,16 +94,21 @@ public func ew_terminal_poll(
 }
 
 /// Gives the acquirer's answer: approved, declined or unknown. It cannot be changed afterwards.
+/// `offerId` is EW_EVENT_AUTHORIZE's, so that a late answer cannot land on the next sale.
 ///
-/// Errors: EW_ERROR_ORDER unless EW_EVENT_AUTHORIZE is waiting for it, so also once the terminal has
+/// Errors: EW_ERROR_ORDER unless that event is waiting for it, so also once the terminal has
 /// said unknown by itself; EW_ERROR_ARGUMENT, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG.
 @_cdecl("ew_terminal_decide")
-public func ew_terminal_decide(_ terminal: TerminalHandle?, _ outcome: UnsafePointer<ew_outcome>?)
+public func ew_terminal_decide(
+  _ terminal: TerminalHandle?, _ offerId: UInt64, _ outcome: UnsafePointer<ew_outcome>?
+)
   -> Int32
 {
   secretly { () throws(Failure) in
     try Party<Terminal>.with(terminal) { terminal, _ throws(Failure) in
-      try terminal.decide(Outcome(outcome))
+      let outcome = try Outcome(outcome)
+      guard terminal.service.isLatest(offerID: offerId) else { throw .order }
+      try terminal.decide(outcome)
     }
   }
 }

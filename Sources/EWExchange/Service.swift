@@ -61,6 +61,8 @@ public struct Service: ~Copyable {
   /// The latest offer.
   public var offer: Offer? { try? Offer(offerMessage.bytes) }
 
+  public func isLatest(offerID: UInt64) -> Bool { keys.handshake.id == offerID }
+
   /// Whether a request waits for its answer.
   public var isDeciding: Bool { stage == .deciding || stage == .overdue }
 

@@ -24,7 +24,7 @@ static void converse(size_t most) {
         EW_ERROR_TOO_LONG);
   EQUAL(ew_service_offer(service->object, NULL, 1, &usual_terms, fresh(2)), EW_ERROR_NULL);
   EQUAL(ew_service_offer(service->object, NULL, 0, &usual_terms, fresh(1)), EW_ERROR_COUNTER);
-  EQUAL(ew_service_answer(service->object, NULL, 0), EW_ERROR_ORDER);
+  EQUAL(ew_service_answer(service->object, service->event.offer_id, NULL, 0), EW_ERROR_ORDER);
   EQUAL(ew_service_agree(service->object, NULL), EW_ERROR_ORDER);
   gets(client, EW_EVENT_OFFER, most);
 
@@ -39,14 +39,15 @@ static void converse(size_t most) {
 
   EQUAL(ew_service_offer(service->object, NULL, 0, &usual_terms, fresh(2)), EW_ERROR_ORDER);
   EQUAL(ew_service_cancel(service->object), EW_ERROR_ORDER);
-  EQUAL(ew_service_answer(service->object, over, most + 1), EW_ERROR_TOO_LONG);
-  OK(ew_service_answer(service->object, NULL, 0));
+  EQUAL(ew_service_answer(service->object, service->event.offer_id, over, most + 1), EW_ERROR_TOO_LONG);
+  EQUAL(ew_service_answer(service->object, service->event.offer_id + 1, "", 0), EW_ERROR_ORDER);
+  OK(ew_service_answer(service->object, service->event.offer_id, NULL, 0));
   gets(client, EW_EVENT_ANSWER, 0);
 
   EQUAL(ew_client_ask(client->object, over, most + 1), EW_ERROR_TOO_LONG);
   OK(ew_client_ask(client->object, NULL, 0));
   gets(service, EW_EVENT_REQUEST, 0);
-  OK(ew_service_answer(service->object, full, most));
+  OK(ew_service_answer(service->object, service->event.offer_id, full, most));
   gets(client, EW_EVENT_ANSWER, most);
   OK(ew_client_stop(client->object));
   EQUAL(ew_client_ask(client->object, NULL, 0), EW_ERROR_ORDER);

@@ -16,7 +16,7 @@ static void link_calls_give(void *link, int32_t error) {
 static void terminal_calls_give(void *terminal, int32_t error) {
   EQUAL(ew_terminal_charge(terminal, &price, "S1", &usual_terms, fresh(1)), error);
   EQUAL(ew_terminal_poll(terminal, 0, &(ew_event){.size = sizeof(ew_event)}), error);
-  EQUAL(ew_terminal_decide(terminal, &approval), error);
+  EQUAL(ew_terminal_decide(terminal, 0, &approval), error);
   EQUAL(ew_terminal_cancel(terminal), error);
   EQUAL(ew_terminal_agree(terminal, NULL), error);
 }
@@ -34,7 +34,7 @@ static void wallet_calls_give(void *wallet, int32_t error) {
 static void service_calls_give(void *service, int32_t error) {
   EQUAL(ew_service_offer(service, "a", 1, &usual_terms, fresh(1)), error);
   EQUAL(ew_service_poll(service, 0, &(ew_event){.size = sizeof(ew_event)}), error);
-  EQUAL(ew_service_answer(service, "a", 1), error);
+  EQUAL(ew_service_answer(service, 0, "a", 1), error);
   EQUAL(ew_service_cancel(service), error);
   EQUAL(ew_service_agree(service, NULL), error);
 }

@@ -61,13 +61,14 @@ static void both_sides_see_one_sale(void) {
   EQUAL(next_event(&room, till), EW_EVENT_AUTHORIZE);
   CHECK(memcmp(till->event.card, &test_card, sizeof test_card) == 0);
   SAME(till->event.label->masked, "411111******1111");
-  OK(ew_terminal_decide(till->object, &approval));
+  EQUAL(ew_terminal_decide(till->object, offered.offer_id + 1, &approval), EW_ERROR_ORDER);
+  OK(ew_terminal_decide(till->object, till->event.offer_id, &approval));
   ends_as(till, EW_OUTCOME_APPROVED, "00");
   ends_as(payer, EW_OUTCOME_APPROVED, "00");
   SAME(shown->outcome->authorization_code, "A1B2C3");
   SAME(shown->outcome->text, "Thank you");
 
-  EQUAL(ew_terminal_decide(till->object, &approval), EW_ERROR_ORDER);
+  EQUAL(ew_terminal_decide(till->object, till->event.offer_id, &approval), EW_ERROR_ORDER);
   EQUAL(ew_terminal_charge(till->object, &price, "S1", &usual_terms, fresh(2)),
         EW_ERROR_ALREADY_PAID);
   EQUAL(event_after(&room, till, 30000), EW_EVENT_FINISHED);
@@ -96,7 +97,7 @@ static void the_card_is_handed_over_once_and_then_gone(void) {
   EQUAL(event_after(&room, till, 0), EW_EVENT_NONE);
   CHECK(!holds_card(till));
   ew_outcome refusal = {.size = sizeof refusal, .kind = EW_OUTCOME_DECLINED};
-  OK(ew_terminal_decide(till->object, &refusal));
+  OK(ew_terminal_decide(till->object, till->event.offer_id, &refusal));
   ends_as(till, EW_OUTCOME_DECLINED, "05");
   CHECK(!till->event.card && till->event.label);
   ends_as(payer, EW_OUTCOME_DECLINED, "05");
@@ -116,7 +117,7 @@ static void bad_sales_are_refused(void) {
   open_shop(till_credentials(EW_APPLICATION_PAYMENT));
   SALE_GIVES(newness = fresh(0), EW_ERROR_COUNTER);
   EQUAL(ew_terminal_cancel(till->object), EW_ERROR_ORDER);
-  EQUAL(ew_terminal_decide(till->object, &approval), EW_ERROR_ORDER);
+  EQUAL(ew_terminal_decide(till->object, till->event.offer_id, &approval), EW_ERROR_ORDER);
   EQUAL(ew_terminal_agree(till->object, NULL), EW_ERROR_ORDER);
   offer("12345678901234567890", 5);
   SALE_GIVES(newness = fresh(5), EW_ERROR_COUNTER);
@@ -150,7 +151,7 @@ static void bad_sales_are_refused(void) {
     ew_outcome *outcome = guarded(sizeof *outcome);          \
     *outcome = approval;                                     \
     change;                                                  \
-    EQUAL(ew_terminal_decide(till->object, outcome), error); \
+    EQUAL(ew_terminal_decide(till->object, till->event.offer_id, outcome), error); \
   } while (0)
 
 static void a_sale_without_a_good_decision_ends_unknown(void) {
@@ -174,7 +175,7 @@ static void a_sale_without_a_good_decision_ends_unknown(void) {
   ends_as(payer, EW_OUTCOME_UNKNOWN, "");
   room.now += 45000;
   ends_as(till, EW_OUTCOME_UNKNOWN, "68");
-  EQUAL(ew_terminal_decide(till->object, &approval), EW_ERROR_ORDER);
+  EQUAL(ew_terminal_decide(till->object, till->event.offer_id, &approval), EW_ERROR_ORDER);
 
   *payer = new_wallet(1);
   OK(ew_wallet_remember(payer->object, record, record_length, 1));

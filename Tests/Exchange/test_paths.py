@@ -174,6 +174,6 @@ def test_an_application_sends_long_messages_in_rounds():
         request, answer = map(rng.bytes, sizes)
         client.send("ask", request) if round else client.reply(offer, request)
         assert wait(stage, service, "REQUEST").payload == request
-        service.send("answer", answer)
+        service.answer(answer)
         assert wait(stage, client, "ANSWER").payload == answer
     assert len(service.all("REQUEST")) == len(client.all("ANSWER")) == 4

@@ -94,7 +94,7 @@ def test_our_wallet_pays_their_terminal(kind, payload, shown):
 
 def test_their_client_asks_our_service_in_rounds():
     ours = parties.Party("kiosk", max_bytes=20).serving("service", parties.certificate(PRIVATE))
-    ours.react = lambda event: event.kind == "REQUEST" and ours.send("answer", event.payload[::-1])
+    ours.react = lambda event: event.kind == "REQUEST" and ours.answer(event.payload[::-1])
     stage = Stage(ours, air := Loudspeaker())
     ours.offer(b"menu")
     client = documented.Client(PRIVATE, ISSUER, air.hear(stage, OFFER))

@@ -15,7 +15,8 @@ def test_receiver_for_tap_and_tones_fits_32000_bytes():
 
 def test_max_sizes_are_enough_for_every_profile_at_once():
     assert max(size("sender", [], rate) for rate in RATES) <= CONSTANTS["SENDER_MAX_SIZE"]
-    assert max(size("receiver", [], rate) for rate in RATES) <= CONSTANTS["RECEIVER_MAX_SIZE"]
+    assert max(size("receiver", [], rate) for rate in RATES) <= 64_000
+    assert CONSTANTS["RECEIVER_MAX_SIZE"] >= 64_000
 
 
 def test_max_size_is_enough_for_a_link_with_every_profile():

@@ -208,7 +208,10 @@ class Party:
         self.call("charge", byref(amount), sale_id, byref(terms), self._fresh())
 
     def decide(self, outcome: Outcome) -> None:
-        self.call("decide", byref(outcome))
+        self.call("decide", c_uint64(self.events[-1].offer_id), byref(outcome))
+
+    def answer(self, payload: bytes) -> None:
+        self.call("answer", c_uint64(self.events[-1].offer_id), payload, c_size_t(len(payload)))
 
     def approve(self, offer: Event, card: Card = CARD) -> bytes:
         """Approves and pays, and returns the record."""

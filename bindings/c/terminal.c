@@ -46,7 +46,7 @@ static void authorize(const ew_event *sale) {
                         .kind = EW_OUTCOME_APPROVED,
                         .authorization_code = "TEST",
                         .text = "No money moved"};
-  check("outcome", ew_terminal_decide(terminal, &outcome));
+  check("outcome", ew_terminal_decide(terminal, sale->offer_id, &outcome));
 }
 
 static void conclude(const ew_event *sale) {

@@ -80,11 +80,11 @@ final class DemoPayment: Talker {
     switch event {
     case .offering(let offer):
       try tell("terminal", "asks for \(offer.amount.text), with check code \(offer.checkCode)")
-    case .authorize(_, let card):
+    case .authorize(let offer, let card):
       terminalVoice.line = .answer
       try tell("terminal", "opens the card: \(card.label.text)")
       try terminal.decide(
-        Outcome(kind: .approved, authorizationCode: "DEMO", text: "No money moved"))
+        Outcome(kind: .approved, authorizationCode: "DEMO", text: "No money moved"), of: offer)
       try tell("acquirer", "is only pretended, and approves at once")
     case .expired where approvedAt == nil:
       let trouble = try wallet.link.status().trouble

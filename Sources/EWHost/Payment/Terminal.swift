@@ -56,9 +56,9 @@ final class Terminal {
     try nextEvent(poll: { ew_terminal_poll(object.handle, now, &$0) }, translate: Self.event)
   }
 
-  func decide(_ outcome: Outcome) throws {
+  func decide(_ outcome: Outcome, of offer: Offer) throws {
     var raw = try outcome.raw()
-    try checked(ew_terminal_decide(object.handle, &raw))
+    try checked(ew_terminal_decide(object.handle, offer.id, &raw))
   }
 
   /// Withdraws the offer. False if none is open, as when a card has already been taken.

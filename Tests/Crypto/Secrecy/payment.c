@@ -75,7 +75,7 @@ static int payment(void) {
   for (uint32_t now = 0; now < 1000 && !failed; now += 10) {
     carry_sound();
     if (ew_terminal_poll(terminal, now, &event) == EW_EVENT_AUTHORIZE)
-      must(ew_terminal_decide(terminal, &approval));
+      must(ew_terminal_decide(terminal, event.offer_id, &approval));
     switch (ew_wallet_poll(wallet, now, TODAY, &event)) {
     case EW_EVENT_OFFER:
       must(ew_wallet_approve(wallet, event.offer_id, &card, new_fresh(), record, sizeof record,
