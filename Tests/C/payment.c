@@ -68,7 +68,7 @@ static void both_sides_see_one_sale(void) {
   SAME(shown->outcome->authorization_code, "A1B2C3");
   SAME(shown->outcome->text, "Thank you");
 
-  EQUAL(ew_terminal_decide(till->object, till->event.offer_id, &approval), EW_ERROR_ORDER);
+  EQUAL(ew_terminal_decide(till->object, offered.offer_id, &approval), EW_ERROR_ORDER);
   EQUAL(ew_terminal_charge(till->object, &price, "S1", &usual_terms, fresh(2)),
         EW_ERROR_ALREADY_PAID);
   EQUAL(event_after(&room, till, 30000), EW_EVENT_FINISHED);
@@ -250,6 +250,7 @@ static void a_secure_element_may_fail_and_then_answer(void) {
   ew_test_x25519(shared.bytes, till_secret.bytes, till->event.peer_key->bytes);
   OK(ew_terminal_agree(till->object, &shared));
   EQUAL(next_event(&room, till), EW_EVENT_AUTHORIZE);
+  uint64_t offer_id = till->event.offer_id;
   SAME(till->event.card->number, CARD_NUMBER);
   CHECK(!holds(till, &shared, sizeof shared));
 }
