@@ -97,7 +97,7 @@ extern "C" {
 #define EW_PROFILE_SILENT 0x080u     /* inaudible, near a till */
 #define EW_PROFILE_SILENT_FAR 0x100u /* inaudible, across a room */
 #define EW_PROFILE_LANDLINE 0x200u   /* a telephone line, or any 8 kHz path */
-/* As a set: every profile that fits the sample rate. */
+/* As a set: all of those ten that fit the sample rate. A later profile must be asked for by name. */
 #define EW_EVERY_PROFILE 0u
 
 #define EW_MIN_RATE 8000     /* samples a second */
@@ -113,7 +113,7 @@ extern "C" {
 
 /* Bytes that are enough for any profiles and any rate, in this version and later ones. */
 #define EW_SENDER_MAX_SIZE 16384
-#define EW_RECEIVER_MAX_SIZE 64000
+#define EW_RECEIVER_MAX_SIZE 65536
 
 /* Declares aligned memory for an object: static EW_MEMORY(memory, EW_RECEIVER_MAX_SIZE); */
 #define EW_MEMORY(name, bytes) uint64_t name[((bytes) + 7) / 8]
@@ -656,8 +656,8 @@ int32_t ew_terminal_init(void *memory, size_t size, ew_link *link,
  *
  * Errors: EW_ERROR_ORDER between EW_EVENT_AUTHORIZE and EW_EVENT_OUTCOME, EW_ERROR_ALREADY_PAID,
  * EW_ERROR_COUNTER, EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_AMOUNT, EW_ERROR_CURRENCY,
- * EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG, EW_ERROR_DATE, and EW_ERROR_PROFILE if the link has none
- * for the terms. */
+ * EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG, EW_ERROR_DATE, EW_ERROR_ARGUMENT for terms out of range,
+ * and EW_ERROR_PROFILE if the link has none for the terms. */
 int32_t ew_terminal_charge(ew_terminal *terminal, const ew_money *amount, const char *sale_id,
                            const ew_terms *terms, const ew_fresh *fresh);
 
@@ -675,10 +675,11 @@ int32_t ew_terminal_charge(ew_terminal *terminal, const ew_money *amount, const 
 int32_t ew_terminal_poll(ew_terminal *terminal, uint32_t now_ms, ew_event *event);
 
 /* Gives the acquirer's answer: approved, declined or unknown. It cannot be changed afterwards.
+ * `offer_id` is EW_EVENT_AUTHORIZE's, so that a late answer cannot land on the next sale.
  *
- * Errors: EW_ERROR_ORDER unless EW_EVENT_AUTHORIZE is waiting for it, so also once the terminal has
+ * Errors: EW_ERROR_ORDER unless that event is waiting for it, so also once the terminal has
  * said unknown by itself; EW_ERROR_ARGUMENT, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG. */
-int32_t ew_terminal_decide(ew_terminal *terminal, const ew_outcome *outcome);
+int32_t ew_terminal_decide(ew_terminal *terminal, uint64_t offer_id, const ew_outcome *outcome);
 
 /* Withdraws the offer. EW_OK means that no card will be taken for it.
  *
@@ -703,7 +704,7 @@ int32_t ew_wallet_size(size_t *size);
  * `link`. It copies the public keys of the issuers that it is to trust, up to EW_MAX_ISSUERS, and
  * `device_secret`, which is random and kept for good.
  *
- * Errors: EW_ERROR_MEMORY, EW_ERROR_KEY. */
+ * Errors: EW_ERROR_MEMORY, EW_ERROR_KEY, EW_ERROR_ARGUMENT above EW_MAX_ISSUERS. */
 int32_t ew_wallet_init(void *memory, size_t size, ew_link *link, const ew_key *issuers,
                        size_t issuer_count, const ew_key *device_secret, ew_wallet **wallet);
 
@@ -781,7 +782,8 @@ int32_t ew_card_parse_expiry(const char *text, ew_card *card);
  * That is also done for one that is merely expired. A card is good through its month's last day.
  *
  * Errors: EW_ERROR_CARD_NUMBER, EW_ERROR_CARD_LENGTH, EW_ERROR_SECURITY_CODE,
- * EW_ERROR_CARD_EXPIRED, EW_ERROR_DATE, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG. */
+ * EW_ERROR_CARD_EXPIRED, EW_ERROR_DATE, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG, EW_ERROR_ARGUMENT.
+ */
 int32_t ew_card_check(const ew_card *card, uint32_t today, ew_card_label *label);
 
 /* ---- Keys and certificates ------------------------------------------------------------------- */
@@ -808,7 +810,7 @@ int32_t ew_certificate_issue(const ew_key *issuer_secret, const ew_identity *ide
  * `*identity`. That is also done for one that is merely expired.
  *
  * Errors: EW_ERROR_VERSION, EW_ERROR_CERTIFICATE, EW_ERROR_UNTRUSTED,
- * EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE. */
+ * EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE, EW_ERROR_ARGUMENT above EW_MAX_ISSUERS. */
 int32_t ew_certificate_check(const void *certificate, size_t length, const ew_key *issuers,
                              size_t issuer_count, uint32_t today, ew_identity *identity);
 
@@ -833,7 +835,7 @@ int32_t ew_service_init(void *memory, size_t size, ew_link *link, size_t max_byt
  * clear, and a client can only be sure of it once an answer has come.
  *
  * Errors: EW_ERROR_ORDER while a request waits for its answer, EW_ERROR_TOO_LONG, EW_ERROR_COUNTER,
- * EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE, EW_ERROR_PROFILE. */
+ * EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE, EW_ERROR_ARGUMENT, EW_ERROR_PROFILE. */
 int32_t ew_service_offer(ew_service *service, const void *payload, size_t length,
                          const ew_terms *terms, const ew_fresh *fresh);
 
@@ -844,10 +846,11 @@ int32_t ew_service_offer(ew_service *service, const void *payload, size_t length
  *   EW_EVENT_FINISHED  No request has come for 30 s, and the keys are wiped. */
 int32_t ew_service_poll(ew_service *service, uint32_t now_ms, ew_event *event);
 
-/* Seals the one answer to the request. It may be empty.
+/* Seals the one answer to the request whose event had this `offer_id`. It may be empty.
  *
- * Errors: EW_ERROR_ORDER unless a request is waiting for it, EW_ERROR_TOO_LONG. */
-int32_t ew_service_answer(ew_service *service, const void *payload, size_t length);
+ * Errors: EW_ERROR_ORDER unless that request is waiting for it, EW_ERROR_TOO_LONG. */
+int32_t ew_service_answer(ew_service *service, uint64_t offer_id, const void *payload,
+                          size_t length);
 
 /* As ew_terminal_cancel(). */
 int32_t ew_service_cancel(ew_service *service);
@@ -869,8 +872,8 @@ int32_t ew_client_size(size_t max_bytes, size_t *size);
 /* Sets up a client in `memory`, listening for offers of one application, and sets `*client` to it.
  * The rest is as for ew_wallet_init().
  *
- * Errors: EW_ERROR_MEMORY, EW_ERROR_KEY, EW_ERROR_TOO_LONG, and EW_ERROR_CAPACITY if the link's
- * `max_bytes` is less. */
+ * Errors: EW_ERROR_CAPACITY if the link's `max_bytes` is less, and those of ew_client_size() and
+ * ew_wallet_init(). */
 int32_t ew_client_init(void *memory, size_t size, ew_link *link, size_t max_bytes,
                        uint32_t application, const ew_key *issuers, size_t issuer_count,
                        const ew_key *device_secret, ew_client **client);

@@ -45,7 +45,7 @@ public func ew_service_init(
 /// clear, and a client can only be sure of it once an answer has come.
 ///
 /// Errors: EW_ERROR_ORDER while a request waits for its answer, EW_ERROR_TOO_LONG, EW_ERROR_COUNTER,
-/// EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE, EW_ERROR_PROFILE.
+/// EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE, EW_ERROR_ARGUMENT, EW_ERROR_PROFILE.
 @_cdecl("ew_service_offer")
 public func ew_service_offer(
   _ service: ServiceHandle?, _ payload: UnsafeRawPointer?, _ length: Int,
@@ -83,24 +83,26 @@ public func ew_service_poll(
         report.add(bytes: bytes)
         kind = EW_EVENT_REQUEST
       }
-      report.add(service.offer)
+      report.add(offer: service.offer)
       return kind
     }
   }
 }
 
-/// Seals the one answer to the request. It may be empty.
+/// Seals the one answer to the request whose event had this `offer_id`. It may be empty.
 ///
-/// Errors: EW_ERROR_ORDER unless a request is waiting for it, EW_ERROR_TOO_LONG.
+/// Errors: EW_ERROR_ORDER unless that request is waiting for it, EW_ERROR_TOO_LONG.
 @_cdecl("ew_service_answer")
 public func ew_service_answer(
-  _ service: ServiceHandle?, _ payload: UnsafeRawPointer?, _ length: Int
+  _ service: ServiceHandle?, _ offerId: UInt64, _ payload: UnsafeRawPointer?, _ length: Int
 )
   -> Int32
 {
   secretly { () throws(Failure) in
     try Party<Service>.with(service) { service, _ throws(Failure) in
-      try service.answer(bytes(payload, length))
+      let payload = try bytes(payload, length)
+      guard service.isLatest(offerID: offerId) else { throw .order }
+      try service.answer(payload)
     }
   }
 }

@@ -38,8 +38,8 @@ public func ew_terminal_init(
 ///
 /// Errors: EW_ERROR_ORDER between EW_EVENT_AUTHORIZE and EW_EVENT_OUTCOME, EW_ERROR_ALREADY_PAID,
 /// EW_ERROR_COUNTER, EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_AMOUNT, EW_ERROR_CURRENCY,
-/// EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG, EW_ERROR_DATE, and EW_ERROR_PROFILE if the link has none
-/// for the terms.
+/// EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG, EW_ERROR_DATE, EW_ERROR_ARGUMENT for terms out of range,
+/// and EW_ERROR_PROFILE if the link has none for the terms.
 @_cdecl("ew_terminal_charge")
 public func ew_terminal_charge(
   _ terminal: TerminalHandle?, _ amount: UnsafePointer<ew_money>?, _ saleId: UnsafePointer<CChar>?,
@@ -72,8 +72,8 @@ public func ew_terminal_poll(
     let report = try Party<Terminal>.report(terminal, to: event)
     return try Party<Terminal>.with(terminal) { terminal, link in
       guard let event = terminal.poll(now: nowMs, on: &link) else { return EW_EVENT_NONE }
-      report.add(terminal.service.offer)
-      report.add(terminal.sale)
+      report.add(offer: terminal.service.offer)
+      report.add(sale: terminal.sale)
       report.add(terminal.label)
       switch event {
       case .offering: return EW_EVENT_OFFER
@@ -94,16 +94,21 @@ public func ew_terminal_poll(
 }
 
 /// Gives the acquirer's answer: approved, declined or unknown. It cannot be changed afterwards.
+/// `offerId` is EW_EVENT_AUTHORIZE's, so that a late answer cannot land on the next sale.
 ///
-/// Errors: EW_ERROR_ORDER unless EW_EVENT_AUTHORIZE is waiting for it, so also once the terminal has
+/// Errors: EW_ERROR_ORDER unless that event is waiting for it, so also once the terminal has
 /// said unknown by itself; EW_ERROR_ARGUMENT, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG.
 @_cdecl("ew_terminal_decide")
-public func ew_terminal_decide(_ terminal: TerminalHandle?, _ outcome: UnsafePointer<ew_outcome>?)
+public func ew_terminal_decide(
+  _ terminal: TerminalHandle?, _ offerId: UInt64, _ outcome: UnsafePointer<ew_outcome>?
+)
   -> Int32
 {
   secretly { () throws(Failure) in
     try Party<Terminal>.with(terminal) { terminal, _ throws(Failure) in
-      try terminal.decide(Outcome(outcome))
+      let outcome = try Outcome(outcome)
+      guard terminal.service.isLatest(offerID: offerId) else { throw .order }
+      try terminal.decide(outcome)
     }
   }
 }
