@@ -86,6 +86,7 @@ static int holds_card(const side *who) {
 static void the_card_is_handed_over_once_and_then_gone(void) {
   hand_over_card();
   CHECK(holds_card(till));
+  uint64_t offer_id = till->event.offer_id;
   EQUAL(event_after(&room, till, 0), EW_EVENT_NONE);
   CHECK(!till->event.card && !holds_card(till) && !holds_card(payer));
   CHECK(!holds_card(&(side){.object = record, .size = record_length}));
@@ -97,7 +98,7 @@ static void the_card_is_handed_over_once_and_then_gone(void) {
   EQUAL(event_after(&room, till, 0), EW_EVENT_NONE);
   CHECK(!holds_card(till));
   ew_outcome refusal = {.size = sizeof refusal, .kind = EW_OUTCOME_DECLINED};
-  OK(ew_terminal_decide(till->object, till->event.offer_id, &refusal));
+  OK(ew_terminal_decide(till->object, offer_id, &refusal));
   ends_as(till, EW_OUTCOME_DECLINED, "05");
   CHECK(!till->event.card && till->event.label);
   ends_as(payer, EW_OUTCOME_DECLINED, "05");
@@ -250,7 +251,6 @@ static void a_secure_element_may_fail_and_then_answer(void) {
   ew_test_x25519(shared.bytes, till_secret.bytes, till->event.peer_key->bytes);
   OK(ew_terminal_agree(till->object, &shared));
   EQUAL(next_event(&room, till), EW_EVENT_AUTHORIZE);
-  uint64_t offer_id = till->event.offer_id;
   SAME(till->event.card->number, CARD_NUMBER);
   CHECK(!holds(till, &shared, sizeof shared));
 }
