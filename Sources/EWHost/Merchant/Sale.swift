@@ -34,6 +34,8 @@ final class Sale {
   private var ending = Ending.cancelled
   /// The time of this turn of the loop, and when the stage began and the card came.
   private var (now, stageStart, cardTime) = (0.0, 0.0, 0.0)
+  /// The offer for which a card came.
+  private var taken: Offer?
   private var soundsBeforeStage = 0
   private var prompt: Prompt?
   private var keypad: Keypad?
@@ -143,7 +145,7 @@ final class Sale {
   private var cashierSeconds: Double { Self.decisionSeconds - (terms.gateway?.seconds ?? 0) }
 
   private func take(_ card: Card, for offer: Offer) throws {
-    cardTime = now
+    (cardTime, taken) = (now, offer)
     Console.say("Card: \(card.label.text)")
     guard terms.asksCashier else { return try authorize(offer, card) }
     try ask(
@@ -191,7 +193,7 @@ final class Sale {
 
   private func decide(_ verdict: Verdict) throws {
     enter(.decided(verdict))
-    try terminal.decide(verdict.outcome)
+    if let taken { try terminal.decide(verdict.outcome, of: taken) }
   }
 
   /// The answer is not played until this returns.
