@@ -26,6 +26,7 @@ def air():
 def till(air, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("ALSA_CONFIG_PATH", air)
+    monkeypatch.setenv("PULSE_COOKIE", str(Path(air).with_name("cookie")))
     issuer, till = Party("issuer", tmp_path), Party("merchant", tmp_path)
     names = ["--name", "Corner Cafe", "--merchant-id", "M1", "--currency", "eur"]
     till.run("account", "add", *names, "-o", "cafe.request")
@@ -160,6 +161,26 @@ def test_ctrl_c_after_the_card_is_unknown_and_is_warned_of(wallet, till):
             screen.answer(ASKED, "")
             assert screen.status() == 1
     assert len(history(wallet)) == 1
+
+
+def test_a_recording_of_a_paid_offer_is_not_shown_again(wallet, till, air, monkeypatch):
+    tape = 'pcm.tape { type asym capture.pcm "default" playback.pcm { type file file "till.raw" '
+    Path("alsa.conf").write_text(Path(air).read_text() + tape + 'slave.pcm "default" } }')
+    monkeypatch.setenv("ALSA_CONFIG_PATH", "alsa.conf")
+    with charging(till, "5", "--device", "tape"):
+        wallet.run("pay", "--yes", "--limit", "5 eur")
+
+    server = f"--server=unix:{Path(air).parent}/socket"
+    play = ["pacat", server, "--rate=48000", "--channels=1", "--latency-msec=200", "till.raw"]
+    with wallet.screen("pay") as screen:
+        screen.expect("Listening")
+        subprocess.run(play, check=True)
+    assert "5.00" not in screen.text
+    wallet.run("history", "delete", "1", "--yes")
+    with wallet.screen("pay") as screen:
+        screen.expect("Listening")
+        subprocess.run(play, check=True)
+        screen.expect("5.00")
 
 
 def test_an_old_pending_payment_becomes_unknown(wallet):

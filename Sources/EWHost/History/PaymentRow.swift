@@ -27,7 +27,7 @@ struct PaymentRow: Row {
   var authorizationCode = ""
   /// The receipt, or the reason.
   var text = ""
-  /// A wallet's, while it may have to ask the terminal again.
+  /// A wallet's: to ask the terminal again while it is pending, and then to know its offer.
   var record: [UInt8]?
   /// A till's. Without a gateway no money moves, whatever the status.
   var hasGateway: Bool?

@@ -20,7 +20,10 @@ struct CardEntry {
     func ask(_ question: String, isHidden: Bool = false, take: (String) throws -> Void) throws {
       try session.value(nil, or: question, missing: "the card", isHidden: isHidden, parse: take)
     }
-    try ask("Card number (not shown as you type):", isHidden: true) { try entry.take(number: $0) }
+    try ask("Card number (not shown as you type):", isHidden: true) {
+      guard !$0.isEmpty else { throw EndOfInput() }
+      try entry.take(number: $0)
+    }
     Console.say(try entry.card().label.text)
     try ask("Expiry (MM/YY):") { try entry.take(expiry: $0) }
     try ask("Security code (not shown; Enter for none):", isHidden: true) {

@@ -144,7 +144,10 @@ enum CardTasks {
       if cards.all.count == 1 { return first }
       for line in cards.listing(cards.all).split(separator: "\n") { Console.say(String(line)) }
     }
-    return try session.value(given, or: "Card to \(verb):", missing: "CARD", parse: cards.named)
+    return try session.value(given, or: "Card to \(verb):", missing: "CARD") {
+      guard !$0.isEmpty || given != nil else { throw EndOfInput() }
+      return try cards.named($0)
+    }
   }
 
   private static func report(

@@ -70,6 +70,7 @@ final class Payer {
   private func consider(_ offer: Offer, after unknown: Stored<PaymentRow>?, _ approval: Approval)
     throws
   {
+    passedOver = nil
     Console.say("")
     Console.say(
       "\(offer.merchant.name) asks for \(offer.amount.text). Check code \(offer.checkCode).")
@@ -108,7 +109,7 @@ final class Payer {
     var outcome: Outcome?
     do {
       try wallet.pay(Secret(copying: row.value.record ?? []))
-      Console.say("Sending the card.")
+      Console.say("Sending the card. Keep the wallet near the till.")
       while outcome == nil {
         try loop.step(wallet.link)
         outcome = try pollOutcome()

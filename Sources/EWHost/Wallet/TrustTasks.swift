@@ -98,7 +98,8 @@ enum TrustTasks {
       for row in all { Console.say("  \(row.id)  \(row.value.label)") }
     }
     let row = try session.value(given, or: "Issuer to stop trusting:", missing: "ISSUER") {
-      try issuer(named: $0, among: all)
+      guard !$0.isEmpty || given != nil else { throw EndOfInput() }
+      return try issuer(named: $0, among: all)
     }
     try vault.delete(IssuerRow.self, id: row.id)
     try session.report(["removed": .integer(row.id)], "No longer trusting \(row.value.label).")
