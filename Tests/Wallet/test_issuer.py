@@ -5,10 +5,10 @@ import hashlib
 from pathlib import Path
 
 import pytest
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from armour import armour, unarmour
-from till import EW, PASSWORD, Party
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from screen import Screen
+from till import EW, PASSWORD, Party
 
 TERMINAL_KEY = bytes(range(1, 33))
 
@@ -35,7 +35,9 @@ def public_key(issuer):
 def test_the_key_is_that_of_the_vaults_secret(issuer):
     key = public_key(issuer).public_bytes_raw()
     [shown] = issuer.json("key", "-o", "issuer.pub")
-    assert Path("issuer.pub").read_text() == issuer.run("key").stdout == armour("issuer", key) + "\n"
+    assert (
+        Path("issuer.pub").read_text() == issuer.run("key").stdout == armour("issuer", key) + "\n"
+    )
     assert shown["fingerprint"] == key[:16].hex(" ", 2)
 
 
@@ -47,17 +49,31 @@ def test_another_implementation_accepts_the_signature(issuer):
     public_key(issuer).verify(signature, b"eWallet certificate" + body)
     assert body.startswith(b"\x01" + TERMINAL_KEY + hashlib.sha256(key).digest()[:4])
     assert body.endswith("\x02M1\x02T1\x0cCafé 東京".encode())
-    assert (signed["last_day"], signed["certificate"]) == (in_days(365), armour("certificate", data))
+    assert (signed["last_day"], signed["certificate"]) == (
+        in_days(365),
+        armour("certificate", data),
+    )
     assert issuer.json("list") == [signed]
 
 
 def test_the_issuer_has_the_last_word(issuer):
-    changes = ["--name", " Cafe\u0301 ", "--merchant-id", "007", "--terminal-id", "B", "--days", "0"]
+    changes = [
+        "--name",
+        " Cafe\u0301 ",
+        "--merchant-id",
+        "007",
+        "--terminal-id",
+        "B",
+        "--days",
+        "0",
+    ]
     [signed] = issuer.json("certify", request("\x1b[2J"), "--yes", *changes)
     fields = [signed[field] for field in ("name", "merchant_id", "terminal_id", "last_day")]
     assert fields == ["Café", "007", "B", in_days(0)]
     for mark in ("-", "/", ""):
-        [signed] = issuer.json("certify", request(), "-y", "--until", in_days(40).replace("-", mark))
+        [signed] = issuer.json(
+            "certify", request(), "-y", "--until", in_days(40).replace("-", mark)
+        )
         assert signed["last_day"] == in_days(40)
 
 

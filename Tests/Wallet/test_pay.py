@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 from till import PASSWORD, Party
-from vaultfile import payment
 
 from tools import ROOT
+from vaultfile import payment
 
 ASKED = "Enter alone declines"
 

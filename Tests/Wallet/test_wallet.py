@@ -5,8 +5,8 @@ import json
 
 import pytest
 from armour import armour
-from till import EW, PASSWORD, Party
 from screen import Screen
+from till import EW, PASSWORD, Party
 
 VISA, MASTERCARD, AMEX = "4111111111111111", "5555555555554444", "378282246310005"
 KEY = bytes(range(32))

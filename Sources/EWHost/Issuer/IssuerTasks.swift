@@ -166,7 +166,10 @@ enum IssuerTasks {
 
   private static func list(_ session: Session) throws {
     let all = try session.vault().all(CertificateRow.self)
-    guard !session.isJSON else { return try all.forEach { try report($0, in: session, "") } }
+    guard !session.isJSON else {
+      for row in all { try report(row, in: session, "") }
+      return
+    }
     guard !all.isEmpty else { return Console.say("No certificate has been signed yet.") }
     let rows = all.map { row in
       let identity = row.value.identity
