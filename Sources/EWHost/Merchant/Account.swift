@@ -59,11 +59,7 @@ struct Grant {
 
   var bytes: [UInt8] { issuer.bytes + certificate.bytes }
   var hasExpired: Bool { identity.lastDay.number < Day.today.number }
-
-  var lastDate: String {
-    let digits = String(identity.lastDay.number)
-    return "\(digits.prefix(4))-\(digits.dropFirst(4).prefix(2))-\(digits.suffix(2))"
-  }
+  var lastDate: String { identity.lastDay.text }
 }
 
 extension Stored<Account> {

@@ -21,7 +21,7 @@ enum AccountTasks {
       .task(
         .merchant, "add", summary: "Make an account and its key, and a request for an issuer",
         details: "The key never leaves the vault. The request holds nothing secret.",
-        options: [name, currency, merchantID, terminalID, output],
+        options: [name, currency, merchantID, terminalID, output, .yes],
         examples: [
           Example(
             "ew merchant account add --name 'Corner Cafe' --currency eur -o cafe.request",
@@ -35,7 +35,7 @@ enum AccountTasks {
         run: certify),
       .task(
         .merchant, "request", summary: "Give an account's request again, as for a renewal",
-        operands: [account], options: [output],
+        operands: [account], options: [output, .yes],
         examples: [Example("ew merchant account request -o cafe.request", "the default account's")],
         run: request),
       .task(
@@ -85,11 +85,12 @@ enum AccountTasks {
       missing: "the certificate"
     ) {
       guard !$0.isEmpty else { return Console.say("The menu has this again, under Accounts.") }
-      try install(Grant(Armour.certificate.bytes(from: Word($0.utf8))), session)
+      try install(Grant(Armour.certificate.bytes(from: Word(typedPath: $0))), session)
     }
   }
 
   private static func add(_ session: Session) throws {
+    try requestFile(session).map(session.approveWriting)
     let account = try create(session) { try writeRequest(of: $0, session) }
     try reportRequest(of: account, session)
   }
@@ -137,6 +138,7 @@ enum AccountTasks {
   }
 
   private static func request(_ session: Session) throws {
+    try requestFile(session).map(session.approveWriting)
     let account = try given(in: session)
     try writeRequest(of: account.value, session)
     try reportRequest(of: account, session)
@@ -160,13 +162,7 @@ enum AccountTasks {
   }
 
   private static func certify(_ session: Session) throws {
-    let grant = try session.value(
-      session.arguments.operands.first, or: "Paste the certificate, or name its file:",
-      missing: "FILE"
-    ) {
-      try Grant(Armour.certificate.bytes(from: session.arguments.operands.first ?? Word($0.utf8)))
-    }
-    try install(grant, session)
+    try install(Grant(Armour.certificate.ask(session)), session)
   }
 
   private static func install(_ grant: Grant, _ session: Session) throws {
@@ -189,8 +185,8 @@ enum AccountTasks {
       old.issuer != grant.issuer || old.identity.lastDay.number > identity.lastDay.number
     {
       let loss = old.issuer == grant.issuer ? "lasts longer" : "is from another issuer"
-      Console.say("The certificate that \(account.value.name) has now \(loss).")
-      guard try session.confirm("Replace it?") else { throw unchanged }
+      let warning = "certificate that \(account.value.name) has now \(loss)"
+      try session.insist("The \(warning). Replace it?", else: "the \(warning)")
     }
     // Payers see what the issuer signed, which need not be what was asked for.
     (account.value.name, account.value.grant) = (identity.name, grant)
@@ -220,14 +216,12 @@ enum AccountTasks {
   private static func remove(_ session: Session) throws {
     let account = try chosen(in: session)
     let name = account.value.name
-    guard try session.confirm("Remove \(name) and its key for good? Its payments stay.") else {
-      throw unchanged
-    }
+    try session.insist(
+      "Remove \(name) and its key for good? Its payments stay.",
+      else: "the key of \(name) would be gone for good")
     try session.vault().delete(Account.self, id: account.id)
     try session.report(["removed": .integer(account.id)], "Removed \(name).")
   }
-
-  private static var unchanged: Problem { Problem("nothing was changed", status: .nothingHeard) }
 
   /// The one on the command line, or else the default.
   private static func given(in session: Session) throws -> Stored<Account> {

@@ -55,7 +55,7 @@ enum ChargeTask {
     let id = ledger.saleID
     let sale = try Sale(amount, for: account, on: terms, ledger: ledger) { ending in
       // The wallet must get its answer even if the receipt cannot be printed.
-      do { try report(ending, of: id, amount, hasGateway: terms.gateway != nil, session) } catch {
+      do { try report(ending, of: id, amount, session) } catch {
         (error as? Problem)?.tell()
       }
     }
@@ -77,36 +77,19 @@ enum ChargeTask {
   }
 
   private static func report(
-    _ ending: Sale.Ending, of saleID: String, _ amount: Money, hasGateway: Bool, _ session: Session
+    _ ending: Sale.Ending, of saleID: String, _ amount: Money, _ session: Session
   ) throws {
-    let (status, payment, id): (String, PaymentRow?, Int?) =
-      switch ending {
-      case .cancelled: ("cancelled", nil, nil)
-      case .expired: ("expired", nil, nil)
-      case .taken(let payment, let id): (payment.status.rawValue, payment, id)
-      }
-    var receipt = "\(status.uppercased())  \(amount.text)\n"
-    if let payment {
-      let rows = [
-        ["Note", payment.text],
-        ["Card", payment.card.isEmpty ? "" : "\(payment.brand) \(payment.card)"],
-        ["Authorisation", payment.authorizationCode], ["Sale", saleID],
-        ["Reference", payment.reference],
-      ]
-      receipt += table(rows.filter { !$0[1].isEmpty }, indent: "  ")
+    guard case .taken(let payment, let id) = ending else {
+      let status = if case .expired = ending { "expired" } else { "cancelled" }
+      return try session.report(
+        [
+          "status": .text(status), "amount": .text(amount.decimal),
+          "currency": .text(amount.currencyCode), "units": .integer(Int(amount.units)),
+          "sale_id": .text(saleID),
+        ], "\(status.uppercased()): no card was taken.")
     }
-    func field(_ part: KeyPath<PaymentRow, String>) -> JSON {
-      payment.map { .text($0[keyPath: part]) } ?? .null
-    }
-    let parts = amount.text.split(separator: " ").map(String.init)
+    let row = Stored(id: id ?? 0, value: payment)
     try session.report(
-      [
-        "id": id.map(JSON.integer) ?? .null, "status": .text(status), "amount": .text(parts[0]),
-        "units": .integer(Int(amount.units)), "currency": .text(parts[1]),
-        "sale_id": .text(saleID), "reference": field(\.reference), "brand": field(\.brand),
-        "card": field(\.card), "response_code": field(\.responseCode),
-        "authorization_code": field(\.authorizationCode), "text": field(\.text),
-        "gateway": .flag(hasGateway),
-      ], String(receipt.dropLast()))
+      row.json, "\n\(payment.status.rawValue.uppercased()): \(amount.text)\n\(row.details)")
   }
 }

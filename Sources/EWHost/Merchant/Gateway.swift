@@ -22,14 +22,14 @@ struct Gateway {
 
   /// Throws only if the command was not started, so that no money can have moved.
   func start(_ offer: Offer, _ card: Card) throws -> GatewayCall {
-    let parts = offer.amount.text.split(separator: " ").map(String.init)
     func optional(_ text: String) -> JSON { text.isEmpty ? .null : .text(text) }
     var input = Array(
       JSON.line([
         "version": .integer(1), "sale_id": .text(offer.saleID),
         "reference": .text(PaymentRow(offer, paidWith: nil).reference),
-        "amount": .text(parts[0]), "minor_units": .integer(Int(offer.amount.units)),
-        "currency": .text(parts[1]), "currency_number": .integer(Int(offer.amount.currency)),
+        "amount": .text(offer.amount.decimal), "minor_units": .integer(Int(offer.amount.units)),
+        "currency": .text(offer.amount.currencyCode),
+        "currency_number": .integer(Int(offer.amount.currency)),
         "merchant": .text(offer.merchant.name), "merchant_id": .text(offer.merchant.merchantID),
         "terminal_id": .text(offer.merchant.terminalID), "card_brand": .text(card.label.brand),
         "card_number": .text(card.number), "card_is_token": .flag(card.isToken),

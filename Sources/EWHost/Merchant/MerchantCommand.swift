@@ -1,19 +1,13 @@
 extension Command {
-  static let merchant: Command = {
-    var command = Command.task(
-      .merchant, "merchant", summary: "Take payments, as a till",
-      details: "With no command, it opens a menu, which also sets the till up the first time.",
-      options: SaleTerms.options + [.lockAfter],
-      examples: [
-        Example("ew merchant", "open the menu"),
-        Example("ew merchant --authorize-with ./gateway", "the menu, with real money"),
-        Example("ew merchant charge 12.50", "take one payment"),
-      ], run: openTill)
-    command.subcommands =
-      [ChargeTask.command, AccountTasks.command] + HistoryTasks.commands(.merchant)
-      + VaultTasks.commands(.merchant)
-    return command
-  }()
+  static let merchant = Command.menu(
+    .merchant, summary: "Take payments, as a till", options: SaleTerms.options,
+    examples: [
+      Example("ew merchant", "open the menu"),
+      Example("ew merchant --authorize-with ./gateway", "the menu, with real money"),
+      Example("ew merchant charge 12.50", "take one payment"),
+    ],
+    subcommands: [ChargeTask.command, AccountTasks.command] + HistoryTasks.commands(.merchant)
+      + VaultTasks.commands(.merchant), run: openTill)
 }
 
 private func openTill(_ session: Session) throws {

@@ -96,7 +96,7 @@ final class Sale {
       // Neither the Enter after an earlier key, nor any key before the answer is out, cuts it short.
       let hasAnswered = sound.soundsPlayed > soundsBeforeStage || sound.quietSeconds > 1
       let isSkipped = keypad?.poll() != nil && waited > 1 && hasAnswered
-      let isQuiet = min(waited, sound.quietSeconds) >= quiet + min(sound.lastSoundSeconds, 4)
+      let isQuiet = sound.quietSeconds >= quiet + min(sound.lastSoundSeconds, 4)
       if isSkipped || isQuiet || sound.failure != nil { return enter(.over) }
       progress.update("Listening for a late wallet" + (keypad == nil ? "" : "; any key skips this"))
     case .decided, .over: break
@@ -153,7 +153,7 @@ final class Sale {
 
   private func authorize(_ offer: Offer, _ card: Card) throws {
     do {
-      try ledger.begin(offer, paidWith: card.label)
+      try ledger.begin(newPayment(offer, card.label))
     } catch {
       (error as? Problem)?.tell()
       return try decline("The till could not record the payment. No money moved", code: "96")
@@ -194,9 +194,15 @@ final class Sale {
     try terminal.decide(verdict.outcome)
   }
 
+  private func newPayment(_ offer: Offer, _ label: CardLabel?) -> PaymentRow {
+    var payment = PaymentRow(offer, paidWith: label)
+    payment.hasGateway = terms.gateway != nil
+    return payment
+  }
+
   /// The answer is not played until this returns.
   private func record(_ outcome: Outcome, of offer: Offer, _ label: CardLabel?) {
-    var payment = ledger.row?.value ?? PaymentRow(offer, paidWith: label)
+    var payment = ledger.row?.value ?? newPayment(offer, label)
     payment.end(with: outcome)
     if case .decided(let verdict) = stage {
       payment.text = verdict.text
@@ -231,6 +237,7 @@ final class Sale {
     prompt = nil
     keypad = keypad ?? Keypad()
     (stage, stageStart, soundsBeforeStage) = (next, sound.seconds, sound.soundsPlayed)
+    sound.restartQuiet()
     Console.clearStatus()
   }
 }

@@ -6,7 +6,8 @@ final class TillSound: Talker {
   /// Why the sound has stopped for good, if it has.
   private(set) var failure: Problem?
   private let loop: Duplex
-  private var lastActive = 0.0
+  /// The samples heard since the last frame, either way. A stall is no quiet: nobody listened.
+  private var quietLength = 0
   /// The samples in the sound that is playing, or else in the last one.
   private var soundLength = 0
   private var isPlaying = false
@@ -20,7 +21,7 @@ final class TillSound: Talker {
   }
 
   var seconds: Double { loop.seconds }
-  var quietSeconds: Double { seconds - lastActive }
+  var quietSeconds: Double { Double(quietLength) / Double(loop.rate) }
   /// It is long on a slow profile, where a wallet's next try takes long too.
   var lastSoundSeconds: Double { Double(soundLength) / Double(loop.rate) }
   /// The sounds that have been played to their end.
@@ -35,16 +36,18 @@ final class TillSound: Talker {
     do { try loop.step(self) } catch let problem as Problem { failure = problem }
   }
 
+  func restartQuiet() { quietLength = 0 }
+
   func push(_ samples: [Int16]) throws {
     try link.push(samples)
-    if try link.status().isReceiving { lastActive = seconds }
+    quietLength = try link.status().isReceiving ? 0 : quietLength + samples.count
   }
 
   func pull(_ count: Int) throws -> [Int16] {
     let sound = try link.pull(count)
     if !sound.isEmpty {
       soundLength = (isPlaying ? soundLength : 0) + sound.count
-      lastActive = seconds
+      quietLength = 0
     } else if isPlaying {
       soundsPlayed += 1
     }

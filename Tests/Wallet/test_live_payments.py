@@ -1,0 +1,274 @@
+"""The real till and the real wallet, on pseudo-terminals, hearing each other through ALSA."""
+
+import json
+import os
+import re
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from screen import PATIENCE
+from till import PASSWORD, SHOP, Party, add_account, certificate
+
+from tools import ROOT
+
+NUMBER, HOLDER, CODE = "4111111111111111", "Test Holder", "737"
+AMOUNT = "98761.23"
+AGREED = ("status", "amount", "currency", "merchant", "sale_id", "reference", "card")
+
+
+@pytest.fixture(scope="module")
+def air():
+    script = 'echo "$ALSA_CONFIG_PATH"; read -r _'
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([ROOT / "ci/virtual-audio.sh", "sh", "-c", script], **pipes) as server:
+        yield Path(server.stdout.readline().strip())
+
+
+class Shop:
+    """A certified till, and a wallet that trusts it."""
+
+    def __init__(self, folder):
+        issuer, self.till, self.wallet = (
+            Party(role, folder) for role in ("issuer", "merchant", "wallet")
+        )
+        self.till.run("account", "certify", certificate(issuer, add_account(self.till)))
+        issuer.run("key", "-o", "issuer.pub")
+        self.wallet.run("trust", "issuer.pub", "--yes")
+        self.wallet.run("card", "add", stdin=f"{NUMBER}\n04/39\n{CODE}\n{HOLDER}\n")
+
+    def charge(self, *options, **process):
+        return self.till.screen("charge", AMOUNT, *options, **process)
+
+    def pay(self):
+        return self.wallet.screen("pay")
+
+    def agreed_payment(self, status):
+        """The one payment in the till's history, which is also the one in the wallet's."""
+        [sold], [paid] = self.till.json("history", "list"), self.wallet.json("history", "list")
+        assert [sold[name] for name in AGREED] == [paid[name] for name in AGREED]
+        assert [sold[name] for name in AGREED[:4]] == [status, AMOUNT, "EUR", SHOP]
+        assert sold["card"] == "411111******1111"
+        return sold, paid
+
+    def check_secrecy(self):
+        secrets = (NUMBER, "411111*", HOLDER, "Corner", AMOUNT, AMOUNT.replace(".", ""))
+        files = [*self.till.folder.iterdir(), *self.wallet.folder.iterdir()]
+        assert len(files) >= 2
+        for path in files:
+            assert not [text for text in secrets if text.encode() in path.read_bytes()], path
+
+
+@pytest.fixture
+def shop(air, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tape = f"""pcm.tape {{
+      type asym
+      playback.pcm {{ type file slave.pcm "speaker" file "{tmp_path}/played.raw" }}
+      capture.pcm "microphone"
+    }}"""
+    Path("alsa.conf").write_text(air.read_text() + tape)
+    monkeypatch.setenv("ALSA_CONFIG_PATH", str(tmp_path / "alsa.conf"))
+    monkeypatch.setenv("PULSE_COOKIE", str(air.parent / "cookie"))
+    shop = Shop(tmp_path)
+    yield shop
+    shop.check_secrecy()
+
+
+def gateway(script):
+    """The options for a gateway that is this shell script."""
+    return "--authorize-with", shlex.join(["sh", "-c", script])
+
+
+def check_code(screen):
+    return screen.expect(r"Check code (\d{4})")
+
+
+def approve(till, wallet):
+    assert check_code(wallet) == check_code(till)
+    wallet.answer(f"Password to pay {AMOUNT} EUR", PASSWORD)
+
+
+def confirm(till, line):
+    till.answer(rf"(?s)Visa 411111\*{{6}}1111.*Charge {AMOUNT} EUR.*\[y/N\]", line)
+
+
+def leave(till):
+    """The till's exit status, once the cashier has skipped its wait for late wallets."""
+    till.expect("any key skips")
+    till.press("\x03")
+    return till.status()
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def has_ended(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().split()[2] == "Z"
+    except OSError:
+        return True
+
+
+def test_an_approved_payment_reaches_a_wallet_that_missed_the_receipt(shop):
+    # It notes all that it was given, and answers only when the test lets it.
+    Path("gateway.py").write_text("""
+import json, os, sys, time
+descriptors = [n for n in range(256) if os.path.exists(f"/proc/self/fd/{n}")]
+given = [json.load(sys.stdin), descriptors, sys.argv + list(os.environ.values())]
+open("given", "w").write(json.dumps(given))
+while not os.path.exists("go"):
+    time.sleep(0.01)
+sys.stdout.buffer.write(open("go", "rb").read())
+""")
+    messy = f"Card {NUMBER}\x1b[2J\n\\u0000\\u202e" + "é" * 5000
+    Path("answer").write_text(
+        f'\ufeff{{"status": "Approved", "authorization_code": 123456, "text": "{messy}"}}\r\n'
+    )
+    options = ("--sale-id", "ORDER-17", "--authorize-with", f"{sys.executable} gateway.py")
+    with (
+        open(os.devnull) as stray,
+        shop.charge(*options, pass_fds=[stray.fileno()]) as till,
+        shop.pay() as wallet,
+    ):
+        approve(till, wallet)
+        confirm(till, "y")
+        wait_until(Path("given").exists)
+        assert [row["status"] for row in shop.till.vault.rows("payments").values()] == [b"pending"]
+        wallet.expect("The till has the card")
+        wallet.process.kill()
+        Path("answer").rename("go")
+        till.expect("APPROVED")
+        # Stopped, so that however slowly the wallet starts again, it finds the till still waiting.
+        till.process.send_signal(signal.SIGSTOP)
+        with shop.pay() as again:
+            again.expect("Sending the card")
+            till.process.send_signal(signal.SIGCONT)
+            assert again.status() == 0
+        assert leave(till) == 0
+    sold, paid = shop.agreed_payment("approved")
+    assert sold["authorization_code"] == paid["authorization_code"] == "123456"
+    assert sold["gateway"] is True
+    assert re.fullmatch(r"Card 411111\*{6}1111 \[2J é+\.\.\.", paid["text"])
+    assert NUMBER not in till.text
+    assert "\x1b[2J" not in till.text
+
+    payment, descriptors, surroundings = json.loads(Path("given").read_text())
+    manual = (ROOT / "docs/merchant.md").read_text().split("```json")[1].split("```")[0]
+    generated = {name: sold[name] for name in ("reference", "merchant_id", "terminal_id")}
+    assert payment == json.loads(manual) | generated | {"amount": AMOUNT, "minor_units": 9876123}
+    assert descriptors == [0, 1, 2]
+    assert NUMBER not in str(surroundings)
+    assert "paid already" in shop.till.refusal("charge", "1", "--yes", *options)
+
+
+def test_a_payment_that_the_cashier_declines_meets_no_gateway(shop):
+    with shop.charge(*gateway("touch called")) as till, shop.pay() as wallet:
+        approve(till, wallet)
+        confirm(till, "n")
+        assert (wallet.status(), leave(till)) == (1, 1)
+    assert shop.agreed_payment("declined")[1]["text"] == "Declined by the cashier"
+    assert not Path("called").exists()
+
+
+def test_a_cancelled_sale_is_in_neither_history(shop):
+    with shop.charge("--json") as till, shop.pay() as wallet:
+        assert check_code(wallet) == check_code(till)
+        till.press("c")
+        assert json.loads(till.expect("{.*}"))["status"] == "cancelled"
+        wallet.answer("Password to pay", "")
+        assert (wallet.status(), leave(till)) == (1, 1)
+    assert shop.till.json("history", "list") == shop.wallet.json("history", "list") == []
+
+
+def test_a_gateway_that_hangs_is_stopped_and_the_payment_is_unknown(shop):
+    options = gateway("sleep 100 & echo $! >child; wait")
+    with shop.charge(*options, "--authorize-timeout", "1") as till, shop.pay() as wallet:
+        approve(till, wallet)
+        confirm(till, "yes")
+        assert (wallet.status(), leave(till)) == (1, 1)
+    assert "did not answer in time" in shop.agreed_payment("unknown")[1]["text"]
+    assert "history settle 1" in till.text
+    wait_until(lambda: has_ended(int(Path("child").read_text())))
+
+
+def test_an_inaudible_payment_with_no_gateway_says_that_no_money_moved(shop):
+    with shop.charge("--silent", "--device", "tape") as till, shop.pay() as wallet:
+        approve(till, wallet)
+        confirm(till, "y")
+        assert (wallet.status(), leave(till)) == (0, 0)
+    sold, _ = shop.agreed_payment("approved")
+    assert sold["gateway"] is False
+    assert "No money moved" in till.text
+    assert "No money moved" in wallet.text
+    power = np.abs(np.fft.rfft(np.fromfile("played.raw", np.int16))) ** 2
+    assert power[: len(power) * 16 // 24].sum() < 1e-3 * power.sum()
+
+
+def test_an_offer_is_played_again_with_a_new_counter(shop):
+    def counter():
+        return int(shop.till.vault.rows("settings")[1]["counter"])
+
+    counters = []
+    with shop.charge("--lifetime", "1") as till:
+        for line in "y", "n":
+            till.expect("Play it again")
+            counters.append(counter())
+            till.press(line + "\n")
+        till.expect("EXPIRED")
+        assert leave(till) == 1
+    with shop.charge() as till:
+        for key in "r", "c":
+            check_code(till)
+            counters.append(counter())
+            till.press(key)
+        till.expect("CANCELLED")
+    assert counters == sorted(set(counters))
+
+
+APPROVAL = """echo '{"status": "approved"}'"""
+
+
+@pytest.mark.parametrize(
+    ("script", "status", "text"),
+    [
+        (f"#!/bin/sh\n{APPROVAL}; kill -KILL $$", "unknown", "crashed"),
+        (f"#!/bin/sh\n{APPROVAL}; exit 3", "unknown", "status 3"),
+        (f"#!/bin/sh\n{APPROVAL}; {APPROVAL}", "unknown", "makes no sense"),
+        ("#!/bin/sh\nyes", "unknown", "too much"),
+        ("#!/absent\n", "declined", "could not start"),
+    ],
+    ids=["crash", "failure", "nonsense", "endless", "unstartable"],
+)
+def test_a_gateway_at_fault(shop, script, status, text):
+    Path("gateway").write_text(script)
+    Path("gateway").chmod(0o700)
+    with (
+        shop.charge("--authorize-with", "./gateway", "--yes", "--json") as till,
+        shop.pay() as wallet,
+    ):
+        approve(till, wallet)
+        result = json.loads(till.expect("{.*}"))
+    assert result["status"] == shop.till.json("history", "list")[0]["status"] == status
+    assert text in result["text"]
+
+
+def test_no_gateway_is_called_for_a_payment_that_cannot_be_stored(shop):
+    with shop.charge(*gateway("touch called"), "--yes") as till, shop.pay() as wallet:
+        shop.till.vault.sql(
+            "CREATE TRIGGER full BEFORE INSERT ON payments BEGIN SELECT RAISE(FAIL, 'full'); END"
+        )
+        approve(till, wallet)
+        till.expect("(?s)NOT in the history.*DECLINED")
+        assert wallet.status() == 1
+    assert shop.wallet.json("history", "list")[0]["status"] == "declined"
+    assert not Path("called").exists()
