@@ -79,6 +79,7 @@ int main(void) {
   test_receiver();
   test_long();
   test_keys();
+  test_vault();
   printf("%u tests of the C interface passed\n", test_count);
   return EXIT_SUCCESS;
 }

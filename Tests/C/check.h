@@ -56,5 +56,6 @@ void test_sender(void);
 void test_receiver(void);
 void test_long(void);
 void test_keys(void);
+void test_vault(void);
 
 #endif

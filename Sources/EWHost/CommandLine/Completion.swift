@@ -6,12 +6,12 @@ enum Completion {
   case list([String])
 
   init(_ option: Option) {
-    let profiles = Profile.all.map(\.name)
-    switch option {
-    case .profile: self = .words(profiles)
-    case .profileFilter: self = .list(profiles)
-    default: self.init(placeholder: option.value ?? "")
+    guard option.name == Option.profile.name else {
+      self.init(placeholder: option.value ?? "")
+      return
     }
+    let profiles = Profile.all.map(\.name)
+    self = option == .profileFilter ? .list(profiles) : .words(profiles)
   }
 
   init(_ operand: Operand) {

@@ -45,9 +45,10 @@ struct Fields {
     }
   }
 
-  var encoded: [UInt8] {
+  func encoded() throws -> [UInt8] {
     var bytes: [UInt8] = []
     for (name, value) in values.sorted(by: { $0.key < $1.key }) {
+      guard value.count <= 0xFFFF else { throw Problem("the \(name) is too long to store") }
       bytes += [UInt8(name.utf8.count)] + name.utf8
       bytes += [UInt8(value.count & 0xFF), UInt8(value.count >> 8)] + value
     }

@@ -66,7 +66,7 @@ final class Vault {
   /// under way must not be lost. An open row is claimed first.
   func save<Value>(_ row: Stored<Value>) throws {
     if row.value.isOpen { _ = try claims?.take(payment: row.id) }
-    let sealed = try key.seal(row.value.fields.encoded, table: Value.table, id: row.id)
+    let sealed = try key.seal(row.value.fields.encoded(), table: Value.table, id: row.id)
     let tag = try row.value.lookup.map { Database.Value.bytes(try key.tag($0)) } ?? .null
     try file.database.run(
       "REPLACE INTO \(Value.table.name) (id, open, tag, sealed) VALUES (?, ?, ?, ?)",
@@ -129,6 +129,7 @@ final class Vault {
     for table in Table.allCases {
       try file.database.run("SELECT id, sealed FROM \(table.name)") {
         _ = try fields(of: $0.bytes(1), table: table, id: $0.integer(0))
+        try Interruption.check()
         return true
       }
     }

@@ -10,7 +10,8 @@
 
 #include "secrecy.h"
 
-static const secrecy_case *const lists[] = {primitive_cases, library_cases, leaky_cases};
+static const secrecy_case *const lists[] = {primitive_cases, library_cases, vault_cases,
+                                            leaky_cases};
 static uint32_t dice;
 static size_t published;
 
