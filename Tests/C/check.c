@@ -84,6 +84,7 @@ int main(void) {
   test_parties();
   test_payment();
   test_exchange();
+  test_vault();
   printf("%u tests of the C interface passed\n", test_count);
   return EXIT_SUCCESS;
 }

@@ -61,5 +61,6 @@ void test_certificates(void);
 void test_parties(void);
 void test_payment(void);
 void test_exchange(void);
+void test_vault(void);
 
 #endif
