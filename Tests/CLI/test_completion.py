@@ -42,7 +42,7 @@ SHELLS = {
 
 @contextlib.contextmanager
 def shell(name):
-    """Gives a function that types a line and Tab, and returns the new line and all that was shown."""
+    """Gives a function that types a line and Tab. It returns the new line and all it showed."""
     command, setup = SHELLS[name]
     Path("functions").mkdir()
     for path in ["script", "functions/_ew"]:

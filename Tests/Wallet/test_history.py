@@ -155,7 +155,19 @@ def test_export_is_a_private_file_for_a_spreadsheet():
 
 @pytest.mark.parametrize(("words", "separator"), [([], ","), (["--decimal-comma"], ";")])
 def test_no_cell_is_a_formula(words, separator):
-    texts = ["=1+1", "+1", "-1", "@A1", " =1", "\uff1d1", '"=1', "=\u0301", 'a";=1', "a,=1", "a; -1"]
+    texts = [
+        "=1+1",
+        "+1",
+        "-1",
+        "@A1",
+        " =1",
+        "\uff1d1",
+        '"=1',
+        "=\u0301",
+        'a";=1',
+        "a,=1",
+        "a; -1",
+    ]
     texts += ["1/2", "007", 'Zoë, "中"; كافيه', '"\u0301']
     filled(count=0).add("payments", [payment(merchant=t, sale=t, text=t, note=t) for t in texts])
     rows = exported(*words, separator=separator)

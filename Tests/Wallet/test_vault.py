@@ -52,7 +52,9 @@ def test_a_password_is_the_same_however_it_was_saved():
     Vault.create(DATA, "wallet", password)
     for form in ["NFC", "NFD"]:
         for layout in ["{}", "{}\n", "{}\r\n", "\ufeff{}\r\nmore\r\n"]:
-            Path("password").write_bytes(layout.format(unicodedata.normalize(form, password)).encode())
+            Path("password").write_bytes(
+                layout.format(unicodedata.normalize(form, password)).encode()
+            )
             assert listed() == []
     assert listed("--password-fd", 0, password=None, stdin=password.encode()) == []
     assert "password is wrong" in refusal("history", "list", password="-", stdin=b"creme brulee")

@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 
 import pytest
+from till import Party, add_account, certificate
 from vault_kit import DATA, PASSWORD, ew, filled, listed, mode, objects, refusal
 from vault_kit import scratch as scratch
 
@@ -99,3 +100,17 @@ def test_another_backups_password_wins_no_tries_at_the_vault():
     assert "locked after 3" in refusal("history", "list")
     ew("restore", other.path, "--yes", password="-", stdin=b"another one")
     assert listed(password="-", stdin=b"another one") == []
+
+
+def test_a_till_that_lost_its_vault_never_repeats_a_counter():
+    issuer, till = (Party(role, Path().absolute()) for role in ["issuer", "merchant"])
+    till.run("account", "certify", certificate(issuer, add_account(till)))
+    till.run("backup", "copy")
+    counters = [0]
+    for _ in range(3):
+        with till.screen("charge", "1", "--device", "null") as screen:
+            screen.expect("Check code")
+        counters.append(int(till.vault.rows("settings")[1]["counter"]))
+        shutil.rmtree(till.folder)
+        till.run("restore", "copy")
+    assert counters == sorted(set(counters))

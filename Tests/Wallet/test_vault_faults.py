@@ -15,7 +15,15 @@ from tools import run
 from vaultfile import TABLES, Vault, payment
 
 CARD = b"4111111111111111\n04/99\n737\nZo\xc3\xab Example\n"
-SECRETS = [b"411111", b"Example", b"Corner Cafe", b"1250", b"a note", b"approved", b"correct horse"]
+SECRETS = [
+    b"411111",
+    b"Example",
+    b"Corner Cafe",
+    b"000017",
+    b"a note",
+    b"approved",
+    b"correct horse",
+]
 TASKS = {
     "add": ["card", "add"],
     "settle": ["history", "settle", 15, "approved", "--note", "a note"],

@@ -1,4 +1,4 @@
-/* Preloaded into ew, this counts its changes to files, and at the one numbered FAULT_AT it does FAULT:
+/* Preloaded into ew, this counts its changes to files, and at number FAULT_AT it does FAULT:
  *
  *   kill   half of a write is made, and the program dies
  *   full   that write and all later ones find the disk full

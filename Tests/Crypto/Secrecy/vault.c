@@ -14,7 +14,8 @@ static int vault(void) {
   make_secret(&entropy, sizeof entropy);
   return ew_vault_init(memory, sizeof memory, &it) ||
          ew_vault_create(it, old, sizeof old, 1000, &entropy, block, sizeof block, &length) ||
-         ew_vault_seal(it, 1, 1, &entropy, row, sizeof row, sealed, sizeof sealed, &sealed_length) ||
+         ew_vault_seal(it, 1, 1, &entropy, row, sizeof row, sealed, sizeof sealed,
+                       &sealed_length) ||
          ew_vault_change_password(block, length, old, sizeof old, new, sizeof new, 1000, &entropy,
                                   block, sizeof block, &length) ||
          ew_vault_unlock(it, block, length, old, sizeof old) != EW_ERROR_PASSWORD ||
