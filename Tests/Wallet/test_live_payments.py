@@ -100,7 +100,7 @@ def confirm(till, line):
 
 def leave(till):
     """The till's exit status, once the cashier has skipped its wait for late wallets."""
-    till.expect("any key skips")
+    till.expect("late wallet")
     till.press("\x03")
     return till.status()
 
@@ -130,7 +130,7 @@ while not os.path.exists("go"):
     time.sleep(0.01)
 sys.stdout.buffer.write(open("go", "rb").read())
 """)
-    messy = f"Card {NUMBER}\x1b[2J\n\\u0000\\u202e" + "é" * 5000
+    messy = f"Card {NUMBER}\x1b[2J\n\\u0000\\u202e" + "é" * 5000 + "\\ud83d"
     Path("answer").write_text(
         f'\ufeff{{"status": "Approved", "authorization_code": 123456, "text": "{messy}"}}\r\n'
     )
@@ -188,6 +188,31 @@ def test_a_cancelled_sale_is_in_neither_history(shop):
         wallet.answer("Password to pay", "")
         assert (wallet.status(), leave(till)) == (1, 1)
     assert shop.till.json("history", "list") == shop.wallet.json("history", "list") == []
+
+
+def test_a_card_that_comes_after_a_cancel_is_not_charged(shop):
+    with shop.charge() as till, shop.pay() as wallet:
+        wallet.expect("Password to pay")
+        till.press("c\n")
+        till.expect("CANCELLED")
+        wallet.press(PASSWORD + "\n")
+        assert wallet.status() == 1
+        till.answer("any key skips", "")
+        assert till.status() == 1
+    assert shop.till.json("history", "list") == []
+    assert shop.wallet.json("history", "list")[0]["status"] == "not-charged"
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL], ids=["stopped", "killed"])
+def test_a_till_that_ends_while_its_gateway_runs_leaves_the_sale_unknown(shop, number):
+    options = ("--yes", "--sale-id", "A", *gateway("touch called; while echo; do sleep 0.1; done"))
+    with shop.charge(*options) as till, shop.pay() as wallet:
+        approve(till, wallet)
+        wait_until(Path("called").exists)
+        till.process.send_signal(number)
+        assert till.process.wait(PATIENCE) == -number
+    assert shop.till.json("history", "list")[0]["status"] == "unknown"
+    assert "history settle 1" in shop.till.refusal("charge", "1", *options)
 
 
 def test_a_gateway_that_hangs_is_stopped_and_the_payment_is_unknown(shop):

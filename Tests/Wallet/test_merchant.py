@@ -126,7 +126,7 @@ def test_a_sale_that_may_be_paid_is_not_offered_again(till, issuer):
         "pending": "history settle 3",
         "declined": "'absent'",
     }
-    rows = [vaultfile.payment(sale=status, status=status, gateway=1) for status in causes]
+    rows = [vaultfile.payment(sale=status, status=status) for status in causes]
     till.vault.add("payments", rows)
     for sale, cause in causes.items():
         assert cause in till.refusal("charge", "1", "--sale-id", sale, *NO_DEVICE)
@@ -136,7 +136,7 @@ def test_a_sale_that_may_be_paid_is_not_offered_again(till, issuer):
 
 def test_a_new_sale_does_not_read_the_old_history(till, issuer):
     till.run("account", "certify", certificate(issuer, add_account(till)))
-    till.vault.add("payments", [vaultfile.payment(gateway=1)] * 2)
+    till.vault.add("payments", [vaultfile.payment()] * 2)
     till.vault.sql("UPDATE payments SET sealed = x'01' || zeroblob(284) WHERE id = 1")
     assert "'absent'" in till.refusal("charge", "1", *NO_DEVICE)
     assert "'absent'" in till.refusal("charge", "1", "--sale-id", "A", *NO_DEVICE)

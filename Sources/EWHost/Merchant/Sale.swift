@@ -97,10 +97,11 @@ final class Sale {
     case .lingering(let quiet):
       // Neither the Enter after an earlier key, nor any key before the answer is out, cuts it short.
       let hasAnswered = sound.soundsPlayed > soundsBeforeStage || sound.quietSeconds > 1
-      let isSkipped = keypad?.poll() != nil && waited > 1 && hasAnswered
+      let maySkip = keypad != nil && waited > 1 && hasAnswered
+      let isSkipped = keypad?.poll() != nil && maySkip
       let isQuiet = sound.quietSeconds >= quiet + min(sound.lastSoundSeconds, 4)
       if isSkipped || isQuiet || sound.failure != nil { return enter(.over) }
-      progress.update("Listening for a late wallet" + (keypad == nil ? "" : "; any key skips this"))
+      progress.update("Listening for a late wallet" + (maySkip ? "; any key skips this" : ""))
     case .decided, .over: break
     }
   }

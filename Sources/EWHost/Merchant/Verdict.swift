@@ -19,8 +19,11 @@ struct Verdict {
     // Scripts that print their JSON by hand leave control characters and broken UTF-8 in it.
     let repaired = String(decoding: json.map { max($0, 0x20) }, as: UTF8.self)
     let source = String(repaired.unicodeScalars.drop { $0 == "\u{FEFF}" })
-    let flags = JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL
-    guard let root = json_loads(source, Int(flags), nil) else { return nil }
+    let flags = Int(JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL)
+    guard
+      let root = json_loads(source, flags, nil)
+        ?? json_loads(Self.withoutSurrogates(source), flags, nil)
+    else { return nil }
     defer { json_delete(root) }
 
     func field(_ name: String) -> String {
@@ -56,6 +59,18 @@ struct Verdict {
       kind: kind, responseCode: hasResponse ? responseCode : "",
       authorizationCode: hasCode ? authorizationCode : kind == .approved ? "-" : "",
       text: Self.shortened(text, to: Self.maxBytesOnAir))
+  }
+
+  /// A text that was cut in the middle of an emoji ends in half a pair, such as \ud83d.
+  private static func withoutSurrogates(_ json: String) -> String {
+    var bytes = Array(json.utf8)
+    for i in bytes.indices.dropLast(5) where bytes[i...].starts(with: "\\u".utf8) {
+      let unit = UInt16(String(decoding: bytes[i + 2..<i + 6], as: UTF8.self), radix: 16)
+      if let unit, UTF16.isSurrogate(unit) {
+        bytes.replaceSubrange(i + 2..<i + 6, with: "fffd".utf8)
+      }
+    }
+    return String(decoding: bytes, as: UTF8.self)
   }
 
   /// With one space for each run of spaces, control and direction characters.
