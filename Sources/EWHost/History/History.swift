@@ -31,7 +31,7 @@ struct History {
   }
 
   /// Oldest first.
-  func forEach(_ visit: (Payment) throws -> Void) throws {
+  func visitAll(_ visit: (Payment) throws -> Void) throws {
     var (progress, count) = (ProgressLine(), 0)
     try vault.visit(PaymentRow.self, newestFirst: false) {
       try visit(current($0))

@@ -75,7 +75,7 @@ enum HistoryTasks {
     let csv = CSV(hasDecimalComma: session.arguments.has(decimalComma))
     // Gathered first, so that a damaged row never leaves half a table.
     var (bytes, count) = (Array(csv.header.utf8), 0)
-    try history.forEach {
+    try history.visitAll {
       bytes += csv.line(for: $0).utf8
       count += 1
     }

@@ -18,7 +18,7 @@ struct Totals {
   /// Oldest first. Every payment is read, since a clock that was set back puts days out of order.
   static func of(_ history: History) throws -> [Totals] {
     var all: [String: Totals] = [:]
-    try history.forEach {
+    try history.visitAll {
       let (row, day) = ($0.value, $0.value.time.date)
       let empty = Totals(
         day: day, currency: row.amount.currencyCode, exponent: Int(row.amount.exponent))
