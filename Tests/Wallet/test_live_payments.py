@@ -130,7 +130,8 @@ while not os.path.exists("go"):
     time.sleep(0.01)
 sys.stdout.buffer.write(open("go", "rb").read())
 """)
-    messy = f"Card {NUMBER}\x1b[2J\n\\u0000\\u202e" + "é" * 5000 + "\\ud83d"
+    quoted = f"{NUMBER} 4111 1111 1111 1111 4111-1111-1111-1111"
+    messy = f"Card {quoted}\x1b[2J\n\\u0000\\u202e" + "é" * 5000 + "\\ud83d"
     Path("answer").write_text(
         f'\ufeff{{"status": "Approved", "authorization_code": 123456, "text": "{messy}"}}\r\n'
     )
@@ -158,7 +159,7 @@ sys.stdout.buffer.write(open("go", "rb").read())
     sold, paid = shop.agreed_payment("approved")
     assert sold["authorization_code"] == paid["authorization_code"] == "123456"
     assert sold["gateway"] is True
-    assert re.fullmatch(r"Card 411111\*{6}1111 \[2J é+\.\.\.", paid["text"])
+    assert re.fullmatch(r"Card (411111\*{6}1111 ){3}\[2J é+\.\.\.", paid["text"])
     assert NUMBER not in till.text
     assert "\x1b[2J" not in till.text
 

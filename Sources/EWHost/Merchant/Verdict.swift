@@ -44,7 +44,7 @@ struct Verdict {
   /// Without the card's number, should the gateway have quoted it, and short enough to store.
   func hiding(_ card: Card) -> Verdict {
     func hide(_ text: String) -> String {
-      Self.shortened(text.replacing(card.number, with: card.label.masked), to: Self.maxBytesStored)
+      Self.shortened(Self.masking(card, in: text), to: Self.maxBytesStored)
     }
     var copy = self
     (copy.text, copy.authorizationCode) = (hide(text), hide(authorizationCode))
@@ -59,6 +59,28 @@ struct Verdict {
       kind: kind, responseCode: hasResponse ? responseCode : "",
       authorizationCode: hasCode ? authorizationCode : kind == .approved ? "-" : "",
       text: Self.shortened(text, to: Self.maxBytesOnAir))
+  }
+
+  /// The number may be grouped by spaces or dashes, as it is on the card.
+  private static func masking(_ card: Card, in text: String) -> String {
+    func after(numberAtStartOf text: ArraySlice<UInt8>) -> ArraySlice<UInt8>? {
+      var rest = text
+      for (place, digit) in card.number.utf8.enumerated() {
+        if place > 0 { rest = rest.drop(while: " -".utf8.contains) }
+        guard rest.popFirst() == digit else { return nil }
+      }
+      return rest
+    }
+    var (rest, masked) = (ArraySlice(text.utf8), [UInt8]())
+    while !rest.isEmpty {
+      if let tail = after(numberAtStartOf: rest) {
+        masked += card.label.masked.utf8
+        rest = tail
+      } else {
+        masked.append(rest.removeFirst())
+      }
+    }
+    return String(decoding: masked, as: UTF8.self)
   }
 
   /// A text that was cut in the middle of an emoji ends in half a pair, such as \ud83d.
