@@ -185,3 +185,10 @@ def test_the_example_gateway(tmp_path, code, status):
         command = [sys.executable, ROOT / "bindings/gateway/gateway.py", url, tmp_path / "token"]
         assert json.loads(without_terminal(command, payment).stdout)["status"] == status
     assert posted == [("ORDER-17", 1250, "2039-04")]
+
+
+def test_the_example_gateway_declines_without_its_arguments():
+    command = [sys.executable, ROOT / "bindings/gateway/gateway.py"]
+    answer = json.loads(without_terminal(command).stdout)
+    assert answer["status"] == "declined"
+    assert "URL TOKEN_FILE" in answer["text"]

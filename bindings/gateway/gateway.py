@@ -64,7 +64,10 @@ def authorize(payment: Object, url: urllib.parse.SplitResult, token_file: Path) 
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3:
-        sys.exit(f"usage: {sys.argv[0]} URL TOKEN_FILE <PAYMENT")
-    address = urllib.parse.urlsplit(sys.argv[1])
-    print(json.dumps(authorize(json.load(sys.stdin), address, Path(sys.argv[2]))))
+    if len(sys.argv) == 3:
+        address = urllib.parse.urlsplit(sys.argv[1])
+        answer = authorize(json.load(sys.stdin), address, Path(sys.argv[2]))
+    else:
+        # An error status would leave the sale unknown, though nothing has been sent.
+        answer = {"status": "declined", "text": "The gateway needs its arguments: URL TOKEN_FILE"}
+    print(json.dumps(answer))
