@@ -33,12 +33,16 @@ TASKS = {
 
 
 @pytest.fixture(scope="module")
-def faulty(tmp_path_factory):
+def shim(tmp_path_factory):
     library = tmp_path_factory.mktemp("faults") / "faults.so"
     run("gcc", "-shared", "-fPIC", "-o", library, "Tests/Wallet/vault_faults.c")
+    return library
 
+
+@pytest.fixture(scope="module")
+def faulty(shim):
     def started(fault, at, *words):
-        settings = {"LD_PRELOAD": str(library), "FAULT": fault, "FAULT_AT": str(at)}
+        settings = {"LD_PRELOAD": str(shim), "FAULT": fault, "FAULT_AT": str(at)}
         return start(*words, env=os.environ | settings, umask=0)
 
     return started
