@@ -140,7 +140,7 @@ public struct Client: ~Copyable {
   @discardableResult
   public mutating func stop(on channel: inout some Channel & ~Copyable) -> Bool {
     let wasAsking = isAsking
-    if stage != .listening { watch.markDone(watch.handshake.id) }
+    if stage == .offered { watch.markPassed() }
     if wasAsking { channel.stop() }
     wipe(&session)
     stage = .listening

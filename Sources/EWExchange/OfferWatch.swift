@@ -16,9 +16,11 @@ struct OfferWatch {
   private(set) var message: StoredMessage
   private(set) var handshake = Handshake()
   private(set) var rung = Rung.counter
-  /// Offers that were replied to or dismissed. Only the user adds to these, so no stream of forged
-  /// offers can push one out.
+  /// Offers that were replied to. Only an approval adds to these, so no stream of forged offers can
+  /// push one out and win it a second reply.
   private var done = Recent<16>()
+  /// Offers that were dismissed or ran out.
+  private var passed = Recent<8>()
   private var refused = Recent<4>()
   private var lifetime = Timer()
   private var lately = Timer()
@@ -47,6 +49,8 @@ struct OfferWatch {
 
   mutating func markDone(_ id: UInt64) { done.insert(id) }
 
+  mutating func markPassed() { passed.insert(handshake.id) }
+
   /// Holds an offer that was verified in an earlier life.
   mutating func restore(_ offer: Offer, _ bytes: Region<UInt8>, on rung: Rung) {
     message.store(bytes)
@@ -72,7 +76,8 @@ struct OfferWatch {
     guard !refused.contains(digest) else { return .nothingNew }
     do throws(Failure) {
       let offer = try Offer(bytes)
-      guard !done.contains(offer.id), !isHolding || supersedes(offer) else { return .nothingNew }
+      guard !done.contains(offer.id), !passed.contains(offer.id), !isHolding || supersedes(offer)
+      else { return .nothingNew }
       try offer.certificate.verify(issuers: issuers)
       try offer.certificate.check(today: today)
       guard offer.certificate.identity.application == application else { throw Failure.application }

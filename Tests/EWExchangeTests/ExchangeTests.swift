@@ -31,6 +31,25 @@ import Testing
     #expect(bench.service.seen == (isCancelled ? [.offering] : [.offering, .expired]))
   }
 
+  @Test(arguments: [false, true])
+  func otherOffersDoNotBringBackOneThatWasRepliedTo(areDismissed: Bool) throws {
+    let bench = try Bench.offering()
+    let first = bench.service.frames(.offer)
+    try bench.client.reply()
+    bench.run(for: 100)
+    try bench.service.answer([1])
+    bench.run(for: 100)
+    bench.client.client.it.stop(on: &bench.client.channel)
+    for _ in 0..<20 {
+      try bench.service.offer(lifetime: 1)
+      bench.run(for: areDismissed ? 100 : 1200)
+      bench.client.client.it.stop(on: &bench.client.channel)
+    }
+    bench.client.channel.inbox += first
+    bench.run(for: 100)
+    #expect(bench.client.seen.count { $0 == .offer } == 21)
+  }
+
   @Test func whatWasTakenCannotBeUndone() throws {
     let bench = try Bench.offering()
     try bench.client.reply()
