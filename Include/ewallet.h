@@ -717,7 +717,8 @@ int32_t ew_wallet_approve(ew_wallet *wallet, uint64_t offer_id, const ew_card *c
  * cannot pay twice; but it does pay if the terminal is still waiting. So never give it a record
  * whose outcome was anything but unknown.
  *
- * Errors: EW_ERROR_RECORD, EW_ERROR_VERSION, EW_ERROR_ORDER during another payment. */
+ * Errors: EW_ERROR_RECORD, EW_ERROR_VERSION, EW_ERROR_ORDER during another payment, and
+ * EW_ERROR_OFFER_GONE for the payment that last ended not charged. */
 int32_t ew_wallet_pay(ew_wallet *wallet, const void *record, size_t length);
 
 /* Declines the offer, which is then not shown again, or gives up on the payment. That ends as not

@@ -109,7 +109,8 @@ public func ew_wallet_approve(
 /// cannot pay twice; but it does pay if the terminal is still waiting. So never give it a record
 /// whose outcome was anything but unknown.
 ///
-/// Errors: EW_ERROR_RECORD, EW_ERROR_VERSION, EW_ERROR_ORDER during another payment.
+/// Errors: EW_ERROR_RECORD, EW_ERROR_VERSION, EW_ERROR_ORDER during another payment, and
+/// EW_ERROR_OFFER_GONE for the payment that last ended not charged.
 @_cdecl("ew_wallet_pay")
 public func ew_wallet_pay(_ wallet: WalletHandle?, _ record: UnsafeRawPointer?, _ length: Int)
   -> Int32

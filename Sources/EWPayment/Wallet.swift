@@ -21,6 +21,8 @@ public struct Wallet: ~Copyable {
   private var today: Day?
   private var isApproved = false
   private var stopped: Outcome?
+  /// The offer of the latest payment that ended not charged.
+  private var unchargedID: UInt64 = 0
   private var unresolved = Unresolved()
 
   public init(in arena: inout Arena) {
@@ -52,7 +54,8 @@ public struct Wallet: ~Copyable {
   /// Plays a record's reply: the one just approved, or an older one whose outcome is not known.
   public mutating func pay(_ record: Record) throws(Failure) {
     guard stopped == nil else { throw .order }
-    _ = try Self.offer(in: record)
+    // The payer may have stopped while the record was being stored.
+    guard try Self.offer(in: record).id != unchargedID else { throw .offerGone }
     try client.play(record)
     isApproved = true
   }
@@ -99,7 +102,10 @@ public struct Wallet: ~Copyable {
   @inline(never)
   private mutating func end(_ outcome: Outcome) -> Event {
     (isApproved, stopped) = (false, nil)
-    if let offer = client.offer { unresolved.note(offer, isUnresolved: outcome.kind == .unknown) }
+    if let offer = client.offer {
+      unresolved.note(offer, isUnresolved: outcome.kind == .unknown)
+      if outcome.kind == .notCharged { unchargedID = offer.id }
+    }
     return .outcome(outcome)
   }
 

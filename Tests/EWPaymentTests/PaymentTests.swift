@@ -122,6 +122,18 @@ private let sealedCard: [UInt8] =
     #expect(counter.cards.count == 1)
   }
 
+  @Test func aPaymentShownAsNotChargedCannotBePlayedLate() throws {
+    let id = counter.wallet.it.client.offer?.id ?? 0
+    let record = try [UInt8](counter.wallet.it.approve(offerID: id, with: card(), fresh: fresh(1)))
+    counter.wallet.it.stop(on: &counter.walletChannel)
+    counter.run(seconds: 1)
+    #expect(
+      failure { try record.withRegion { try counter.wallet.it.pay(Record($0)) } } == .offerGone)
+    counter.run(seconds: 5)
+    #expect(counter.walletOutcomes.map(\.kind) == [.notCharged])
+    #expect(counter.cards.isEmpty)
+  }
+
   @Test func aFurtherRequestIsNoSecondAuthorisation() throws {
     counter.isBareClient = true
     try counter.send(sealedCard)
