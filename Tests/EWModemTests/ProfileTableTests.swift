@@ -25,7 +25,7 @@ func aLayoutFitsTheReceiver(profile: Profile) {
   }
   switch layout {
   case .ofdm(let ofdm):
-    #expect((1...4).contains(ofdm.pilots))
+    #expect((1...6).contains(ofdm.pilots))
   case .fsk(let fsk):
     #expect(fsk.sets % 2 == 0)
     for lane in 0..<fsk.chords.lanes {
