@@ -71,7 +71,7 @@ def test_latency_and_echo_cause_no_retry(latency_ms, echo):
 def test_a_reply_that_crosses_an_offer_is_repeated():
     ear = {"latency_ms": 250}
     retries = 0
-    for think in np.arange(1.2, 2.4, 0.2):
+    for think in np.arange(1.9, 3.0, 0.2):  # the offer repeats 2 to 2.4 s after it was heard
         stage, till, wallet = counter_top(ear, ear, profiles=["counter"])
         pay(stage, till, wallet, think=think)
         retries += len(profiles(stage, wallet, REPLY)) - 1
@@ -103,7 +103,7 @@ def test_a_narrow_path_steps_down_to_tap(deaf):
 
 def test_a_din_steps_down_to_tones():
     stage, till, wallet = counter_top()
-    stage.ears[0] = Din(0, 12)
+    stage.ears[0] = Din(0, 14)
     pay(stage, till, wallet, think=0, seconds=40)
     assert list(dict.fromkeys(profiles(stage, wallet, REPLY))) == [
         "counter",
