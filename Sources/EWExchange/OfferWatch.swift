@@ -71,12 +71,16 @@ struct OfferWatch {
       lately.start(Timing.lately)
       return .again
     }
-    guard mayReplace else { return .nothingNew }
+    guard mayReplace else {
+      // A reply that has not been played need not wait for an offer that will never come again.
+      if isFromSameServiceAndLater(bytes) { lifetime.start(0) }
+      return .nothingNew
+    }
     let digest = SHA256.hash(bytes.span).number(at: 0).wide
     guard !refused.contains(digest) else { return .nothingNew }
     do throws(Failure) {
       let offer = try Offer(bytes)
-      guard !done.contains(offer.id), !passed.contains(offer.id), !isHolding || supersedes(offer)
+      guard !done.contains(offer.id), !passed.contains(offer.id), !isHolding || supersedes(bytes)
       else { return .nothingNew }
       try offer.certificate.verify(issuers: issuers)
       try offer.certificate.check(today: today)
@@ -94,9 +98,13 @@ struct OfferWatch {
 
   /// What is on the screen does not change under the user's finger for a neighbouring till: only
   /// when its own has gone quiet or moved on.
+  private func supersedes(_ bytes: Region<UInt8>) -> Bool {
+    !wasHeardLately || isFromSameServiceAndLater(bytes)
+  }
+
   @inline(never)
-  private func supersedes(_ new: Offer) -> Bool {
-    guard wasHeardLately, let old = offer else { return true }
+  private func isFromSameServiceAndLater(_ bytes: Region<UInt8>) -> Bool {
+    guard let new = try? Offer(bytes), let old = offer else { return false }
     return new.counter > old.counter
       && isEqual(new.certificate.identity.key.span, old.certificate.identity.key.span)
   }

@@ -22,7 +22,7 @@ enum Family: UInt8 {
       case .room:
         .ofdm(
           OFDMLayout(
-            grid: .long, firstBin: 108, carriers: 384, pilots: 1, headerSymbols: 1, fading: 6))
+            grid: .long, firstBin: 108, carriers: 384, pilots: 1, headerSymbols: 1, fading: 4))
       case .silent:
         .ofdm(OFDMLayout(grid: .medium, firstBin: 372, carriers: 64, pilots: 2, headerSymbols: 2))
       case .landline:

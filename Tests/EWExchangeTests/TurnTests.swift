@@ -37,6 +37,18 @@ import Testing
     #expect(bench.service.seen.last == .request([7]))
   }
 
+  @Test func aWaitingReplyIsGivenUpWhenItsServiceMovesOn() throws {
+    let bench = try Bench.offering()
+    bench.client.isDeaf = true
+    bench.run(for: 6000)
+    try bench.client.reply()
+    try bench.service.offer(isSilent: false)
+    bench.client.isDeaf = false
+    bench.run(for: 5000)
+    #expect(bench.client.frames(.reply).isEmpty)
+    #expect(bench.client.seen == [.offer, .expired, .offer])
+  }
+
   @Test(arguments: [[Rung.counter, .tap, .noisy, .tones], [.silent, .silentFar]])
   func anUnansweredReplyStepsDownItsLadderAndEndsUnknown(ladder: [Rung]) throws {
     let bench = try Bench.offering(isSilent: ladder[0].isSilent)
