@@ -16,9 +16,11 @@ struct OfferWatch {
   private(set) var message: StoredMessage
   private(set) var handshake = Handshake()
   private(set) var rung = Rung.counter
-  /// Offers that were replied to or dismissed. Only the user adds to these, so no stream of forged
-  /// offers can push one out.
+  /// Offers that were replied to. Only an approval adds to these, so no stream of forged offers can
+  /// push one out and win it a second reply.
   private var done = Recent<16>()
+  /// Offers that were dismissed or ran out.
+  private var passed = Recent<8>()
   private var refused = Recent<4>()
   private var lifetime = Timer()
   private var lately = Timer()
@@ -47,6 +49,8 @@ struct OfferWatch {
 
   mutating func markDone(_ id: UInt64) { done.insert(id) }
 
+  mutating func markPassed() { passed.insert(handshake.id) }
+
   /// Holds an offer that was verified in an earlier life.
   mutating func restore(_ offer: Offer, _ bytes: Region<UInt8>, on rung: Rung) {
     message.store(bytes)
@@ -67,12 +71,17 @@ struct OfferWatch {
       lately.start(Timing.lately)
       return .again
     }
-    guard mayReplace else { return .nothingNew }
+    guard mayReplace else {
+      // A reply that has not been played need not wait for an offer that will never come again.
+      if isFromSameServiceAndLater(bytes) { lifetime.start(0) }
+      return .nothingNew
+    }
     let digest = SHA256.hash(bytes.span).number(at: 0).wide
     guard !refused.contains(digest) else { return .nothingNew }
     do throws(Failure) {
       let offer = try Offer(bytes)
-      guard !done.contains(offer.id), !isHolding || supersedes(offer) else { return .nothingNew }
+      guard !done.contains(offer.id), !passed.contains(offer.id), !isHolding || supersedes(bytes)
+      else { return .nothingNew }
       try offer.certificate.verify(issuers: issuers)
       try offer.certificate.check(today: today)
       guard offer.certificate.identity.application == application else { throw Failure.application }
@@ -89,9 +98,13 @@ struct OfferWatch {
 
   /// What is on the screen does not change under the user's finger for a neighbouring till: only
   /// when its own has gone quiet or moved on.
+  private func supersedes(_ bytes: Region<UInt8>) -> Bool {
+    !wasHeardLately || isFromSameServiceAndLater(bytes)
+  }
+
   @inline(never)
-  private func supersedes(_ new: Offer) -> Bool {
-    guard wasHeardLately, let old = offer else { return true }
+  private func isFromSameServiceAndLater(_ bytes: Region<UInt8>) -> Bool {
+    guard let new = try? Offer(bytes), let old = offer else { return false }
     return new.counter > old.counter
       && isEqual(new.certificate.identity.key.span, old.certificate.identity.key.span)
   }
