@@ -86,7 +86,7 @@ def test_a_wallet_that_cannot_store_the_outcome_still_shows_it(shop):
         wait_until(Path("called").exists)
         stop_writes(wallet)
         Path("go").touch()
-        wallet.expect("could not be stored")
+        wallet.expect("(?s)could not be stored.*history settle 1")
         assert json.loads(wallet.expect("{.*}"))["status"] == "approved"
         assert wallet.status() == 0
     assert (statuses(shop.till), statuses(shop.wallet)) == (["approved"], ["unknown"])

@@ -79,6 +79,7 @@ final class Passbook {
     do { try vault.save(row) } catch {
       (error as? Problem)?.tell()
       Console.say("The outcome could not be stored, so the history will show it as unknown.")
+      Console.say("Run 'ew wallet history settle \(row.id)', or the next 'pay' may send it again.")
     }
     return row
   }
