@@ -7,7 +7,7 @@ from ctypes import byref, c_int32, c_size_t, c_uint32, c_uint64, c_void_p
 import numpy as np
 from scipy.signal import fftconvolve
 
-from libewallet import CONSTANTS, _call
+from libewallet import CONSTANTS, call
 
 KEYS = "123A456B789C*0#D"
 ROWS = (697, 770, 852, 941)
@@ -34,18 +34,18 @@ class Message(ctypes.Structure):
 def create(kind, *settings):
     """An object's handle, which keeps its memory alive."""
     size, handle = c_size_t(), c_void_p()
-    _call(f"{kind}_size", *settings, byref(size))
+    call(f"{kind}_size", *settings, byref(size))
     handle.memory = (c_uint64 * (size.value // 8 + 1))()
-    _call(f"{kind}_init", handle.memory, size, *settings, byref(handle))
+    call(f"{kind}_init", handle.memory, size, *settings, byref(handle))
     return handle
 
 
 def dial(kind, text, rate, *settings):
     dialer, count = create("dialer", rate), c_size_t()
-    _call(f"dialer_start_{kind}", dialer, text.encode(), c_size_t(len(text.encode())), *settings)
-    _call("dialer_remaining", dialer, byref(count))
+    call(f"dialer_start_{kind}", dialer, text.encode(), c_size_t(len(text.encode())), *settings)
+    call("dialer_remaining", dialer, byref(count))
     samples = np.empty(count.value, np.int16)
-    _call("dialer_pull", dialer, samples.ctypes, c_size_t(len(samples)), byref(count))
+    call("dialer_pull", dialer, samples.ctypes, c_size_t(len(samples)), byref(count))
     return samples
 
 
@@ -62,11 +62,11 @@ def events(kind, settings, event, sound):
     while True:
         is_over = len(rest) == 0
         if is_over:
-            _call(f"{kind}_finish", receiver)
+            call(f"{kind}_finish", receiver)
         else:
-            _call(f"{kind}_push", receiver, rest.ctypes, c_size_t(len(rest)), byref(used))
+            call(f"{kind}_push", receiver, rest.ctypes, c_size_t(len(rest)), byref(used))
             rest = rest[used.value :]
-        while found := _call(f"{kind}_poll", receiver, byref(event)):
+        while found := call(f"{kind}_poll", receiver, byref(event)):
             yield found, event
         if is_over:
             return
