@@ -18,6 +18,8 @@ CRYPTO_TESTS := $(addprefix build/tests/,libprimitives.so cortex-m4/libprimitive
 
 all: build/libewallet.a build/libewallet.so build/ew
 
+include $(wildcard ci/make/*.mk)
+
 setup-%: FORCE
 	@ci/setup.sh $*
 

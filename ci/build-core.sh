@@ -21,14 +21,24 @@ top=$(basename "$top_folder")
 work=build/core/$target${3:+-$top}
 
 [[ $target != host ]] || target=$(uname -m)-$(uname -s | tr '[:upper:]' '[:lower:]')
+# Without short enums, arm-none-eabi-gcc warns when it links the archive.
+thumb=(-mthumb -fshort-enums)
 case $target in
   x86_64-linux) triple=x86_64-unknown-linux-gnu cpu=(-fPIC) ;;
   aarch64-linux) triple=aarch64-none-none-elf cpu=(-fPIC) ;;
-  cortex-m4) triple=armv7em-none-none-eabi cpu=(-mcpu=cortex-m4 -mfloat-abi=soft -fshort-enums) ;;
+  armhf-linux) triple=armv7-none-none-eabi cpu=(-fPIC -mfloat-abi=hard -mfpu=vfpv3-d16) ;;
+  cortex-m4) triple=armv7em-none-none-eabi cpu=("${thumb[@]}" -mcpu=cortex-m4 -mfloat-abi=soft) ;;
+  cortex-m4f)
+    triple=armv7em-none-none-eabi
+    cpu=("${thumb[@]}" -mcpu=cortex-m4 -mfloat-abi=hard -mfpu=fpv4-sp-d16)
+    ;;
+  cortex-m0) triple=armv6m-none-none-eabi cpu=("${thumb[@]}" -mcpu=cortex-m0 -mfloat-abi=soft) ;;
+  riscv32) triple=riscv32-none-none-eabi cpu=(-march=rv32imac -mabi=ilp32) ;;
+  ios-arm64) triple=arm64-apple-ios18.0 cpu=() ;;
   wasm32) triple=wasm32-unknown-none-wasm cpu=() ;;
   *)
-    echo "build-core: cannot build for $target;" \
-      "the targets are x86_64-linux, aarch64-linux, cortex-m4 and wasm32" >&2
+    echo "build-core: cannot build for $target; the targets are x86_64-linux, aarch64-linux," \
+      "armhf-linux, cortex-m4, cortex-m4f, cortex-m0, riscv32, ios-arm64 and wasm32" >&2
     exit 2
     ;;
 esac

@@ -61,6 +61,10 @@ install_python_packages() {
 
 (($#)) || fail "usage: ci/setup.sh SECTION..."
 command -v swiftc >/dev/null || fail "Swift 6.3 or later is needed, and swiftc is not on the PATH"
+# Two installers must not run at once.
+mkdir -p build
+exec 9>build/setup.lock
+flock 9
 install_packages "$@"
 if [[ " $* " == *" python "* ]]; then
   install_python_packages build/venv ci/requirements.txt
