@@ -1,6 +1,7 @@
 # docs/building.md describes these targets. Each installs what it needs and is missing.
 
 VENV := build/venv/bin
+MAJOR := $(shell awk '$$2 == "EW_VERSION_MAJOR" { print $$3 }' Include/ewallet.h)
 SWIFT_FLAGS := -c release -Xswiftc -warnings-as-errors
 C_FLAGS := -std=c99 -Wall -Wextra -Wshadow -Wconversion -pedantic -Werror -IInclude
 C_TESTS := $(wildcard Tests/C/*.c)
@@ -38,7 +39,9 @@ build/tests/%/libprimitives.a: FORCE | setup-library
 	@ci/build-core.sh $* $@ Tests/Crypto/EWCryptoABI
 
 build/libewallet.so build/tests/libprimitives.so: %.so: %.a
-	$(CC) -shared -o $@ -Wl,-z,defs,-z,noexecstack -Wl,--whole-archive $< -Wl,--no-whole-archive
+	$(CC) -shared -o $@ -Wl,-soname,$(@F).$(MAJOR),-z,defs,-z,noexecstack $(LDFLAGS) \
+	  -Wl,--whole-archive $< -Wl,--no-whole-archive
+	@ln -sf $(@F) $@.$(MAJOR)
 
 # Tests cannot link the static runtime. With one folder, each build would undo the other.
 build/ew: FORCE | setup-library setup-build
