@@ -43,12 +43,18 @@ case $target in
     ;;
 esac
 
+# A microcontroller is short of flash and has no vectors, so small code is no slower there.
+case $target in
+  cortex-* | riscv32) optimize=(-Osize -Xfrontend -mergeable-traps) ;;
+  *) optimize=(-O) ;;
+esac
+
 # The LLVM tools must be Swift's own: a system's older ones cannot read its output.
 toolchain=$(swiftc -print-target-info)
 tools=$(sed -n 's|.*"runtimeResourcePath": "\(.*\)/lib/swift"|\1/bin|p' <<<"$toolchain")
 
 swift_flags=(
-  -target "$triple" -swift-version 6 -parse-as-library -wmo -O -warnings-as-errors
+  -target "$triple" -swift-version 6 -parse-as-library -wmo "${optimize[@]}" -warnings-as-errors
   -enable-experimental-feature Embedded -enable-experimental-feature Lifetimes -no-allocations
   -Xfrontend -function-sections -Xfrontend -disable-stack-protector -I "$work"
 )
@@ -89,6 +95,16 @@ compile() {
   mv "$stamp.new" "$stamp"
 }
 
+# Tells the optimiser that only the ew_ functions are called from outside, which lets it drop
+# unused arguments and merge a function into its only caller. The curve's arithmetic, which
+# takes nearly all of the cryptography's time, loses the attributes that ask for small code.
+internalize() {
+  sed -E '/^define [^@]*@ew_/b
+    s/^define (linkonce_odr |weak_odr )?(hidden|protected) /define internal /
+    /^define internal /s/ comdat / /
+    /^define .*EWCrypto(5Field|12EdwardsPoint)V/s/ #[0-9]+ / noinline nounwind /' "$1"
+}
+
 # Drops what no ew_ function reaches and hides every other name, so that the archive cannot clash
 # with other Embedded Swift code in the same program.
 keep_exports_only() {
@@ -105,11 +121,16 @@ cmp -s - "$work/toolchain" <<<"$toolchain" || echo "$toolchain" >"$work/toolchai
 compile "$top"
 is_stale "$archive" "$work/$top.done" || exit 0
 
+code=$work/core.ll
+if [[ ${optimize[0]} == -Osize ]]; then
+  code=$work/internal.ll
+  internalize "$work/core.ll" >"$code"
+fi
 # Going through clang gives each table a section of its own, which a vendor's linker can drop.
 # Left to split cold code, it would give each overflow check a function of its own to trap in.
 "$tools/clang" --target="$triple" "${cpu[@]}" -O2 -Xclang -fno-split-cold-code \
   -Wno-override-module -ffunction-sections -fdata-sections -fno-addrsig \
-  -c "$work/core.ll" -o "$work/core.o"
+  -c "$code" -o "$work/core.o"
 if [[ $target == wasm32 ]]; then
   # The WebAssembly tools can do neither step on an object; the final link does both.
   cp "$work/core.o" "$work/ewallet.o"

@@ -40,6 +40,12 @@ extension Int64 {
   public func clamped(to limit: Int32) -> Int32 {
     Swift.min(Swift.max(self, 0 &- limit.wide), limit.wide).low
   }
+
+  /// Times 2^`bits`, rounded down. Compiled for size, a shift by a variable would need a runtime.
+  @inline(never) @_optimize(speed)
+  public func shifted(by bits: Int) -> Int64 {
+    bits < 0 ? self &>> (0 &- bits).wide : self &<< bits.wide
+  }
 }
 
 /// `numerator / denominator` with `bits` (at most 16) fractional bits, for numbers that are not

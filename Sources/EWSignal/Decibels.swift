@@ -12,7 +12,7 @@ public struct Decibels: Comparable, Sendable {
   public init(power: Int64) {
     let power = max(power, 1)
     let zeros = power.leadingZeroBitCount
-    let fraction = ((power &<< (zeros - 1).wide) &>> 54).low & 255
+    let fraction = power.shifted(by: zeros - 55).low & 255
     // log2(1 + f) is near f + 0.343 f (1 - f), and an octave of power is 3.0103 dB.
     let octaves = Int32(63 - zeros) * 256 + fraction + ((fraction * (256 - fraction) * 88) >> 16)
     q8 = (octaves * 12330) >> 12

@@ -89,7 +89,7 @@ struct FSKDemodulator: ~Copyable {
       // The power of noise is 4 / pi of its mean amplitude squared.
       let noise = (floor.wide &* floor.wide &* 5) &>> 2
       tally.add(
-        signal: max(peak.wide &* peak.wide - noise, 0) &>> (8 + layout.toneBits).wide,
+        signal: max(peak.wide &* peak.wide - noise, 0).shifted(by: -8 - layout.toneBits),
         noise: (noise &* layout.sets.wide) &>> 8, bin: layout.bin(cell: cell, symbol: 0))
     }
     return tally.quality(scaledBy: Decibels(0) - Decibels(power: 16 * 256))

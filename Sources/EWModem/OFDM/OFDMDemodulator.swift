@@ -262,9 +262,10 @@ struct OFDMDemodulator: ~Copyable {
       expected &+= snr.times(belief.power, bits: 14)
     }
     // A delay of one sample turns bin k by 2 pi k / size, and complex noise doubles both terms.
-    let bits = layout.grid.size.trailingZeroBitCount.wide
+    let bits = layout.grid.size.trailingZeroBitCount
     let late = tracker.update(
-      evidence: (slope &* -201) &>> (bits + 4), information: (stiffness &* 79) &>> (bits + bits))
+      evidence: (slope &* -201).shifted(by: -bits - 4),
+      information: (stiffness &* 79).shifted(by: -2 * bits))
     advance(heard, by: late)
 
     let change = ((found - expected).wide &* 128 / (expected.wide + 2048)).clamped(to: 128)  // Q8
