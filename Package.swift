@@ -17,8 +17,10 @@ func tests(of module: String) -> Target {
 
 let package = Package(
   name: "eWallet",
+  // The first with InlineArray. This does not limit Linux.
+  platforms: [.macOS(.v26), .iOS(.v26)],
   products: [
-    .library(name: "EWallet", targets: ["EWABI"]),
+    .library(name: "EWallet", targets: ["EWallet"]),
     .executable(name: "ew", targets: ["ew"]),
   ],
   targets: [
@@ -37,6 +39,7 @@ let package = Package(
       uses: [
         "EWExchange", "EWPayment", "EWLink", "EWVault", "EWTypes", "EWBase", "EWModem", "EWCrypto",
       ]),
+    .target(name: "EWallet", dependencies: ["EWABI", "EWTypes"]),
     .systemLibrary(name: "CALSA", pkgConfig: "alsa"),
     .systemLibrary(name: "CSndfile", pkgConfig: "sndfile"),
     .systemLibrary(name: "CSQLite", pkgConfig: "sqlite3"),
