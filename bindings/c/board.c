@@ -12,35 +12,41 @@
 #include <time.h>
 #include <unistd.h>
 
-static void fail(const char *what, const char *why) {
+void board_fail(const char *what, const char *why) {
   fprintf(stderr, "%s: %s\n", what, why);
   exit(2);
 }
 
-int32_t check(const char *what, int32_t result) {
-  if (result < 0) fail(what, ew_strerror(result));
-  return result;
+void board_show(const char *const pieces[]) {
+  char line[256] = ""; /* written at once, since two programs may share the screen */
+  for (; *pieces; pieces++) strncat(line, *pieces, sizeof line - 1 - strlen(line));
+  fprintf(stderr, "%s\n", line);
 }
 
-int board_sound(const int16_t speaker[BLOCK], int16_t microphone[BLOCK]) {
-  if (isatty(STDOUT_FILENO)) fail("standard output", "this is sound: pipe it to a player");
+void board_start(void) {
+  if (isatty(STDOUT_FILENO)) board_fail("standard output", "this is sound: pipe it to a player");
   signal(SIGPIPE, SIG_IGN);
+}
+
+void board_stop(void) { fclose(stdout); }
+
+int board_sound(const int16_t speaker[BLOCK], int16_t microphone[BLOCK]) {
   return fwrite(speaker, sizeof *speaker, BLOCK, stdout) == BLOCK && fflush(stdout) == 0 &&
          fread(microphone, sizeof *microphone, BLOCK, stdin) == BLOCK;
 }
 
 void board_random(void *bytes, size_t count) {
-  if (getentropy(bytes, count) != 0) fail("random bytes", strerror(errno));
+  if (getentropy(bytes, count) != 0) board_fail("random bytes", strerror(errno));
 }
 
 /* Returns where in the file the bytes end. */
 static uint64_t append(const char *name, int flags, const void *bytes, size_t count) {
   int file = open(name, O_WRONLY | O_CREAT | O_APPEND | flags, 0600);
   int folder = open(".", O_RDONLY);
-  if (file < 0 || folder < 0) fail(name, strerror(errno));
+  if (file < 0 || folder < 0) board_fail(name, strerror(errno));
   errno = ENOSPC; /* a short write sets none */
   if (write(file, bytes, count) != (ssize_t)count || fsync(file) != 0 || fsync(folder) != 0)
-    fail(name, strerror(errno));
+    board_fail(name, strerror(errno));
   off_t end = lseek(file, 0, SEEK_CUR);
   close(file);
   close(folder);
@@ -64,9 +70,9 @@ size_t board_load(const char *name, void *bytes, size_t least, size_t most) {
   char extra;
   int file = open(name, O_RDONLY);
   ssize_t count = file < 0 ? -1 : read(file, bytes, most);
-  if (count < 0) fail(name, strerror(errno));
+  if (count < 0) board_fail(name, strerror(errno));
   if ((size_t)count < least || read(file, &extra, 1) != 0)
-    fail(name, "the file has the wrong size");
+    board_fail(name, "the file has the wrong size");
   close(file);
   return (size_t)count;
 }

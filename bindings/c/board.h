@@ -1,5 +1,5 @@
-/* All that the payment examples ask of the hardware. board.c is for Linux: port it to your own.
- * A function that cannot do its job says why, and ends the program. */
+/* All that the payment examples ask of the hardware. board.c is for Linux, and firmware/board.c for
+ * a Cortex-M4: port one to your own. A function that cannot do its job calls board_fail. */
 #ifndef BOARD_H
 #define BOARD_H
 
@@ -9,7 +9,10 @@
 #define BLOCK_MS 10
 #define BLOCK (RATE / 1000 * BLOCK_MS)
 
-/* YOUR CODEC. Plays one block, and waits for the microphone's next. 0 once either has ended. */
+/* YOUR CODEC. Between start and stop, board_sound plays one block and waits for the microphone's
+ * next. It returns 0 once either has ended. */
+void board_start(void);
+void board_stop(void);
 int board_sound(const int16_t speaker[BLOCK], int16_t microphone[BLOCK]);
 
 /* YOUR RANDOM SOURCE. Up to 256 bytes that nobody can guess. */
@@ -26,7 +29,17 @@ void board_journal(const char *sale_id, const char *state);
 /* YOUR CALENDAR, as YYYYMMDD. */
 uint32_t board_today(void);
 
+/* YOUR DISPLAY. One line, from pieces of text that end with a null. */
+void board_show(const char *const pieces[]);
+#define SHOW(...) board_show((const char *const[]){__VA_ARGS__, NULL})
+
+/* Says why, and ends the program. */
+void board_fail(const char *what, const char *why);
+
 /* Passes on a result of the library, unless it is an error. */
-int32_t check(const char *what, int32_t result);
+static inline int32_t check(const char *what, int32_t result) {
+  if (result < 0) board_fail(what, ew_strerror(result));
+  return result;
+}
 
 #endif

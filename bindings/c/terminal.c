@@ -1,9 +1,8 @@
 /* A card terminal that takes one payment. board.h is all that it needs of the hardware: a codec, a
- * random source, a stored counter and some storage. docs/integration.md shows how to run it.
+ * random source, a stored counter and some storage. It uses no heap and no stdio, and runs as it is
+ * on Linux (docs/integration.md) and on a Cortex-M4 (docs/firmware.md).
  *
  *   terminal 9.40 EUR SALE-1 < microphone > speaker */
-#include <stdio.h>
-
 #include "board.h"
 
 static EW_MEMORY(link_memory, EW_LINK_MAX_SIZE);
@@ -14,7 +13,8 @@ static int is_paid;
 
 static void power_on(void) {
   static ew_key secret;
-  uint8_t certificate[EW_CERTIFICATE_MAX_SIZE];
+  static uint8_t certificate[EW_CERTIFICATE_MAX_SIZE];
+  board_start();
   size_t length = board_load("terminal.certificate", certificate, 1, sizeof certificate);
   board_load("terminal.secret", &secret, sizeof secret, sizeof secret);
   ew_credentials credentials = {.size = sizeof credentials,
@@ -54,7 +54,14 @@ static void conclude(const ew_event *sale) {
   is_paid = kind == EW_OUTCOME_APPROVED;
   const char *state = is_paid ? "approved" : kind == EW_OUTCOME_DECLINED ? "declined" : "unknown";
   board_journal(sale->sale_id, state);
-  fprintf(stderr, "terminal: %s. %s\n", state, sale->outcome->text);
+  SHOW("terminal: ", state, ". ", sale->outcome->text);
+}
+
+static void invite(const ew_event *offer) {
+  char code[] = "0000";
+  for (uint32_t rest = offer->check_code, i = 4; i-- > 0; rest /= 10)
+    code[i] = (char)('0' + rest % 10);
+  SHOW("terminal: please pay. Check code ", code);
 }
 
 /* Returns 0 once there is nothing more to do. */
@@ -65,17 +72,17 @@ static int handle_events(uint32_t now_ms) {
       case EW_EVENT_NONE:
         return 1;
       case EW_EVENT_OFFER:
-        fprintf(stderr, "terminal: please pay. Check code %04u\n", (unsigned)event.check_code);
+        invite(&event);
         break;
       case EW_EVENT_AUTHORIZE:
-        fprintf(stderr, "terminal: %s %s\n", event.label->brand, event.label->masked);
+        SHOW("terminal: ", event.label->brand, " ", event.label->masked);
         authorize(&event);
         break;
       case EW_EVENT_OUTCOME:
         conclude(&event); /* and go on: the wallet has yet to hear it */
         break;
       case EW_EVENT_EXPIRED:
-        fputs("terminal: nobody paid\n", stderr);
+        SHOW("terminal: nobody paid");
         break;
       case EW_EVENT_FINISHED:
         return 0;
@@ -84,20 +91,18 @@ static int handle_events(uint32_t now_ms) {
 }
 
 int main(int count, char **words) {
-  if (count != 4) {
-    fputs("usage: terminal AMOUNT CURRENCY SALE_ID < microphone > speaker\n", stderr);
-    return 2;
-  }
+  if (count != 4) board_fail("usage", "terminal AMOUNT CURRENCY SALE_ID < microphone > speaker");
   power_on();
-  charge(words[1], words[2], words[3]);
+  charge(words[1], words[2], words[3]); /* YOUR KEYPAD: call this from the loop, for each sale */
 
   for (uint32_t now_ms = 0; handle_events(now_ms); now_ms += BLOCK_MS) {
-    int16_t speaker[BLOCK], microphone[BLOCK];
+    static int16_t speaker[BLOCK], microphone[BLOCK];
     size_t sounding;
     check("speaker", ew_link_pull(sound, speaker, BLOCK, &sounding));
     if (!board_sound(speaker, microphone)) break;
     check("microphone", ew_link_push(sound, microphone, BLOCK));
   }
   ew_terminal_wipe(terminal);
+  board_stop();
   return is_paid ? 0 : 1;
 }

@@ -16,6 +16,7 @@ static void power_on(void) {
   static ew_key issuer, secret;
   board_load("issuer.public", &issuer, sizeof issuer, sizeof issuer);
   board_load("wallet.secret", &secret, sizeof secret, sizeof secret);
+  board_start();
   check("link", ew_link_init(link_memory, sizeof link_memory, EW_EVERY_PROFILE, RATE, 0, &sound));
   check("wallet",
         ew_wallet_init(wallet_memory, sizeof wallet_memory, sound, &issuer, 1, &secret, &wallet));
@@ -82,5 +83,6 @@ int main(void) {
   ew_wallet_stop(wallet);
   handle_events(now_ms);
   ew_wallet_wipe(wallet);
+  board_stop();
   return outcome == EW_OUTCOME_APPROVED ? 0 : 1;
 }

@@ -1,0 +1,108 @@
+#include "parties.h"
+
+#include <string.h>
+
+#include "vectors/payment.h"
+
+#define KEY(bytes) ((const ew_key *)(bytes))
+
+static const ew_money amount = {GOLDEN_AMOUNT_UNITS, GOLDEN_AMOUNT_CURRENCY,
+                                GOLDEN_AMOUNT_EXPONENT};
+static const ew_card card = {sizeof card,
+                             GOLDEN_CARD_IS_TOKEN,
+                             GOLDEN_CARD_EXPIRY_YEAR,
+                             GOLDEN_CARD_EXPIRY_MONTH,
+                             GOLDEN_CARD_NUMBER,
+                             GOLDEN_CARD_SECURITY_CODE,
+                             GOLDEN_CARD_HOLDER};
+static const ew_outcome outcome = {sizeof outcome, GOLDEN_OUTCOME_KIND,
+                                   GOLDEN_OUTCOME_RESPONSE_CODE, GOLDEN_OUTCOME_AUTHORIZATION_CODE,
+                                   GOLDEN_OUTCOME_TEXT};
+
+static ew_key issuer;
+static ew_terminal *terminal;
+static ew_wallet *wallet;
+static ew_event event = {.size = sizeof event};
+static uint64_t undecided_offer;
+static int wallet_is_waiting, terminal_is_done, wallet_is_done;
+
+uint8_t wallet_record[EW_RECORD_MAX_SIZE];
+size_t wallet_record_length;
+uint32_t wallet_check_code;
+
+static const ew_fresh *fresh(uint64_t counter, const uint8_t *entropy) {
+  static ew_fresh made;
+  made.counter = counter;
+  memcpy(made.entropy, entropy, sizeof made.entropy);
+  return &made;
+}
+
+void issue_certificate(void) {
+  static ew_identity identity = {sizeof identity,
+                                 GOLDEN_IDENTITY_APPLICATION,
+                                 GOLDEN_IDENTITY_LAST_DAY,
+                                 {{0}},
+                                 GOLDEN_IDENTITY_MERCHANT_ID,
+                                 GOLDEN_IDENTITY_TERMINAL_ID,
+                                 GOLDEN_IDENTITY_NAME};
+  static uint8_t made[EW_CERTIFICATE_MAX_SIZE];
+  size_t length = 0;
+  REQUIRE(!ew_issuer_public_key(KEY(golden_issuer_secret), &issuer));
+  REQUIRE(!ew_service_public_key(KEY(golden_terminal_secret), &identity.key));
+  REQUIRE(!ew_certificate_issue(KEY(golden_issuer_secret), &identity, made, sizeof made, &length));
+  REQUIRE(length == sizeof golden_certificate && !memcmp(made, golden_certificate, length));
+}
+
+void terminal_begin(ew_link *link, uint32_t silent) {
+  static EW_MEMORY(memory, EW_TERMINAL_MAX_SIZE);
+  static const ew_credentials credentials = {sizeof credentials, sizeof golden_certificate,
+                                             golden_certificate, KEY(golden_terminal_secret),
+                                             KEY(golden_terminal_device_secret)};
+  ew_terms terms = {sizeof terms, GOLDEN_TODAY, GOLDEN_LIFETIME, silent};
+  REQUIRE(!ew_terminal_init(memory, sizeof memory, link, &credentials, &terminal));
+  REQUIRE(!ew_terminal_charge(terminal, &amount, GOLDEN_SALE_ID, &terms,
+                              fresh(GOLDEN_TERMINAL_COUNTER, golden_terminal_entropy)));
+  terminal_is_done = 0;
+}
+
+int terminal_step(uint32_t now_ms) {
+  int32_t kind;
+  /* The acquirer is slow, so that the payment has every kind of message. */
+  if (undecided_offer && wallet_is_waiting) {
+    REQUIRE(!ew_terminal_decide(terminal, undecided_offer, &outcome));
+    undecided_offer = 0;
+  }
+  while ((kind = ew_terminal_poll(terminal, now_ms, &event)) > 0) {
+    if (kind == EW_EVENT_AUTHORIZE) {
+      REQUIRE(!memcmp(event.card, &card, sizeof card));
+      undecided_offer = event.offer_id;
+    }
+    if (kind == EW_EVENT_OUTCOME) terminal_is_done = event.outcome->kind == outcome.kind;
+  }
+  REQUIRE(kind == EW_EVENT_NONE);
+  return terminal_is_done;
+}
+
+void wallet_begin(ew_link *link) {
+  static EW_MEMORY(memory, EW_WALLET_MAX_SIZE);
+  REQUIRE(!ew_wallet_init(memory, sizeof memory, link, &issuer, 1, KEY(golden_wallet_device_secret),
+                          &wallet));
+  wallet_is_waiting = wallet_is_done = 0;
+}
+
+int wallet_step(uint32_t now_ms) {
+  int32_t kind;
+  while ((kind = ew_wallet_poll(wallet, now_ms, GOLDEN_TODAY, &event)) > 0) {
+    if (kind == EW_EVENT_OFFER) {
+      wallet_check_code = event.check_code;
+      REQUIRE(!ew_wallet_approve(wallet, event.offer_id, &card,
+                                 fresh(GOLDEN_WALLET_COUNTER, golden_wallet_entropy), wallet_record,
+                                 sizeof wallet_record, &wallet_record_length));
+      REQUIRE(!ew_wallet_pay(wallet, wallet_record, wallet_record_length));
+    }
+    if (kind == EW_EVENT_PENDING) wallet_is_waiting = 1;
+    if (kind == EW_EVENT_OUTCOME) wallet_is_done = !memcmp(event.outcome, &outcome, sizeof outcome);
+  }
+  REQUIRE(kind == EW_EVENT_NONE);
+  return wallet_is_done;
+}

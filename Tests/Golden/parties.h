@@ -1,0 +1,25 @@
+/* The golden payment's terminal and wallet, with no heap and no I/O. The caller moves the sound. */
+#ifndef PARTIES_H
+#define PARTIES_H
+
+#include "ewallet.h"
+
+/* Each program has its own. It is told of every expectation that does not hold. */
+void fail(const char *what);
+#define REQUIRE(condition) ((condition) ? (void)0 : fail(#condition))
+
+/* Comes first: it makes the key that the wallet trusts, and checks the golden certificate. */
+void issue_certificate(void);
+
+/* A step polls once a block, and returns 1 once that side has the golden outcome. */
+void terminal_begin(ew_link *link, uint32_t silent);
+int terminal_step(uint32_t now_ms);
+void wallet_begin(ew_link *link);
+int wallet_step(uint32_t now_ms);
+
+/* What the wallet was given to store, and to show. */
+extern uint8_t wallet_record[EW_RECORD_MAX_SIZE];
+extern size_t wallet_record_length;
+extern uint32_t wallet_check_code;
+
+#endif

@@ -1,0 +1,124 @@
+/* board.h on a Cortex-M4, for ../terminal.c. QEMU's board has no codec, random source or flash, so
+ * the host stands in for them: replace what is under each YOUR. docs/firmware.md says more. */
+#define _DEFAULT_SOURCE
+#include "../board.h"
+
+#include <time.h>
+
+#include "mps2.h"
+#include "ring.h"
+
+#define ENABLE_INTERRUPTS (*(volatile uint32_t *)0xe000e100)
+
+static ring sound;
+static volatile int has_ended;
+
+/* ---- YOUR CODEC. Here a timer stands in for the DMA, and two pipes for the wires -------------- */
+
+static int speaker_wire, microphone_wire;
+
+/* Yours is the DMA's half and full interrupt, and passes the halves that it has just left. */
+void timer_interrupt(void) {
+  static int16_t speaker[BLOCK], microphone[BLOCK];
+  TIMER->clear_interrupt = 1;
+  has_ended = has_ended || host_write(speaker_wire, speaker, sizeof speaker) != sizeof speaker ||
+              host_read(microphone_wire, microphone, sizeof microphone) != sizeof microphone;
+  if (!has_ended) ring_from_codec(&sound, microphone, speaker);
+}
+
+void board_start(void) {
+  check("self test", ew_self_test()); /* before the codec runs: it outlasts the ring */
+  speaker_wire = host_open(HOST_CONSOLE, HOST_WRITE);
+  microphone_wire = host_open(HOST_CONSOLE, HOST_READ);
+  TIMER->reload = TIMER_HZ / 1000 * BLOCK_MS - 1;
+  TIMER->control = TIMER_RUNS | TIMER_INTERRUPTS;
+  ENABLE_INTERRUPTS = 1 << 8;
+}
+
+int board_sound(const int16_t speaker[BLOCK], int16_t microphone[BLOCK]) {
+  while (!ring_waiting(&sound)) {
+    if (has_ended) return 0;
+    /* Masked, so that a block cannot come between the look and the sleep. It still wakes us. */
+    __asm__ volatile("cpsid i" ::: "memory");
+    if (!ring_waiting(&sound)) __asm__ volatile("wfi");
+    __asm__ volatile("cpsie i" ::: "memory");
+  }
+  ring_from_loop(&sound, speaker, microphone);
+  return 1;
+}
+
+static void report(const char *what, uint32_t number) {
+  host_print(what);
+  host_print_number(number);
+}
+
+void board_stop(void) {
+  TIMER->control = 0;
+  report("board: blocks heard ", sound.heard);
+  report(", lost ", sound.lost);
+  report(", most waiting ", sound.most_waiting);
+  report("; bytes of stack ", stack_used());
+  host_print("\n");
+}
+
+/* ---- YOUR FLASH. Here it is files in the host's current folder, which are not synced ---------- */
+
+static int open_file(const char *name, int mode) {
+  int file = host_open(name, mode);
+  if (file < 0) board_fail(name, "cannot open it");
+  return file;
+}
+
+/* Returns the file's new length. */
+static uint32_t append(const char *name, const char *text) {
+  int file = open_file(name, HOST_APPEND);
+  size_t written = host_write(file, text, strlen(text));
+  int length = host_length(file);
+  if (written != strlen(text) || length < 0) board_fail(name, "cannot write it");
+  host_close(file);
+  return (uint32_t)length;
+}
+
+size_t board_load(const char *name, void *bytes, size_t least, size_t most) {
+  int file = open_file(name, HOST_READ);
+  size_t count = host_read(file, bytes, most);
+  if (count < least || (int)count != host_length(file))
+    board_fail(name, "the file has the wrong size");
+  host_close(file);
+  return count;
+}
+
+/* In flash too, count by programming one more word: an erase can be cut short. */
+uint64_t board_count(const char *name) { return append(name, "|"); }
+
+void board_journal(const char *sale_id, const char *state) {
+  char line[40]; /* an id has at most 20 characters */
+  append("sales.log", strcat(strcat(strcat(strcpy(line, sale_id), "\t"), state), "\n"));
+}
+
+/* ---- YOUR RANDOM SOURCE: a hardware generator, with its health checks ------------------------- */
+
+void board_random(void *bytes, size_t count) {
+  int file = open_file("/dev/urandom", HOST_READ);
+  if (host_read(file, bytes, count) != count) board_fail("random bytes", "too few came");
+  host_close(file);
+}
+
+/* ---- YOUR CALENDAR and YOUR DISPLAY ----------------------------------------------------------- */
+
+uint32_t board_today(void) {
+  time_t now = host_seconds();
+  struct tm day;
+  gmtime_r(&now, &day);
+  return (uint32_t)((day.tm_year + 1900) * 10000 + (day.tm_mon + 1) * 100 + day.tm_mday);
+}
+
+void board_show(const char *const pieces[]) {
+  while (*pieces) host_print(*pieces++);
+  host_print("\n");
+}
+
+void board_fail(const char *what, const char *why) {
+  SHOW(what, ": ", why);
+  host_exit(2);
+}

@@ -1,0 +1,19 @@
+/* The memory of Arm's MPS2 board with the AN386 image, a Cortex-M4. */
+MEMORY {
+  FLASH (rx) : ORIGIN = 0x00000000, LENGTH = 4M
+  RAM (rw) : ORIGIN = 0x20000000, LENGTH = 4M
+}
+
+ENTRY(reset)
+
+SECTIONS {
+  .text : { KEEP(*(.vectors)) *(.text*) *(.rodata*) } > FLASH
+  .ARM.exidx : { *(.ARM.exidx*) } > FLASH
+
+  /* Lowest, so that an overflow leaves RAM and cannot reach a key. It has room to spare here, so
+   * that its use can be measured: docs/firmware.md says how much you need. */
+  .stack (NOLOAD) : { stack_start = .; . += 16K; stack_end = .; } > RAM
+  .data : ALIGN(8) { data_start = .; *(.data*) data_end = .; } > RAM AT > FLASH
+  .bss (NOLOAD) : ALIGN(8) { bss_start = .; *(.bss*) *(COMMON) bss_end = .; } > RAM
+  data_in_flash = LOADADDR(.data);
+}
