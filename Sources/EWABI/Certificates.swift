@@ -41,15 +41,12 @@ public func ew_certificate_issue(
 ) -> Int32 {
   secretly { () throws(Failure) in
     let (length, out) = (try output(length, clearedTo: 0), try bytes(certificate, capacity))
-    let identity = try Identity(sizedInput(identity).pointee)
-    guard !isZero(identity.key.span) else { throw .key }
-    let signed = try Certificate(issuing: identity, issuerSeed: secret(issuerSecret))
+    let identity = try Identity(identity)
     try withBuffer(Bytes<183>.self) { buffer throws(Failure) in
-      var writer = ByteWriter(buffer)
-      signed.write(to: &writer)
-      length.pointee = writer.written.count
+      let signed = try Certificate(issuing: identity, issuerSeed: secret(issuerSecret), in: buffer)
+      length.pointee = signed.size
       guard length.pointee <= out.count else { throw .capacity }
-      out.copy(from: writer.written)
+      out.copy(from: buffer.prefix(signed.size))
     }
   }
 }

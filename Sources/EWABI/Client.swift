@@ -74,7 +74,7 @@ public func ew_client_poll(
         report.add(bytes: bytes)
         kind = EW_EVENT_ANSWER
       }
-      report.add(offer: client.offer)
+      report.add(client.offer)
       return kind
     }
   }

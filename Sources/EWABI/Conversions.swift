@@ -92,6 +92,7 @@ extension Freshness {
 }
 
 extension Credentials {
+  @inline(never)
   init(_ pointer: UnsafePointer<ew_credentials>?) throws(Failure) {
     let given = try sizedInput(pointer).pointee
     guard given.certificate_length <= EW_CERTIFICATE_MAX_SIZE else { throw .certificate }
@@ -113,11 +114,14 @@ extension Terms {
 }
 
 extension Identity {
-  init(_ given: ew_identity) throws(Failure) {
+  @inline(never)
+  init(_ pointer: UnsafePointer<ew_identity>?) throws(Failure) {
+    let given = try sizedInput(pointer).pointee
     self.init(
       key: unsafeBitCast(given.key, to: Bytes<32>.self), application: given.application,
       lastDay: try Day(given.last_day), merchantID: try Text(field: given.merchant_id),
       terminalID: try Text(field: given.terminal_id), name: try Text(field: given.name))
+    guard !isZero(key.span) else { throw .key }
   }
 }
 
@@ -147,6 +151,7 @@ extension ew_money {
 }
 
 extension Card {
+  @inline(never)
   init(_ pointer: UnsafePointer<ew_card>?) throws(Failure) {
     let card = try sizedInput(pointer).pointee
     guard card.is_token <= 1 else { throw .argument }
@@ -180,6 +185,7 @@ extension ew_card_label {
 }
 
 extension Outcome {
+  @inline(never)
   init(_ pointer: UnsafePointer<ew_outcome>?) throws(Failure) {
     let outcome = try sizedInput(pointer).pointee
     guard let kind = Kind(rawValue: outcome.kind) else { throw .argument }

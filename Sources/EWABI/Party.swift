@@ -31,6 +31,7 @@ struct Party<Role: Side & ~Copyable>: Resident, ~Copyable {
     details = arena.take(1)
   }
 
+  @inline(never)
   static func size(_ make: (inout Arena) -> Role) -> Int {
     Object<Party>.size { Party(make, in: &$0) }
   }
@@ -43,7 +44,7 @@ struct Party<Role: Side & ~Copyable>: Resident, ~Copyable {
   ) throws(Failure) {
     let handle = try output(handle, clearedTo: nil)
     guard try Object<Link>(link).state.pointee.capacity >= capacity.message else { throw .capacity }
-    let object = try Object<Party>.create(in: memory, size) { Party(make, in: &$0) }
+    let object = try create(in: memory, size, make)
     object.state.pointee.link = link
     object.state.pointee.capacity = capacity.message
     object.state.pointee.size = Self.size(make)
@@ -52,6 +53,14 @@ struct Party<Role: Side & ~Copyable>: Resident, ~Copyable {
       throw error
     }
     handle.pointee = object.handle
+  }
+
+  /// A new side passes through the stack, so this must return before any cryptography runs.
+  @inline(never)
+  private static func create(
+    in memory: UnsafeMutableRawPointer?, _ size: Int, _ make: (inout Arena) -> Role
+  ) throws(Failure) -> Object<Party> {
+    try Object<Party>.create(in: memory, size) { Party(make, in: &$0) }
   }
 
   /// The body of `ew_x_wipe`.

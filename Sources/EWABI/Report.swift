@@ -20,10 +20,9 @@ struct Report {
   let event: UnsafeMutablePointer<ew_event>
   let details: UnsafeMutablePointer<Details>
 
-  /// An offer is large, so it is fetched here and not in the frame that the cryptography runs under.
   @inline(never)
-  func add(offer fetch: @autoclosure () -> Offer?) {
-    guard let offer = fetch() else { return }
+  func add(_ offer: Offer?) {
+    guard let offer else { return }
     event.pointee.offer_id = offer.id
     event.pointee.counter = offer.counter
     event.pointee.check_code = offer.checkCode
@@ -32,8 +31,8 @@ struct Report {
   }
 
   @inline(never)
-  func add(sale fetch: @autoclosure () -> Sale?) {
-    guard let sale = fetch() else { return }
+  func add(_ sale: Sale?) {
+    guard let sale else { return }
     event.pointee.amount = keep(ew_money(sale.amount), in: &details.pointee.amount)
     var id = Bytes<24>(repeating: 0)
     sale.id.copy(to: &id)
@@ -41,13 +40,16 @@ struct Report {
       .assumingMemoryBound(to: CChar.self)
   }
 
+  @inline(never)
   func add(_ card: Card) { event.pointee.card = keep(ew_card(card), in: &details.pointee.card) }
 
+  @inline(never)
   func add(_ label: CardLabel?) {
     guard let label else { return }
     event.pointee.label = keep(ew_card_label(label), in: &details.pointee.label)
   }
 
+  @inline(never)
   func add(_ outcome: Outcome) {
     event.pointee.outcome = keep(ew_outcome(outcome), in: &details.pointee.outcome)
   }

@@ -83,7 +83,7 @@ public func ew_service_poll(
         report.add(bytes: bytes)
         kind = EW_EVENT_REQUEST
       }
-      report.add(offer: service.offer)
+      report.add(service.offer)
       return kind
     }
   }

@@ -71,24 +71,32 @@ public func ew_terminal_poll(
   secretValue { () throws(Failure) in
     let report = try Party<Terminal>.report(terminal, to: event)
     return try Party<Terminal>.with(terminal) { terminal, link in
-      guard let event = terminal.poll(now: nowMs, on: &link) else { return EW_EVENT_NONE }
-      report.add(offer: terminal.service.offer)
-      report.add(sale: terminal.sale)
-      report.add(terminal.label)
-      switch event {
-      case .offering: return EW_EVENT_OFFER
-      case .expired: return EW_EVENT_EXPIRED
-      case .finished: return EW_EVENT_FINISHED
-      case .keyNeeded(let key):
-        report.add(peerKey: key)
-        return EW_EVENT_KEY_NEEDED
-      case .authorize(let card):
-        report.add(card)
-        return EW_EVENT_AUTHORIZE
-      case .outcome(let outcome):
-        report.add(outcome)
-        return EW_EVENT_OUTCOME
-      }
+      report.add(terminal.poll(now: nowMs, on: &link), of: &terminal)
+    }
+  }
+}
+
+extension Report {
+  /// Returns the event's kind. The terminal is `inout` only so that it is not copied.
+  @inline(never)
+  fileprivate func add(_ event: Terminal.Event?, of terminal: inout Terminal) -> Int32 {
+    guard let event else { return EW_EVENT_NONE }
+    add(terminal.service.offer)
+    add(terminal.sale)
+    add(terminal.label)
+    switch event {
+    case .offering: return EW_EVENT_OFFER
+    case .expired: return EW_EVENT_EXPIRED
+    case .finished: return EW_EVENT_FINISHED
+    case .keyNeeded(let key):
+      add(peerKey: key)
+      return EW_EVENT_KEY_NEEDED
+    case .authorize(let card):
+      add(card)
+      return EW_EVENT_AUTHORIZE
+    case .outcome(let outcome):
+      add(outcome)
+      return EW_EVENT_OUTCOME
     }
   }
 }

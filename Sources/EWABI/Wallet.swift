@@ -56,23 +56,31 @@ public func ew_wallet_poll(
   secretValue { () throws(Failure) in
     let (report, today) = (try Party<Wallet>.report(wallet, to: event), try Day(today))
     return try Party<Wallet>.with(wallet) { wallet, link in
-      var kind = EW_EVENT_OFFER
-      switch wallet.poll(now: nowMs, today: today, on: &link) {
-      case nil: return EW_EVENT_NONE
-      case .refused(let reason):
-        report.event.pointee.reason = reason.rawValue
-        return EW_EVENT_REFUSED
-      case .offer: report.event.pointee.unresolved = wallet.hasUnresolvedPayment ? 1 : 0
-      case .expired: kind = EW_EVENT_EXPIRED
-      case .pending: kind = EW_EVENT_PENDING
-      case .outcome(let outcome):
-        report.add(outcome)
-        kind = EW_EVENT_OUTCOME
-      }
-      report.add(offer: wallet.client.offer)
-      report.add(sale: wallet.sale)
-      return kind
+      report.add(wallet.poll(now: nowMs, today: today, on: &link), of: &wallet)
     }
+  }
+}
+
+extension Report {
+  /// Returns the event's kind. The wallet is `inout` only so that it is not copied.
+  @inline(never)
+  fileprivate func add(_ news: Wallet.Event?, of wallet: inout Wallet) -> Int32 {
+    var kind = EW_EVENT_OFFER
+    switch news {
+    case nil: return EW_EVENT_NONE
+    case .refused(let reason):
+      event.pointee.reason = reason.rawValue
+      return EW_EVENT_REFUSED
+    case .offer: event.pointee.unresolved = wallet.hasUnresolvedPayment ? 1 : 0
+    case .expired: kind = EW_EVENT_EXPIRED
+    case .pending: kind = EW_EVENT_PENDING
+    case .outcome(let outcome):
+      add(outcome)
+      kind = EW_EVENT_OUTCOME
+    }
+    add(wallet.client.offer)
+    add(wallet.sale)
+    return kind
   }
 }
 

@@ -105,12 +105,12 @@ func wipe(_ start: UnsafeMutableRawPointer, _ count: Int) {
   }
 }
 
-/// Overwrites the stack below the caller: 7 KB on a 32-bit target, 14 KB on a 64-bit one.
+/// Overwrites the stack below the caller: 3.25 KB on a 32-bit target, 6.5 KB on a 64-bit one.
 ///
 /// Swift copies values freely, so wiping variables is not enough. A C function that handles secrets
 /// does so in a function that is never inlined, and then calls this.
 @inline(never)
 public func wipeStack() {
-  var area = InlineArray<1792, UInt>(repeating: 0)
+  var area = InlineArray<832, UInt>(repeating: 0)
   wipe(&area)
 }

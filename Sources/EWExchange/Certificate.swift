@@ -22,8 +22,16 @@ public struct Identity: Sendable {
     (self.merchantID, self.terminalID, self.name) = (merchantID, terminalID, name)
   }
 
-  fileprivate init(key: Bytes<32>, from reader: inout ByteReader) {
-    self.key = key
+  fileprivate func writeAfterKey(to writer: inout ByteWriter) {
+    writer.add(application, width: 4)
+    writer.add(lastDay, width: 4)
+    merchantID.write(to: &writer)
+    terminalID.write(to: &writer)
+    name.write(to: &writer)
+  }
+
+  fileprivate init(key: Region<UInt8>, from reader: inout ByteReader) {
+    self.key = Bytes(key.span)
     (application, lastDay) = (reader.number(4), reader.number(4))
     (merchantID, terminalID, name) = (Text(from: &reader), Text(from: &reader), Text(from: &reader))
   }
@@ -31,58 +39,80 @@ public struct Identity: Sendable {
   fileprivate var isComplete: Bool { merchantID.isCode && terminalID.isCode && name.count > 0 }
 }
 
-/// An identity with its issuer's Ed25519 signature.
-public struct Certificate: Sendable {
+/// An identity with its issuer's Ed25519 signature. It points into the bytes that it was read from,
+/// so that passing it on costs no stack.
+public struct Certificate {
   public static var version: UInt32 { 1 }
   public static var maxBytes: Int { 183 }
+  private static var signatureBytes: Int { 64 }
 
-  public let identity: Identity
-  /// The start of the SHA-256 of the issuer's public key. It only saves trying every key.
-  public let issuerID: UInt32
-  private var signature = Bytes<64>(repeating: 0)
+  let key: Region<UInt8>
+  /// The issuer's id, the rest of the identity, and the signature.
+  let afterKey: Region<UInt8>
 
-  public init(issuing identity: Identity, issuerSeed: Bytes<32>) throws(Failure) {
+  /// Writes the stored form to `buffer`, which has `maxBytes`.
+  @inline(never)
+  public init(issuing identity: Identity, issuerSeed: Bytes<32>, in buffer: Region<UInt8>)
+    throws(Failure)
+  {
     guard identity.isComplete else { throw .text }
-    self.identity = identity
-    issuerID = Self.id(of: Ed25519.publicKey(of: issuerSeed))
-    signature = withSignedBytes { Ed25519.sign($0.span, seed: issuerSeed) }
+    var writer = ByteWriter(buffer)
+    writer.add(Self.version, width: 1)
+    writer.add(identity.key.span)
+    writer.add(Self.id(of: Ed25519.publicKey(of: issuerSeed)), width: 4)
+    identity.writeAfterKey(to: &writer)
+    var signature = ByteWriter(writer.reserve(Self.signatureBytes))
+    try self.init(writer.written)
+    let signed = withSignedBytes { Ed25519.sign($0.span, seed: issuerSeed) }
+    signature.add(signed.span)
   }
 
   /// As it is stored. Nothing is verified.
   public init(_ bytes: Region<UInt8>) throws(Failure) {
     var reader = ByteReader(bytes)
     let version = reader.number(1)
-    try self.init(version: version, key: reader.array(), from: &reader)
+    try self.init(version: version, key: reader.bytes(32), from: &reader)
     guard reader.rest.count == 0 else { throw .certificate }
   }
 
   /// In an offer the key stands apart, where Noise wants it.
-  init(version: UInt32, key: Bytes<32>, from reader: inout ByteReader) throws(Failure) {
-    guard version == Self.version else { throw reader.isIntact ? .version : .certificate }
-    issuerID = reader.number(4)
-    identity = Identity(key: key, from: &reader)
-    signature = reader.array()
-    guard reader.isIntact, identity.isComplete else { throw .certificate }
+  @inline(never)
+  init(version: UInt32, key: Region<UInt8>, from reader: inout ByteReader) throws(Failure) {
+    guard reader.isIntact else { throw .certificate }
+    guard version == Self.version else { throw .version }
+    let start = reader.rest
+    _ = reader.bytes(4)
+    let isComplete = Identity(key: key, from: &reader).isComplete
+    _ = reader.bytes(Self.signatureBytes)
+    guard reader.isIntact, isComplete else { throw .certificate }
+    (self.key, afterKey) = (key, start.prefix(start.count - reader.rest.count))
+  }
+
+  /// The start of the SHA-256 of the issuer's public key. It only saves trying every key.
+  public var issuerID: UInt32 { afterKey.number(at: 0, width: 4) }
+  public var application: UInt32 { afterKey.number(at: 4, width: 4) }
+  private var lastDay: UInt32 { afterKey.number(at: 8, width: 4) }
+
+  /// The bytes in the stored form.
+  public var size: Int { 1 + key.count + afterKey.count }
+
+  public var identity: Identity {
+    @inline(never) get {
+      var reader = ByteReader(afterKey.dropFirst(4))
+      return Identity(key: key, from: &reader)
+    }
   }
 
   public func write(to writer: inout ByteWriter) {
     writer.add(Self.version, width: 1)
-    writer.add(identity.key.span)
-    writeAfterKey(to: &writer)
-  }
-
-  func writeAfterKey(to writer: inout ByteWriter) {
-    writer.add(issuerID, width: 4)
-    writer.add(identity.application, width: 4)
-    writer.add(identity.lastDay, width: 4)
-    identity.merchantID.write(to: &writer)
-    identity.terminalID.write(to: &writer)
-    identity.name.write(to: &writer)
-    writer.add(signature.span)
+    writer.add(key.span)
+    writer.add(afterKey.span)
   }
 
   /// `issuers` holds the trusted public keys, one after the other.
+  @inline(never)
   public func verify(issuers: Region<UInt8>) throws(Failure) {
+    let signature = afterKey.dropFirst(afterKey.count - Self.signatureBytes)
     var (reader, failure) = (ByteReader(issuers), Failure.untrusted)
     while reader.rest.count > 0 {
       let issuer: Bytes<32> = reader.array()
@@ -96,9 +126,10 @@ public struct Certificate: Sendable {
   }
 
   public func check(today: Day) throws(Failure) {
-    guard today.number <= identity.lastDay else { throw .certificateExpired }
+    guard today.number <= lastDay else { throw .certificateExpired }
   }
 
+  @inline(never)
   private static func id(of issuer: Bytes<32>) -> UInt32 {
     SHA256.hash(issuer.span).number(at: 0)
   }
@@ -109,7 +140,7 @@ public struct Certificate: Sendable {
       var writer = ByteWriter(buffer)
       writer.add(Region(text: "eWallet certificate").span)
       write(to: &writer)
-      return body(writer.written.prefix(writer.written.count - 64))
+      return body(writer.written.prefix(writer.written.count - Self.signatureBytes))
     }
   }
 }

@@ -62,6 +62,7 @@ public struct Client: ~Copyable {
   }
 
   /// `issuers` holds the public keys to trust, one after the other. Call it once.
+  @inline(never)
   public mutating func adopt(issuers: Region<UInt8>, deviceSecret: Bytes<32>) throws(Failure) {
     guard !isZero(deviceSecret.span) else { throw .key }
     watch.trust(issuers)
@@ -70,6 +71,7 @@ public struct Client: ~Copyable {
   }
 
   /// The offer that the latest events are about.
+  @inline(__always)
   public var offer: Offer? { watch.offer }
 
   /// Whether a request has been played and its answer is awaited.
@@ -82,21 +84,31 @@ public struct Client: ~Copyable {
     guard stage == .offered, let offer, offer.id == offerID else { throw .offerGone }
     guard payload.count <= capacity.request else { throw .tooLong }
     try hedge.check(fresh)
-    let key = hedge.key(fresh, role: .reply, context: offer.handshake.hash, payload: payload.span)
-    guard let ee = X25519.sharedSecret(key.secret, with: offer.ephemeralKey),
-      let se = X25519.sharedSecret(key.secret, with: offer.certificate.identity.key)
-    else { throw .offer }
-    let (cipher, hash, session) = offer.handshake.finish(replyKey: key.public, ee: ee, se: se)
-    request.write {
-      Envelope(kind: .reply, offerTag: offer.handshake.offerTag).write(to: &$0)
-      $0.add(key.public.span)
-      cipher.seal(payload, nonce: 0, associated: hash.span, to: &$0)
-    }
+    try sealReply(payload, to: offer, fresh: fresh)
     watch.markDone(offerID)
-    (self.session, round, isResumed, stage) = (session, 0, false, .sealed)
+    (round, isResumed, stage) = (0, false, .sealed)
     return Record(
       offer: watch.message.bytes, reply: request.bytes, answerKey: session.answers.key,
       rung: watch.rung)
+  }
+
+  @inline(never)
+  private mutating func sealReply(_ payload: Region<UInt8>, to offer: Offer, fresh: Freshness)
+    throws(Failure)
+  {
+    let secret = hedge.key(
+      fresh, role: .reply, context: offer.handshake.hash, payload: payload.span)
+    var chain = KeyChain()
+    guard chain.mix(secret, with: offer.ephemeralKey),
+      chain.mix(secret, with: offer.certificate.key)
+    else { throw .offer }
+    request.write {
+      Envelope(kind: .reply, offerTag: offer.handshake.offerTag).write(to: &$0)
+      $0.add(publicKeyOf: secret)
+      let hash = offer.handshake.hash(after: $0.written.dropFirst(Envelope.bytes).span)
+      chain.cipher.seal(payload, nonce: 0, associated: hash.span, to: &$0)
+    }
+    session = chain.split()
   }
 
   /// Plays a stored reply. Unless it was sealed just now, it may have been played before, so it is
@@ -196,6 +208,7 @@ public struct Client: ~Copyable {
     }
   }
 
+  @inline(never)
   private mutating func hearAnswer(
     _ message: Region<UInt8>, _ rung: Rung, on channel: inout some Channel & ~Copyable
   ) -> Event? {
@@ -250,6 +263,7 @@ public struct Client: ~Copyable {
     pacer.takeTurn()
   }
 
+  @inline(never)
   private mutating func speak(on channel: inout some Channel & ~Copyable, noise: UInt32) {
     guard pacer.isTurn(on: channel) else { return }
     if stage == .released, watch.wasHeardLately { beginAsking(on: watch.rung) }

@@ -35,8 +35,9 @@ struct Hedge: BitwiseCopyable {
   }
 
   /// `context` is a hash of the offer, and `payload` what else is being sent.
+  @inline(never)
   mutating func key(_ fresh: Freshness, role: MessageKind, context: Bytes<32>, payload: Span<UInt8>)
-    -> (secret: Bytes<32>, public: Bytes<32>)
+    -> Bytes<32>
   {
     lastCounter = fresh.counter
     // HKDF's extraction, fed in pieces.
@@ -54,8 +55,15 @@ struct Hedge: BitwiseCopyable {
     var secret = Bytes<32>(repeating: 0)
     var output = secret.mutableSpan
     HKDF.expand(key: key.span, info: label.span, into: &output)
-    var publicKey = X25519.publicKey(of: secret)
-    publish(&publicKey)
-    return (secret, publicKey)
+    return secret
+  }
+}
+
+extension ByteWriter {
+  @inline(never)
+  mutating func add(publicKeyOf secret: Bytes<32>) {
+    var key = X25519.publicKey(of: secret)
+    publish(&key)
+    add(key.span)
   }
 }

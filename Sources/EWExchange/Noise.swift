@@ -6,7 +6,7 @@ import EWCrypto
 ///     -> e, s         the offer
 ///     <- e, ee, se    the reply
 ///
-/// It is never changed: each reply is sealed or opened on a copy.
+/// It is never changed: each reply has a `KeyChain` of its own.
 struct Handshake {
   /// Noise's `h`. It covers the prologue and all of the offer.
   private(set) var hash = Bytes<32>(repeating: 0)
@@ -14,52 +14,70 @@ struct Handshake {
   init() {}
 
   /// `offer` is Noise's first message: two keys, and a payload in clear.
+  @inline(never)
   init(application: UInt32, offer: Region<UInt8>) {
-    hash = Self.protocolName
+    hash = protocolName()
     withBuffer(Bytes<12>.self) { prologue in
       var writer = ByteWriter(prologue)
       writer.add(Region(text: "eWallet").span)
       writer.add(UInt32(MessageKind.version), width: 1)
       writer.add(application, width: 4)
-      hash = Self.mix(hash, prologue.span)
+      mix(prologue.span)
     }
-    hash = Self.mix(hash, offer.prefix(32).span)
-    hash = Self.mix(hash, offer.dropFirst(32).prefix(32).span)
-    hash = Self.mix(hash, offer.dropFirst(64).span)
+    mix(offer.prefix(32).span)
+    mix(offer.dropFirst(32).prefix(32).span)
+    mix(offer.dropFirst(64).span)
   }
 
-  /// What seals the reply's payload, and the keys for all that follows.
-  func finish(replyKey: Bytes<32>, ee: Bytes<32>, se: Bytes<32>)
-    -> (reply: Cipher, associated: Bytes<32>, session: Session)
-  {
-    let afterEE = Self.derive(Self.protocolName, ee.span).0
-    let (chainingKey, key) = Self.derive(afterEE, se.span)
-    let (answers, requests) = Self.derive(chainingKey, Span())
-    let session = Session(answers: Cipher(key: answers), requests: Cipher(key: requests))
-    return (Cipher(key: key), Self.mix(hash, replyKey.span), session)
+  /// The associated data of a reply's payload.
+  func hash(after replyKey: Span<UInt8>) -> Bytes<32> {
+    var next = self
+    next.mix(replyKey)
+    return next.hash
   }
 
-  private static var protocolName: Bytes<32> {
-    var name = ByteReader(Region(text: "Noise_IN_25519_AESGCM_SHA256"))
-    return name.array()  // padded with zeros
-  }
-
-  private static func mix(_ hash: Bytes<32>, _ data: Span<UInt8>) -> Bytes<32> {
+  @inline(never)
+  private mutating func mix(_ data: Span<UInt8>) {
     var sha = SHA256()
     sha.update(hash.span)
     sha.update(data)
-    return sha.finish()
+    hash = sha.finish()
+  }
+}
+
+/// Padded with zeros.
+private func protocolName<let count: Int>() -> Bytes<count> {
+  var name = ByteReader(Region(text: "Noise_IN_25519_AESGCM_SHA256"))
+  return name.array()
+}
+
+/// Noise's chaining key, and after it the cipher's key. Mix in `ee`, and then `se`.
+struct KeyChain {
+  private var keys: Bytes<64> = protocolName()
+
+  /// What seals the reply's payload.
+  var cipher: Cipher { Cipher(key: Bytes(keys.span, at: 32)) }
+
+  /// False for a peer of small order.
+  @inline(never)
+  mutating func mix(_ secret: Bytes<32>, with peer: Region<UInt8>) -> Bool {
+    guard let shared = X25519.sharedSecret(secret, with: Bytes(peer.span)) else { return false }
+    mix(shared.span)
+    return true
   }
 
-  private static func derive(_ chainingKey: Bytes<32>, _ input: Span<UInt8>)
-    -> (Bytes<32>, Bytes<32>)
-  {
-    let key = HKDF.extract(salt: chainingKey.span, secret: input)
-    return withBuffer(Bytes<64>.self) { output in
-      output.withMutableSpan { HKDF.expand(key: key.span, info: Span(), into: &$0) }
-      var reader = ByteReader(output)
-      return (reader.array(), reader.array())
-    }
+  @inline(never)
+  mutating func mix(_ input: Span<UInt8>) {
+    let key = HKDF.extract(salt: keys.span.extracting(first: 32), secret: input)
+    var output = keys.mutableSpan
+    HKDF.expand(key: key.span, info: Span(), into: &output)
+  }
+
+  /// The keys for all that follows the reply. It ends the chain.
+  @inline(never)
+  mutating func split() -> Session {
+    mix(Span())
+    return Session(answers: Cipher(key: Bytes(keys.span)), requests: cipher)
   }
 }
 
@@ -76,6 +94,7 @@ struct Cipher: BitwiseCopyable {
   var key = Bytes<32>(repeating: 0)
 
   /// Appends `plaintext` sealed.
+  @inline(never)
   func seal(
     _ plaintext: Region<UInt8>, nonce: UInt32, associated: Span<UInt8>, to writer: inout ByteWriter
   ) {
@@ -89,6 +108,7 @@ struct Cipher: BitwiseCopyable {
   }
 
   /// Opens `sealed` in place. Nil, with nothing changed, if it is not genuine.
+  @inline(never)
   func open(_ sealed: Region<UInt8>, nonce: UInt32, associated: Span<UInt8>) -> Region<UInt8>? {
     guard sealed.count >= Self.tagBytes else { return nil }
     let body = sealed.prefix(sealed.count - Self.tagBytes)

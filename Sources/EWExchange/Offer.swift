@@ -24,21 +24,21 @@ public struct Offer {
   public let lifetime: UInt32
   /// The application's own bytes, within the message that was parsed.
   public let payload: Region<UInt8>
-  let ephemeralKey: Bytes<32>
+  let ephemeralKey: Region<UInt8>
   let handshake: Handshake
 
   /// Nothing is verified.
+  @inline(never)
   public init(_ message: Region<UInt8>) throws(Failure) {
     var reader = ByteReader(message)
     guard reader.number(1) == MessageKind.offer.firstByte else { throw .version }
-    ephemeralKey = reader.array()
-    let staticKey: Bytes<32> = reader.array()
+    ephemeralKey = reader.bytes(32)
+    let staticKey = reader.bytes(32)
     certificate = try Certificate(version: reader.number(1), key: staticKey, from: &reader)
     (counter, lifetime) = (reader.wideNumber(8), reader.number(2))
     payload = reader.rest
     guard reader.isIntact, lifetime > 0, lifetime <= Self.maxLifetime else { throw .offer }
-    handshake = Handshake(
-      application: certificate.identity.application, offer: message.dropFirst(1))
+    handshake = Handshake(application: certificate.application, offer: message.dropFirst(1))
   }
 
   /// Leaves the ephemeral key zero, since it is derived from all the rest.
@@ -48,9 +48,9 @@ public struct Offer {
   ) {
     writer.add(UInt32(MessageKind.offer.firstByte), width: 1)
     writer.reserve(32).fill(with: 0)
-    writer.add(certificate.identity.key.span)
+    writer.add(certificate.key.span)
     writer.add(Certificate.version, width: 1)
-    certificate.writeAfterKey(to: &writer)
+    writer.add(certificate.afterKey.span)
     writer.add(wide: counter, width: 8)
     writer.add(lifetime, width: 2)
     writer.add(payload.span)

@@ -36,7 +36,7 @@ struct OfferWatch {
     issuers = issuers.prefix(keys.count)
   }
 
-  var offer: Offer? { try? Offer(message.bytes) }
+  @inline(__always) var offer: Offer? { try? Offer(message.bytes) }
   var wasHeardLately: Bool { !lately.isOver }
   /// The service began to count before the offer was heard, so by now it has closed it.
   var hasExpired: Bool { lifetime.isOver }
@@ -73,7 +73,7 @@ struct OfferWatch {
     }
     guard mayReplace else {
       // A reply that has not been played need not wait for an offer that will never come again.
-      if isFromSameServiceAndLater(bytes) { lifetime.start(0) }
+      if Self.isLater(bytes, than: message.bytes) { lifetime.start(0) }
       return .nothingNew
     }
     let digest = SHA256.hash(bytes.span).number(at: 0).wide
@@ -84,7 +84,7 @@ struct OfferWatch {
       else { return .nothingNew }
       try offer.certificate.verify(issuers: issuers)
       try offer.certificate.check(today: today)
-      guard offer.certificate.identity.application == application else { throw Failure.application }
+      guard offer.certificate.application == application else { throw Failure.application }
       guard message.fits(bytes.count), accepts(offer.payload) else { throw Failure.offer }
       restore(offer, bytes, on: rung)
       lifetime.start(1000 * offer.lifetime)
@@ -98,14 +98,15 @@ struct OfferWatch {
 
   /// What is on the screen does not change under the user's finger for a neighbouring till: only
   /// when its own has gone quiet or moved on.
+  @inline(__always)
   private func supersedes(_ bytes: Region<UInt8>) -> Bool {
-    !wasHeardLately || isFromSameServiceAndLater(bytes)
+    lately.isOver || Self.isLater(bytes, than: message.bytes)
   }
 
+  /// Offers of different services have no order.
   @inline(never)
-  private func isFromSameServiceAndLater(_ bytes: Region<UInt8>) -> Bool {
-    guard let new = try? Offer(bytes), let old = offer else { return false }
-    return new.counter > old.counter
-      && isEqual(new.certificate.identity.key.span, old.certificate.identity.key.span)
+  private static func isLater(_ new: Region<UInt8>, than old: Region<UInt8>) -> Bool {
+    guard let new = try? Offer(new), let old = try? Offer(old) else { return false }
+    return new.counter > old.counter && isEqual(new.certificate.key.span, old.certificate.key.span)
   }
 }

@@ -41,14 +41,12 @@ public struct Service: ~Copyable {
   private var deadline = Timer()
   /// The rung of the reply in the inbox, while the secure element works.
   private var awaitingAgreement: Rung?
-  /// Not an optional, since setting one to nil would leave the secret in memory.
-  private var agreement = Bytes<32>(repeating: 0)
   private var hasAgreement = false
 
   /// Without `takesFurtherRequests`, an offer yields one request at most, whatever the client sends.
   public init(capacity: Capacity, takesFurtherRequests: Bool = true, in arena: inout Arena) {
     (self.capacity, self.takesFurtherRequests) = (capacity, takesFurtherRequests)
-    keys = ServiceKeys()
+    keys = ServiceKeys(in: &arena)
     offerMessage = StoredMessage(capacity: Capacity.overhead + capacity.offer, in: &arena)
     inbox = StoredMessage(capacity: Capacity.replyOverhead + capacity.request, in: &arena)
     answers = Answers(capacity: capacity.answer, in: &arena)
@@ -59,6 +57,7 @@ public struct Service: ~Copyable {
   }
 
   /// The latest offer.
+  @inline(__always)
   public var offer: Offer? { try? Offer(offerMessage.bytes) }
 
   public func isLatest(offerID: UInt64) -> Bool { keys.handshake.id == offerID }
@@ -75,12 +74,11 @@ public struct Service: ~Copyable {
     guard payload.count <= capacity.offer else { throw .tooLong }
     guard terms.lifetime > 0, terms.lifetime <= Offer.maxLifetime else { throw .argument }
     guard let top = channel.ladder.top(silent: terms.isSilent) else { throw .profile }
-    try keys.certificate?.check(today: terms.today)
-    try keys.writeOffer(payload, lifetime: terms.lifetime, fresh: fresh, to: &offerMessage)
+    try keys.writeOffer(payload, terms, fresh: fresh, to: &offerMessage)
     if stage == .offering { channel.stop() }
     forgetReply()
     offers = OfferSchedule(top: top)
-    pacer.stir(keys.handshake.offerTag)
+    pacer.stir(keys.offerTag)
     pacer.takeTurn()
     announced = false
     enter(.offering, for: 1000 * terms.lifetime)
@@ -96,7 +94,8 @@ public struct Service: ~Copyable {
   /// The secure element's result, or nil if it failed.
   public mutating func agree(_ secret: Bytes<32>?) throws(Failure) {
     guard awaitingAgreement != nil, !hasAgreement else { throw .order }
-    (agreement, hasAgreement) = (secret ?? Bytes<32>(repeating: 0), true)
+    keys.agree(secret)
+    hasAgreement = true
   }
 
   /// Seals the one answer to the request.
@@ -120,9 +119,8 @@ public struct Service: ~Copyable {
     }
     // Before any message is read, so that none is taken late.
     if stage != .idle, deadline.isOver { return runOut(on: &channel) }
-    if let rung = awaitingAgreement, hasAgreement {
-      defer { forgetAgreement() }
-      if let event = openReply(se: agreement, rung, on: &channel) { return event }
+    if let rung = awaitingAgreement, hasAgreement, let event = openReply(rung, on: &channel) {
+      return event
     }
     while let (message, rung) = channel.receive() {
       if let event = hear(message, rung, on: &channel) { return event }
@@ -164,7 +162,7 @@ public struct Service: ~Copyable {
 
   private mutating func forgetAgreement() {
     (awaitingAgreement, hasAgreement) = (nil, false)
-    wipe(&agreement)
+    keys.forgetAgreement()
   }
 
   private mutating func forgetReply() {
@@ -183,7 +181,7 @@ public struct Service: ~Copyable {
       return nil
     }
     // An inaudible exchange hears nothing else, so that nobody can make it answer aloud.
-    guard stage != .idle, envelope.offerTag == keys.handshake.offerTag,
+    guard stage != .idle, envelope.offerTag == keys.offerTag,
       rung.isSilent == offers.isSilent
     else { return nil }
     if envelope.kind == .heard, stage == .offering {
@@ -201,17 +199,18 @@ public struct Service: ~Copyable {
   private mutating func hearReply(
     _ message: Region<UInt8>, _ rung: Rung, on channel: inout some Channel & ~Copyable
   ) -> Event? {
-    guard message.count >= Capacity.replyOverhead,
-      let peer = keys.newPeer(in: message.dropFirst(Envelope.bytes))
-    else { return nil }
+    let peer = message.dropFirst(Envelope.bytes).prefix(32)
+    guard message.count >= Capacity.replyOverhead, keys.isNew(peer: peer) else { return nil }
     inbox.store(message)
     guard keys.needsSecureElement else {
-      return openReply(se: keys.staticSecret(with: peer), rung, on: &channel)
+      keys.agree(with: peer)
+      return openReply(rung, on: &channel)
     }
     awaitingAgreement = rung
-    return .keyNeeded(peer)
+    return .keyNeeded(Bytes(peer.span))
   }
 
+  @inline(never)
   private mutating func hearRequest(_ message: Region<UInt8>, _ envelope: Envelope, _ rung: Rung)
     -> Event?
   {
@@ -228,13 +227,17 @@ public struct Service: ~Copyable {
     return take(request, fingerprint, envelope, rung)
   }
 
-  private mutating func openReply(
-    se: Bytes<32>, _ rung: Rung, on channel: inout some Channel & ~Copyable
-  ) -> Event? {
+  @inline(never)
+  private mutating func openReply(_ rung: Rung, on channel: inout some Channel & ~Copyable)
+    -> Event?
+  {
+    defer { forgetAgreement() }
     let fingerprint = Fingerprint(of: inbox.bytes)
-    let envelope = Envelope(kind: .reply, offerTag: keys.handshake.offerTag)
+    let envelope = Envelope(kind: .reply, offerTag: keys.offerTag)
     let body = inbox.bytes.dropFirst(Envelope.bytes)
-    guard let (request, session) = keys.open(reply: body, se: se) else { return nil }
+    var chain = KeyChain()
+    guard let request = keys.open(reply: body, &chain) else { return nil }
+    let session = chain.split()
     guard stage == .offering else {
       inbox.erase()
       answers.refuse(fingerprint, envelope, with: session.answers, on: rung)
@@ -246,6 +249,7 @@ public struct Service: ~Copyable {
     return take(request, fingerprint, envelope, rung)
   }
 
+  @inline(never)
   private mutating func take(
     _ request: Region<UInt8>, _ fingerprint: Fingerprint, _ envelope: Envelope, _ rung: Rung
   ) -> Event {
@@ -255,6 +259,7 @@ public struct Service: ~Copyable {
     return .request(request)
   }
 
+  @inline(never)
   private mutating func speak(on channel: inout some Channel & ~Copyable) {
     guard pacer.isTurn(on: channel) else { return }
     if let (message, rung) = answers.next() {

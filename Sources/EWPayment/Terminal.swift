@@ -28,12 +28,11 @@ public struct Terminal: ~Copyable {
   }
 
   public mutating func adopt(_ credentials: Credentials) throws(Failure) {
-    guard credentials.certificate.identity.application == Payment.application else {
-      throw .application
-    }
+    guard credentials.certificate.application == Payment.application else { throw .application }
     try service.adopt(credentials)
   }
 
+  @inline(__always)
   public var sale: Sale? { service.offer.flatMap { try? Sale($0.payload) } }
 
   /// Begins to offer a sale.
@@ -41,7 +40,7 @@ public struct Terminal: ~Copyable {
     _ sale: Sale, _ terms: Terms, fresh: Freshness,
     on channel: inout some Channel & ~Copyable
   ) throws(Failure) {
-    guard decided == nil else { throw .order }
+    guard !hasDecided else { throw .order }
     guard !(sale.id == lastApproved) else { throw .alreadyPaid }
     try withBuffer(Bytes<29>.self) { buffer throws(Failure) in
       var writer = ByteWriter(buffer)
@@ -62,21 +61,31 @@ public struct Terminal: ~Copyable {
   }
 
   public mutating func poll(now: UInt32, on channel: inout some Channel & ~Copyable) -> Event? {
-    if decided == nil {
-      switch service.poll(now: now, on: &channel) {
-      case nil: return nil
-      case .offering: return .offering
-      case .expired: return .expired
-      case .keyNeeded(let key): return .keyNeeded(key)
-      case .finished: return .finished
-      case .overdue:
-        try? decide(Outcome(.unknown, code: "68", "The acquirer did not answer in time"))
-      case .request(let bytes):
-        if let card = takeCard(bytes) { return .authorize(card) }
-      }
+    translate(hasDecided ? nil : service.poll(now: now, on: &channel))
+  }
+
+  @inline(__always)
+  private var hasDecided: Bool { if case .some = decided { true } else { false } }
+
+  /// Cards and outcomes are large, so they stay out of the frame that the cryptography runs under.
+  @inline(never)
+  private mutating func translate(_ event: Service.Event?) -> Event? {
+    switch event {
+    case nil: break
+    case .offering: return .offering
+    case .expired: return .expired
+    case .keyNeeded(let key): return .keyNeeded(key)
+    case .finished: return .finished
+    case .overdue: decide(.unknown, code: "68", "The acquirer did not answer in time")
+    case .request(let bytes):
+      if let card = takeCard(bytes) { return .authorize(card) }
     }
-    defer { decided = nil }
-    return decided.map { .outcome($0) }
+    return decided.take().map { .outcome($0) }
+  }
+
+  @inline(never)
+  private mutating func decide(_ kind: Outcome.Kind, code: StaticString, _ reason: StaticString) {
+    try? decide(Outcome(kind, code: code, reason))
   }
 
   /// Declines a card that no acquirer would take.
@@ -88,9 +97,9 @@ public struct Terminal: ~Copyable {
       if let today { try card.check(today: today) }
       return card
     } catch .cardExpired {
-      try? decide(Outcome(.declined, code: "54", "The card has expired"))
+      decide(.declined, code: "54", "The card has expired")
     } catch {
-      try? decide(Outcome(.declined, code: "14", "The card is not valid"))
+      decide(.declined, code: "14", "The card is not valid")
     }
     return nil
   }

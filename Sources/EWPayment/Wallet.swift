@@ -17,10 +17,13 @@ public struct Wallet: ~Copyable {
     case outcome(Outcome)
   }
 
+  /// An outcome that the wallet comes to by itself.
+  private typealias Ending = (kind: Outcome.Kind, reason: StaticString)
+
   public var client: Client
   private var today: Day?
   private var isApproved = false
-  private var stopped: Outcome?
+  private var stopped: Ending?
   /// The offer of the latest payment that ended not charged.
   private var unchargedID: UInt64 = 0
   private var unresolved = Unresolved()
@@ -30,10 +33,12 @@ public struct Wallet: ~Copyable {
       application: Payment.application, capacity: Payment.capacity, in: &arena)
   }
 
+  @inline(__always)
   public var sale: Sale? { client.offer.flatMap { try? Sale($0.payload) } }
 
   /// Whether another payment to the offer's merchant is still unknown, so that paying now may pay
   /// twice.
+  @inline(__always)
   public var hasUnresolvedPayment: Bool { client.offer.map { unresolved.concerns($0) } ?? false }
 
   /// Seals the card for the offer that the payer saw. Store the record, then `pay` it.
@@ -73,30 +78,43 @@ public struct Wallet: ~Copyable {
     guard isApproved, stopped == nil else { return }
     stopped =
       wasPlayed
-      ? Outcome(.unknown, "Stopped before the terminal answered")
-      : Outcome(.notCharged, "Stopped before the card was sent")
+      ? (.unknown, "Stopped before the terminal answered")
+      : (.notCharged, "Stopped before the card was sent")
   }
 
   public mutating func poll(now: UInt32, today: Day, on channel: inout some Channel & ~Copyable)
     -> Event?
   {
     self.today = today
-    if let stopped { return end(stopped) }
-    switch client.poll(now: now, today: today, on: &channel, accepts: { (try? Sale($0)) != nil }) {
-    case nil: return nil
+    let isSale = { (payload: Region<UInt8>) in (try? Sale(payload)) != nil }
+    let event =
+      stopped == nil ? client.poll(now: now, today: today, on: &channel, accepts: isSale) : nil
+    return translate(event, on: &channel)
+  }
+
+  /// Outcomes are large, so they stay out of the frame that the cryptography runs under.
+  @inline(never)
+  private mutating func translate(
+    _ event: Client.Event?, on channel: inout some Channel & ~Copyable
+  ) -> Event? {
+    switch event {
+    case nil: break
     case .offer: return .offer
     case .refused(let reason): return .refused(reason)
     case .pending: return .pending
     case .expired:
-      return isApproved
-        ? end(Outcome(.notCharged, "The offer ended before the card was sent")) : .expired
-    case .notUsed: return end(Outcome(.notCharged, "The terminal did not take this card"))
-    case .unknown: return end(Outcome(.unknown, "The terminal's answer was not heard"))
+      guard isApproved else { return .expired }
+      stopped = (.notCharged, "The offer ended before the card was sent")
+    case .notUsed: stopped = (.notCharged, "The terminal did not take this card")
+    case .unknown: stopped = (.unknown, "The terminal's answer was not heard")
     case .answer(let bytes):
       let outcome = try? Outcome(bytes)
       client.stop(on: &channel)
-      return end(outcome ?? Outcome(.unknown, "The terminal's answer could not be read"))
+      if let outcome { return end(outcome) }
+      stopped = (.unknown, "The terminal's answer could not be read")
     }
+    guard let (kind, reason) = stopped else { return nil }
+    return end(Outcome(kind, reason))
   }
 
   @inline(never)
@@ -123,15 +141,17 @@ private struct Unresolved {
   private var payments = Recent<16>()
 
   mutating func note(_ offer: Offer, isUnresolved: Bool) {
-    if isUnresolved { payments.insert(key(offer)) } else { payments.remove(key(offer)) }
+    let key = Self.key(offer)
+    if isUnresolved { payments.insert(key) } else { payments.remove(key) }
   }
 
   func concerns(_ offer: Offer) -> Bool {
-    let key = key(offer)
+    let key = Self.key(offer)
     return payments.contains { $0 != key && $0 &>> 32 == key &>> 32 }
   }
 
-  private func key(_ offer: Offer) -> UInt64 {
+  @inline(never)
+  private static func key(_ offer: Offer) -> UInt64 {
     withBuffer(Bytes<20>.self) { buffer in
       var writer = ByteWriter(buffer)
       writer.add(offer.certificate.issuerID, width: 4)

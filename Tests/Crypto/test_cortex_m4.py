@@ -42,7 +42,7 @@ def test_planted_leaks_show_in_the_traces():
 
 
 def test_wiping_the_stack_goes_deeper_than_any_primitive():
-    assert MOST_STACK < trace("wipe_stack").stack <= 7168 + 32
+    assert MOST_STACK < trace("wipe_stack").stack <= 3328 + 32
 
 
 def test_flash():

@@ -104,7 +104,10 @@ public enum Fixture {
       key: X25519.publicKey(of: secretKey(till: till)), application: application,
       lastDay: Day(lastDay), merchantID: text(merchant), terminalID: text("TILL\(till)"),
       name: text("Corner Café"))
-    return try Certificate(issuing: identity, issuerSeed: issuerSeed)
+    // Never freed, since the certificate points into it.
+    let buffer = Region<UInt8>(
+      .allocate(capacity: Certificate.maxBytes), count: Certificate.maxBytes)
+    return try Certificate(issuing: identity, issuerSeed: issuerSeed, in: buffer)
   }
 
   public static func credentials(

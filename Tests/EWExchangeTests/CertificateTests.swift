@@ -10,8 +10,9 @@ import Testing
 
   private func verify(_ bytes: [UInt8], issuers: [UInt8] = Fixture.issuers) -> Failure? {
     failure {
-      let certificate = try bytes.withRegion { try Certificate($0) }
-      try issuers.withRegion { try certificate.verify(issuers: $0) }
+      try bytes.withRegion { bytes in
+        try issuers.withRegion { try Certificate(bytes).verify(issuers: $0) }
+      }
     }
   }
 

@@ -21,10 +21,9 @@ struct EdwardsPoint: BitwiseCopyable {
   /// False unless `key`, which is public, is the one encoding of a point whose order is not small.
   @inline(never)
   mutating func becomeNegative(ofKey key: Bytes<32>) -> Bool {
-    (y, z) = (Field(key), .one)
+    y = Field(key)
     guard Field.isCanonical(key), findX() else { return false }
-    if x.bytes[0] & 1 == key[31] &>> 7 { x = .zero - x }
-    t = x * y
+    chooseX(unlike: key[31] &>> 7)
     return !hasSmallOrder()
   }
 
@@ -112,14 +111,34 @@ struct EdwardsPoint: BitwiseCopyable {
   /// Sets x to either square root of (y² - 1) / (d y² + 1), if there is one.
   @inline(never)
   private mutating func findX() -> Bool {
+    formQuotient()
+    x = x.rootPower()
+    return settleRoot()
+  }
+
+  /// Leaves the numerator in t, the denominator in z and their product in x.
+  @inline(never)
+  private mutating func formQuotient() {
     let square = y.squared
-    let (u, v) = (square - .one, square * Field(curveD) + .one)
-    x = u * (u * v).rootPower()
+    (t, z) = (square - .one, square * Field(curveD) + .one)
+    x = t * z
+  }
+
+  @inline(never)
+  private mutating func settleRoot() -> Bool {
+    x = t * x
     for _ in 0..<2 {
-      if (v * x.squared - u).isPubliclyZero() { return true }
+      if (z * x.squared - t).isPubliclyZero() { return true }
       x = x * Field(rootOfMinusOne)
     }
     return false
+  }
+
+  /// Takes the root whose lowest bit is not `sign`, and completes the point.
+  @inline(never)
+  private mutating func chooseX(unlike sign: UInt8) {
+    if x.bytes[0] & 1 == sign { x = .zero - x }
+    (z, t) = (.one, x * y)
   }
 }
 

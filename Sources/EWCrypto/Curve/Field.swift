@@ -83,25 +83,35 @@ struct Field: BitwiseCopyable {
     // The exponent is a run of ones, whose length doubles or grows by one until it is 250.
     var (power, ones) = (self, 1)
     for remaining in (0..<7).reversed() {
-      var shifted = power
-      for _ in 0..<ones { shifted = shifted.squared }
-      power = shifted * power
+      power.square(ones, thenTimes: power)
       ones = 250 &>> remaining
-      if ones & 1 == 1 { power = power.squared * self }
+      if ones & 1 == 1 { power.square(1, thenTimes: self) }
     }
-    return power.squared.squared * self
+    power.square(2, thenTimes: self)
+    return power
   }
 
   /// This to the power p - 2, so 0 gives 0.
   @inline(never)
-  func inverse() -> Field { (rootPower().squared.squared * self).squared * self }
+  func inverse() -> Field {
+    var power = rootPower()
+    power.square(2, thenTimes: self)
+    power.square(1, thenTimes: self)
+    return power
+  }
+
+  @inline(never)
+  private mutating func square(_ count: Int, thenTimes factor: Field) {
+    for _ in 0..<count { self = squared }
+    self = self * factor
+  }
 
   @inline(never)
   mutating func replace(with other: Field, if choice: Choice) {
     limbs.replace(with: other.limbs, if: choice)
   }
 
-  @inline(__always)
+  @inline(never)
   mutating func swap(with other: inout Field, if choice: Choice) {
     let old = self
     replace(with: other, if: choice)

@@ -25,33 +25,44 @@ public enum X25519 {
       low.x.swap(with: &high.x, if: choice)
       low.z.swap(with: &high.z, if: choice)
       previous = bit
-      climb(&low, &high, difference: u)
+      low.cross()
+      high.cross()
+      high.add(low, difference: u)
+      low.double()
     }
     // A clamped scalar is even, so no swap is left to undo.
-    let result = (low.x * low.z.inverse()).bytes
+    let result = low.encode()
     wipe(&scalar)
     wipe(&low)
     wipe(&high)
     return result
   }
 
-  /// A point whose u coordinate is x / z.
+  /// A point whose u coordinate is x / z. Like `EdwardsPoint`, it changes in short steps.
   private struct Rung: BitwiseCopyable {
     var x: Field
     var z: Field
-  }
 
-  /// Adds `low` to `high`, and doubles `low`.
-  @inline(never)
-  private static func climb(_ low: inout Rung, _ high: inout Rung, difference u: Field) {
-    let (a, b) = (low.x + low.z, low.x - low.z)
-    let (da, cb) = ((high.x - high.z) * a, (high.x + high.z) * b)
-    high.x = (da + cb).squared
-    high.z = u * (da - cb).squared
-    let (aa, bb) = (a.squared, b.squared)
-    let e = aa - bb
-    low.x = aa * bb
-    low.z = e * (aa + e.times(121_665))
+    /// Leaves the sum in x and the difference in z, which is how `add` and `double` take points.
+    @inline(never)
+    mutating func cross() { (x, z) = (x + z, x - z) }
+
+    @inline(never)
+    mutating func add(_ other: Rung, difference u: Field) {
+      (x, z) = (z * other.x, x * other.z)
+      cross()
+      (x, z) = (x.squared, u * z.squared)
+    }
+
+    @inline(never)
+    mutating func double() {
+      let (aa, bb) = (x.squared, z.squared)
+      let e = aa - bb
+      (x, z) = (aa * bb, e * (aa + e.times(121_665)))
+    }
+
+    @inline(never)
+    func encode() -> Bytes<32> { (x * z.inverse()).bytes }
   }
 }
 

@@ -14,7 +14,9 @@ final class Till {
     var isAwaited: Bool
   }
 
-  private static let certificates = (0..<2).map { try! Fixture.certificate(till: $0) }
+  nonisolated(unsafe) private static let certificates = (0..<2).map {
+    try! Fixture.certificate(till: $0)
+  }
 
   var port = FakeChannel()
   private let world: World
