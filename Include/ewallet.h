@@ -980,7 +980,7 @@ int32_t ew_vault_wipe(ew_vault *vault);
 /* ---- Checking the cryptography --------------------------------------------------------------- */
 
 /* Checks every cryptographic primitive against a known answer, to catch a faulty build or damaged
- * flash. Call it once at power-on, and take no payment if it fails. It takes some 14 million
+ * flash. Call it once at power-on, and take no payment if it fails. It takes some 15 million
  * instructions on a Cortex-M4, and links all of the cryptography into the program.
  *
  * Errors: EW_ERROR_SELF_TEST. */

@@ -4,7 +4,7 @@ import EWBase
 import EWCrypto
 
 /// Checks every cryptographic primitive against a known answer, to catch a faulty build or damaged
-/// flash. Call it once at power-on, and take no payment if it fails. It takes some 14 million
+/// flash. Call it once at power-on, and take no payment if it fails. It takes some 15 million
 /// instructions on a Cortex-M4, and links all of the cryptography into the program.
 ///
 /// Errors: EW_ERROR_SELF_TEST.

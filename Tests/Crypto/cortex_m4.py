@@ -1,5 +1,6 @@
-"""Runs the primitives on an emulated Cortex-M4. As a program, it prints what each costs there."""
+"""Runs cryptography on an emulated Cortex-M4. As a program, it prints what that costs there."""
 
+import ctypes
 import random
 import struct
 import tempfile
@@ -10,86 +11,176 @@ from pathlib import Path
 import unicorn
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from unicorn import arm_const as arm
+from unicorn.unicorn_py3.unicorn import uclib
 
 from tools import llvm, run
 
-FLASH, RAM, SIZE = 0x10000, 0x20000000, 0x10000
+FLASH, RAM, SIZE = 0x10000, 0x20000000, 0x40000
 RETURN = FLASH + SIZE - 4
-STACK_TOP = RAM + SIZE // 2
-PAINT = b"\xa5"
+STACK_BASE, STACK_TOP = RAM + SIZE - 0x8000, RAM + SIZE - 0x4000
+LAYOUT = f"""SECTIONS {{
+  .text {FLASH} : {{ */payment.o(.text*) */vault.o(.text*) cases_end = .; *(.text* .rodata*) }}
+  .data {RAM} : {{ *(.data* .bss*) }}
+  /DISCARD/ : {{ *(.ARM.ex*) }}
+}}"""
+COMPILE = [
+    *("--target=armv7em-none-none-eabi", "-mcpu=cortex-m4", "-mfloat-abi=soft", "-Os", "-c"),
+    *("-ffreestanding", "-IInclude", "-DNVALGRIND", "-idirafter", "/usr/include"),
+]
+
+
+@dataclass
+class Program:
+    flash: bytes
+    data: bytes
+    symbols: dict
+
+
+def build(archive, roots, sources=(), flags=()):
+    """The program that holds those functions and all they need."""
+    with tempfile.TemporaryDirectory() as name:
+        folder, objects = Path(name), []
+        for source in ["cortex_m4_runtime", *sources]:
+            objects.append(folder / f"{Path(source).name}.o")
+            run(llvm("clang"), *COMPILE, *flags, f"Tests/Crypto/{source}.c", "-o", objects[-1])
+        script, program, image = folder / "script", folder / "program", folder / "image"
+        script.write_text(LAYOUT)
+        options = ["--gc-sections", "-e0", "-T", script, *(f"-u{root}" for root in roots)]
+        libgcc = run("arm-none-eabi-gcc", "-mcpu=cortex-m4", "-print-libgcc-file-name").strip()
+        run(llvm("ld.lld"), *options, archive, *objects, libgcc, "-o", program)
+
+        def section(name):
+            run(llvm("llvm-objcopy"), "-O", "binary", "-j", name, program, image)
+            return image.read_bytes()
+
+        lines = (line.split() for line in run(llvm("llvm-nm"), program).splitlines())
+        symbols = {name: int(address, 16) for address, _, name in lines}
+        return Program(section(".text"), section(".data"), symbols)
 
 
 @cache
 def link(*names):
-    """The flash image that holds those functions and all they need, and its symbols."""
-    with tempfile.TemporaryDirectory() as folder:
-        runtime, program, image = (Path(folder) / name for name in ("runtime", "program", "image"))
-        target = ["--target=armv7em-none-none-eabi", "-mcpu=cortex-m4", "-mfloat-abi=soft"]
-        options = ["-Os", "-ffreestanding", "-c", "Tests/Crypto/cortex_m4_runtime.c"]
-        run(llvm("clang"), *target, *options, "-o", runtime)
-        script = Path(folder) / "script"
-        script.write_text(
-            f"SECTIONS {{ .text {FLASH} : {{ *(.text* .rodata*) }} /DISCARD/ : {{ *(.ARM.ex*) }} }}"
-        )
-        roots = [f"--undefined=ew_test_{name}" for name in names]
-        inputs = ["build/tests/cortex-m4/libprimitives.a", runtime]
-        run(llvm("ld.lld"), "--gc-sections", "-e0", "-T", script, *roots, *inputs, "-o", program)
-        run(llvm("llvm-objcopy"), "-O", "binary", program, image)
-        lines = (line.split() for line in run(llvm("llvm-nm"), program).splitlines())
-        return image.read_bytes(), {name: int(address, 16) for address, _, name in lines}
+    return build("build/tests/cortex-m4/libprimitives.a", [f"ew_test_{name}" for name in names])
+
+
+@cache
+def shipped(*flags):
+    sources = ["cortex_m4_cases", "Secrecy/payment", "Secrecy/vault"]
+    archive = "build/firmware/cortex-m4/libewallet.a"
+    return build(archive, ["run_payment", "run_vault"], sources, flags)
+
+
+@cache
+def tracer():
+    with tempfile.NamedTemporaryFile(suffix=".so") as library:
+        run("gcc", "-O2", "-shared", "-fPIC", "Tests/Crypto/cortex_m4_tracer.c", "-o", library.name)
+        return ctypes.CDLL(library.name)
+
+
+class Tally(ctypes.Structure):
+    _fields_ = (
+        ("memory", ctypes.c_char_p),
+        *((name, ctypes.c_uint64) for name in ("path", "addresses", "count", "base", "lowest")),
+    )
 
 
 @dataclass
 class Trace:
     """What one call did. `buffers` are its byte arguments as it left them."""
 
-    blocks: list = field(default_factory=list)
-    addresses: list = field(default_factory=list)
+    name: str
+    result: int
+    path: int  # a digest of the blocks of code that it ran, in order
+    addresses: int  # the same for the memory that it touched
+    instructions: int
+    stack: int
     buffers: list = field(default_factory=list)
-    result: int = 0
-    stack: int = 0
-    instructions: int = 0
+
+
+class Machine:
+    def __init__(self, program, *, follows_memory):
+        self.symbols = program.symbols
+        self.cpu = unicorn.Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB | unicorn.UC_MODE_MCLASS)
+        self.cpu.ctl_set_cpu_model(arm.UC_CPU_ARM_CORTEX_M4)
+        for start, content in [(FLASH, program.flash), (RAM, program.data)]:
+            self.cpu.mem_map(start, SIZE)
+            self.cpu.mem_write(start, content)
+        self.tally = Tally(memory=bytes(FLASH) + program.flash.ljust(SIZE), base=STACK_BASE)
+        accesses = unicorn.UC_HOOK_MEM_READ | unicorn.UC_HOOK_MEM_WRITE
+        everywhere = ctypes.c_uint64(1), ctypes.c_uint64(0)
+        hooks = {unicorn.UC_HOOK_BLOCK: tracer().on_block}
+        if follows_memory:
+            hooks[accesses] = tracer().on_access
+        for kind, hook in hooks.items():
+            handle, tally = ctypes.byref(ctypes.c_size_t()), ctypes.byref(self.tally)
+            assert uclib.uc_hook_add(self.cpu._uch, handle, kind, hook, tally, *everywhere) == 0
+
+    def begin_trace(self):
+        self.tally.path = self.tally.addresses = self.tally.count = 0
+        self.top = self.tally.lowest = self.cpu.reg_read(arm.UC_ARM_REG_SP)
+
+    def end_trace(self, name):
+        tally, result = self.tally, self.cpu.reg_read(arm.UC_ARM_REG_R0)
+        return Trace(
+            name, result, tally.path, tally.addresses, tally.count, self.top - tally.lowest
+        )
+
+    def call(self, name, *arguments):
+        words, buffers = list(arguments), []
+        for index, argument in enumerate(arguments):
+            if isinstance(argument, bytes):
+                words[index] = STACK_TOP + 1024 * (index + 1) + 1  # odd, as a byte's address may be
+                self.cpu.mem_write(words[index], argument)
+                buffers.append((words[index], len(argument)))
+        for index, word in enumerate(words[:4]):
+            self.cpu.reg_write(arm.UC_ARM_REG_R0 + index, word)
+        self.cpu.mem_write(STACK_TOP, b"".join(struct.pack("<I", word) for word in words[4:]))
+        self.cpu.reg_write(arm.UC_ARM_REG_SP, STACK_TOP)
+        self.cpu.reg_write(arm.UC_ARM_REG_LR, RETURN | 1)
+        self.begin_trace()
+        self.cpu.emu_start(self.symbols[name] | 1, RETURN)
+        seen = self.end_trace(name)
+        seen.buffers = [bytes(self.cpu.mem_read(*buffer)) for buffer in buffers]
+        return seen
 
 
 def trace(name, *arguments):
-    image, symbols = link(name)
-    cpu = unicorn.Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB | unicorn.UC_MODE_MCLASS)
-    cpu.ctl_set_cpu_model(arm.UC_CPU_ARM_CORTEX_M4)
-    for start, content in [(FLASH, image), (RAM, PAINT * SIZE)]:
-        cpu.mem_map(start, SIZE)
-        cpu.mem_write(start, content)
+    """One call of a primitive."""
+    return Machine(link(name), follows_memory=True).call(f"ew_test_{name}", *arguments)
 
-    words, buffers = list(arguments), []
-    for index, argument in enumerate(arguments):
-        if isinstance(argument, bytes):
-            words[index] = STACK_TOP + 1024 * (index + 1) + 1  # odd, as a byte's address may be
-            cpu.mem_write(words[index], argument)
-            buffers.append((words[index], len(argument)))
-    for index, word in enumerate(words[:4]):
-        cpu.reg_write(arm.UC_ARM_REG_R0 + index, word)
-    cpu.mem_write(STACK_TOP, b"".join(struct.pack("<I", word) for word in words[4:]))
-    cpu.reg_write(arm.UC_ARM_REG_SP, STACK_TOP)
-    cpu.reg_write(arm.UC_ARM_REG_LR, RETURN | 1)
 
-    seen = Trace()
-    accesses = unicorn.UC_HOOK_MEM_READ | unicorn.UC_HOOK_MEM_WRITE
-    cpu.hook_add(unicorn.UC_HOOK_BLOCK, lambda _, at, size, __: seen.blocks.append((at, size)))
-    cpu.hook_add(accesses, lambda _, kind, at, *__: seen.addresses.append(at))
-    cpu.emu_start(symbols[f"ew_test_{name}"] | 1, RETURN)
+def trace_case(program, case, seed, limit=None):
+    """Each call that a case of Secrecy/ makes to the library, but for the link's.
 
-    @cache
-    def instructions(at, size):
-        count, end = 0, at + size
-        while at < end:
-            at += 4 if image[at - FLASH + 1] >= 0xE8 else 2
-            count += 1
-        return count
+    Memory is not followed: with that hook, Unicorn stops at a false invalid instruction.
+    """
+    machine, calls, entered = Machine(program, follows_memory=False), [], []
 
-    seen.instructions = sum(instructions(*block) for block in seen.blocks)
-    seen.stack = STACK_TOP - min(at for at in [*seen.addresses, STACK_TOP] if at >= RAM)
-    seen.buffers = [bytes(cpu.mem_read(*buffer)) for buffer in buffers]
-    seen.result = cpu.reg_read(arm.UC_ARM_REG_R0)
-    return seen
+    def enter(_cpu, _address, _size, name):
+        entered.append(name)
+        machine.begin_trace()
+
+    def leave(cpu, *_):
+        if entered:
+            calls.append(machine.end_trace(entered.pop()))
+        if len(calls) == limit:
+            cpu.emu_stop()
+
+    for name, address in program.symbols.items():
+        if name.startswith("ew_") and not name.startswith("ew_link"):
+            machine.cpu.hook_add(unicorn.UC_HOOK_BLOCK, enter, name, address, address)
+    machine.cpu.hook_add(
+        unicorn.UC_HOOK_BLOCK, leave, None, FLASH, program.symbols["cases_end"] - 1
+    )
+    result = machine.call(f"run_{case}", seed).result
+    assert limit or result == 0
+    return calls
+
+
+def cost(calls, side):
+    """The instructions of one side of a payment, once it is set up."""
+    mine = (call for call in calls if call.name.startswith(f"ew_{side}"))
+    return sum(call.instructions for call in mine if not call.name.endswith("init"))
 
 
 def secret_calls(seed):
@@ -119,8 +210,11 @@ def main():
     print(f"\n{'Cortex-M4':10} {'instructions':>12} {'stack':>6} {'flash':>7}")
     for name, arguments in calls.items():
         seen = trace(name, *arguments)
-        print(f"{name:10} {seen.instructions:12,} {seen.stack:6,} {len(link(name)[0]):7,}")
-    print(f"{'all':30} {len(link(*calls)[0]):7,}")
+        print(f"{name:10} {seen.instructions:12,} {seen.stack:6,} {len(link(name).flash):7,}")
+    print(f"{'all':30} {len(link(*calls).flash):7,}")
+    payment = trace_case(shipped(), "payment", 1)
+    for side in ("terminal", "wallet"):
+        print(f"{side:10} {cost(payment, side):12,}")
 
 
 if __name__ == "__main__":

@@ -3,9 +3,10 @@
 import pytest
 
 import primitives
-from cortex_m4 import link, secret_calls, trace, verification
+from cortex_m4 import cost, link, secret_calls, shipped, trace, trace_case, verification
 
-MOST_STACK = 2200
+EVENT_AUTHORIZE, EVENT_OUTCOME = 20, 22
+MOST_STACK = 1800
 # A wallet has 15 million instructions for three agreements, a verification and some hashing.
 MOST_INSTRUCTIONS = 3_300_000
 
@@ -14,10 +15,7 @@ MOST_INSTRUCTIONS = 3_300_000
 def test_same_results_as_the_host_by_one_path_whatever_the_secrets(name):
     arguments = secret_calls(1)[name]
     first, second = trace(name, *arguments), trace(name, *secret_calls(2)[name])
-    # Comparing outside the assertion spares pytest a listing of a million differences.
-    same_path, same_addresses = first.blocks == second.blocks, first.addresses == second.addresses
-    assert same_path
-    assert same_addresses
+    assert (first.path, first.addresses) == (second.path, second.addresses)
     assert first.stack <= MOST_STACK
     assert name == "sign" or first.instructions <= MOST_INSTRUCTIONS
 
@@ -37,8 +35,37 @@ def test_planted_leaks_show_in_the_traces():
     secrets = [bytes([number]) * 32 for number in range(8)]
     branches = [trace("leak_by_branch", bytes(32), secret) for secret in secrets]
     lookups = [trace("leak_by_index", b"\0", secret, bytes(256)) for secret in secrets]
-    assert len({tuple(seen.blocks) for seen in branches}) == 2
-    assert len({tuple(seen.addresses) for seen in lookups}) == len(secrets)
+    assert len({seen.path for seen in branches}) == 2
+    assert len({seen.addresses for seen in lookups}) == len(secrets)
+
+
+def with_secrets(payment):
+    """Other polls use no key. They verify a certificate, or encode a frame, in variable time."""
+    opening = {("ew_terminal_poll", EVENT_AUTHORIZE), ("ew_wallet_poll", EVENT_OUTCOME)}
+    return [
+        each for each in payment if "poll" not in each.name or (each.name, each.result) in opening
+    ]
+
+
+def test_a_payment_takes_one_path_whatever_the_keys():
+    first, second = (trace_case(shipped(), "payment", seed) for seed in (1, 2))
+    assert with_secrets(first) == with_secrets(second)
+    assert [each.name for each in with_secrets(first)][3:] == [
+        *("ew_terminal_init", "ew_wallet_init", "ew_terminal_charge", "ew_wallet_approve"),
+        *("ew_wallet_pay", "ew_terminal_poll", "ew_terminal_decide", "ew_wallet_poll"),
+    ]
+    assert max(cost(first, "terminal"), cost(first, "wallet")) <= 15_000_000
+
+
+def test_a_vault_takes_one_path_whatever_the_passwords():
+    first, second = (trace_case(shipped(), "vault", seed, 3) for seed in (1, 2))
+    assert [each.name for each in first] == ["ew_vault_init", "ew_vault_create", "ew_vault_seal"]
+    assert first == second
+
+
+def test_a_leak_planted_under_the_shipped_archive_shows():
+    first, second = (trace_case(shipped("-DPLANT_LEAK"), "payment", seed, 1) for seed in (1, 2))
+    assert first[0].path != second[0].path
 
 
 def test_wiping_the_stack_goes_deeper_than_any_primitive():
@@ -46,6 +73,6 @@ def test_wiping_the_stack_goes_deeper_than_any_primitive():
 
 
 def test_flash():
-    assert len(link(*secret_calls(0), "verify")[0]) <= 24_000
-    assert any("Edwards" in name for name in link("verify")[1])
-    assert not any("Edwards" in name or "SHA512" in name for name in link("x25519", "seal")[1])
+    assert len(link(*secret_calls(0), "verify").flash) <= 18_000
+    assert any("Edwards" in name for name in link("verify").symbols)
+    assert not any("Edwards" in name or "SHA512" in name for name in link("x25519", "seal").symbols)

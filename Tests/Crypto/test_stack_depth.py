@@ -1,37 +1,71 @@
-"""On a Cortex-M4, each function that wipes the stack wipes all that it can have used."""
+"""On each target, each function that wipes the stack wipes all that it can have used."""
 
 import re
 from collections import defaultdict
 from functools import cache
 
+import pytest
+
 from tools import llvm, run
 
+MICROCONTROLLERS = ["cortex-m4", "cortex-m4f", "cortex-m0", "riscv32"]
+OTHERS = ["armhf-linux", "aarch64-linux", "wasm32"]
+# For what the machine code does not show: the C library's frames, x86-64's red zone, realignment,
+# and the frames between a closure's maker and its caller.
+MARGIN = 192
+NUMBER = r"(0x[0-9a-f]+|\d+)"
+GROWTH = [
+    rf"\tsubw?(?:\.w)?\tsp, (?:sp, )?#{NUMBER}(, lsl #12)?",  # ARM
+    rf"\[sp, #-{NUMBER}\]!()",
+    rf"\taddi\tsp, sp, -{NUMBER}()",  # RISC-V
+    rf"\tsubq\t\${NUMBER}, %rsp()",
+    rf"__stack_pointer.*\n.*i32\.const\s+{NUMBER}\n.*i32\.sub()",  # WebAssembly
+]
 
-def frames_and_calls():
+
+def frame(code):
+    """The bytes of stack that a function takes."""
+    size = 8 * len(re.findall(r"\tpushq\t", code)) + 8 * ("%rsp" in code)
+    for pattern in GROWTH:
+        size += sum(int(n, 0) << 12 * bool(shifted) for n, shifted in re.findall(pattern, code))
+    for vector, registers in re.findall(r"\t(v?)push(?:\.w)?\t\{(.*)\}", code):
+        size += (8 if vector else 4) * len(registers.split(","))
+    # A Cortex-M0 loads the size of a large frame, as a negative number.
+    for place in re.findall(r"\tldr\t(?:r\d), .*@ 0x(\w+) .*\n.*\tadd\tsp, r\d", code):
+        word = int(re.search(rf" {place}:.*\.word\t(\w+)", code)[1], 0)
+        size += 2**32 - word if word >= 2**31 else 0
+    return size
+
+
+def frames_and_calls(archive):
     """A function whose address is taken counts as called."""
-    frames, calls, name = defaultdict(int), defaultdict(set), None
-    archive = "build/firmware/cortex-m4/libewallet.a"
-    for line in run(llvm("llvm-objdump"), "-dr", "--no-show-raw-insn", archive).splitlines():
-        if found := re.match(r"Disassembly of section \.text\.(.*):$", line):
-            name = found[1]
-        elif found := re.search(r"\tsubw?(?:\.w)?\tsp, (?:sp, )?#(\w+)", line):
-            frames[name] += int(found[1], 0)
-        elif found := re.search(r"\tpush(?:\.w)?\t\{(.*)\}", line):
-            frames[name] += 4 * len(found[1].split(","))
-        elif found := re.search(r"R_ARM_THM_(?:CALL|JUMP24|MOVW_ABS_NC)\s+(\S+)", line):
-            calls[name].add(found[1].removeprefix(".text."))
+    listing = run(llvm("llvm-objdump"), "-dr", "--no-show-raw-insn", archive)
+    _, *parts = re.split(r"^\w+ <([^.].*)>:$", listing, flags=re.MULTILINE)
+    frames, calls = defaultdict(int), defaultdict(set)
+    functions = dict(zip(parts[::2], parts[1::2], strict=True))
+    for name, own in functions.items():
+        if name.startswith("OUTLINED"):
+            continue
+        # What the compiler has outlined runs in its caller's frame.
+        code = own + "".join(functions[each] for each in set(re.findall(r"OUTLINED_\w+", own)))
+        frames[name] = frame(code)
+        calls[name] = set(re.findall(r"\sR_\w+\s+(?:\.text\.)?([^\s+-]+)", code))
+        calls[name] &= functions.keys() - {name}
     return frames, calls
 
 
-def test_the_wipe_is_as_deep_as_any_call():
-    frames, calls = frames_and_calls()
+@pytest.mark.parametrize("target", ["host", *MICROCONTROLLERS, *OTHERS])
+def test_the_wipe_is_as_deep_as_any_call(target):
+    folder = "build" if target == "host" else f"build/firmware/{target}"
+    frames, calls = frames_and_calls(f"{folder}/libewallet.a")
     (wipe,) = (name for name in frames if "wipeStack" in name)
+    assert frames[wipe] >= 3328
 
     @cache
     def below(name):
-        return max((frames[c] + below(c) for c in calls[name] - {name, wipe}), default=0)
+        return max((frames[callee] + below(callee) for callee in calls[name] - {wipe}), default=0)
 
-    wiping = [name for name in list(calls) if name.startswith("ew_") and wipe in calls[name]]
-    depths = {name: below(name) for name in wiping}
-    assert depths["ew_terminal_poll"] > 2000  # an X25519 alone takes most of that
-    assert {name: depth for name, depth in depths.items() if depth > frames[wipe] - 128} == {}
+    depths = {name: below(name) for name in list(calls) if wipe in calls[name]}
+    assert len(depths) > 20
+    assert max(depths.values()) > 2000  # an X25519 alone takes half of that
+    assert {name: depth for name, depth in depths.items() if depth > frames[wipe] - MARGIN} == {}
