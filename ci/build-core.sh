@@ -32,9 +32,14 @@ case $target in
     triple=armv7em-none-none-eabi
     cpu=("${thumb[@]}" -mcpu=cortex-m4 -mfloat-abi=hard -mfpu=fpv4-sp-d16)
     ;;
-  cortex-m0) triple=armv6m-none-none-eabi cpu=("${thumb[@]}" -mcpu=cortex-m0 -mfloat-abi=soft) ;;
+  cortex-m0)
+    triple=armv6m-none-none-eabi
+    # Swift's volatile accesses are atomic too, and would call helpers that libgcc lacks.
+    cpu=("${thumb[@]}" -mcpu=cortex-m0 -mfloat-abi=soft)
+    cpu+=(-Xclang -target-feature -Xclang +atomics-32)
+    ;;
   riscv32) triple=riscv32-none-none-eabi cpu=(-march=rv32imac -mabi=ilp32) ;;
-  ios-arm64) triple=arm64-apple-ios18.0 cpu=() ;;
+  ios-arm64) triple=arm64-apple-ios18.0 cpu=(-ffreestanding -nostdlibinc) ;;
   wasm32) triple=wasm32-unknown-none-wasm cpu=() ;;
   *)
     echo "build-core: cannot build for $target; the targets are x86_64-linux, aarch64-linux," \
@@ -112,6 +117,8 @@ keep_exports_only() {
   mapfile -t roots < <("$tools/llvm-nm" --defined-only --extern-only -j "$1" | grep '^ew_')
   "$tools/ld.lld" -r --gc-sections --force-group-allocation "${roots[@]/#/--undefined=}" \
     "$1" -o "$2"
+  # Bare-metal C libraries have no note on the stack, and GNU ld warns of a mixture.
+  [[ $target != cortex-* ]] || "$tools/llvm-objcopy" -R .note.GNU-stack "$2"
   "$tools/llvm-objcopy" --wildcard --keep-global-symbol='ew_*' \
     -R .swift_modhash -R .swift1_autolink_entries -R .linker-options "$2"
 }
@@ -134,6 +141,9 @@ fi
 if [[ $target == wasm32 ]]; then
   # The WebAssembly tools can do neither step on an object; the final link does both.
   cp "$work/core.o" "$work/ewallet.o"
+elif [[ $target == ios-* ]]; then
+  # With Mach-O, it is the final link that drops what is not reached.
+  "$tools/llvm-objcopy" --wildcard --keep-global-symbol='_ew_*' "$work/core.o" "$work/ewallet.o"
 else
   keep_exports_only "$work/core.o" "$work/ewallet.o"
 fi
