@@ -53,6 +53,7 @@ case $target in
   cortex-* | riscv32) optimize=(-Osize -Xfrontend -mergeable-traps) ;;
   *) optimize=(-O) ;;
 esac
+[[ $target != cortex-m4* ]] || optimize+=(-D EW_ARM_DSP)
 
 # The LLVM tools must be Swift's own: a system's older ones cannot read its output.
 toolchain=$(swiftc -print-target-info)

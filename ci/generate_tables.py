@@ -29,8 +29,8 @@ def sinc_rows() -> list[int]:
 
 
 def crc_table(reflected_polynomial: int) -> list[int]:
-    table = list(range(256))
-    for _ in range(8):
+    table = list(range(16))
+    for _ in range(4):
         table = [entry >> 1 ^ (reflected_polynomial if entry & 1 else 0) for entry in table]
     return table
 
@@ -110,8 +110,8 @@ def main() -> None:
     )
     write(
         "EWCoding",
-        literal("crc16Table", "The remainder of each byte.", "UInt16", crc_table(0xA001)),
-        literal("crc32Table", "The remainder of each byte.", "UInt32", crc_table(0xEDB88320)),
+        literal("crc16Table", "The remainder of each nibble.", "UInt16", crc_table(0xA001)),
+        literal("crc32Table", "The remainder of each nibble.", "UInt32", crc_table(0xEDB88320)),
     )
     hashes = hash_tables("sha256", 64, 32) + hash_tables("sha512", 80, 64)
     write("EWCrypto", *hashes, *curve_constants())

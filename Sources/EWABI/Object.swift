@@ -10,7 +10,7 @@ protocol Resident: ~Copyable {
 
 /// A sender or a receiver: set up from profiles and a rate.
 protocol ModemEnd: Resident, ~Copyable {
-  init(_ profiles: ProfileSet, _ rate: SampleRate, in arena: inout Arena)
+  init(_ profiles: ProfileSet, _ rate: SampleRate, longest: Int, in arena: inout Arena)
 }
 
 extension Sender: ModemEnd {
@@ -70,13 +70,27 @@ struct Object<State: Resident & ~Copyable> {
   }
 }
 
+private struct ModemSettings {
+  let profiles: ProfileSet
+  let rate: SampleRate
+
+  init(_ bits: UInt32, _ hertz: UInt32) throws(Failure) {
+    rate = try SampleRate(hertz)
+    profiles = try ProfileSet(bits: bits, at: rate)
+  }
+}
+
 extension Object where State: ModemEnd & ~Copyable {
   static func create(
     in memory: UnsafeMutableRawPointer?, _ size: Int, _ profiles: UInt32, _ rate: UInt32
   ) throws(Failure) -> Object {
-    let rate = try SampleRate(rate)
-    let profiles = try ProfileSet(bits: profiles, at: rate)
-    return try create(in: memory, size) { State(profiles, rate, in: &$0) }
+    let settings = try ModemSettings(profiles, rate)
+    return try create(in: memory, size) { make(settings, &$0) }
+  }
+
+  @inline(never)
+  private static func make(_ settings: ModemSettings, _ arena: inout Arena) -> State {
+    State(settings.profiles, settings.rate, longest: Sender.maxPayload, in: &arena)
   }
 
   /// The body of `ew_x_size`.
@@ -85,9 +99,8 @@ extension Object where State: ModemEnd & ~Copyable {
   {
     result { () throws(Failure) in
       let size = try output(size, clearedTo: 0)
-      let rate = try SampleRate(rate)
-      let profiles = try ProfileSet(bits: profiles, at: rate)
-      size.pointee = Self.size { State(profiles, rate, in: &$0) }
+      let settings = try ModemSettings(profiles, rate)
+      size.pointee = Self.size { make(settings, &$0) }
     }
   }
 

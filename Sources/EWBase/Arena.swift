@@ -21,12 +21,17 @@ public struct Arena {
   }
 
   /// Room for `count` elements, holding whatever the block held.
-  @inlinable
+  @inlinable @inline(__always)
   public mutating func take<Element: ~Copyable>(_ count: Int) -> Region<Element> {
-    let start = offset
-    offset += (count * MemoryLayout<Element>.stride + Arena.alignment - 1) & -Arena.alignment
-    guard let block else { return .empty }
-    return Region((block + start).bindMemory(to: Element.self, capacity: count), count: count)
+    let room = reserve(count, stride: MemoryLayout<Element>.stride)
+    return Region(room.start.bindMemory(to: Element.self, capacity: room.count), count: room.count)
+  }
+
+  @inlinable
+  public mutating func take<Element>(_ count: Int, filledWith value: Element) -> Region<Element> {
+    let region: Region<Element> = take(count)
+    region.fill(with: value)
+    return region
   }
 
   /// `count` elements, each of which may carve state of its own.
@@ -41,10 +46,19 @@ public struct Arena {
     }
     return region
   }
+
+  /// The part of `take` that is the same for every type, so that a program holds it only once.
+  @usableFromInline @inline(never)
+  mutating func reserve(_ count: Int, stride: Int) -> (start: UnsafeMutableRawPointer, count: Int) {
+    let start = offset
+    offset += (count * stride + Arena.alignment - 1) & -Arena.alignment
+    guard let block else { return (UnsafeMutableRawPointer(Region<UInt8>.empty.base), 0) }
+    return (block + start, count)
+  }
 }
 
-/// Working memory that several steps use in turn, so that it need not be on a small stack.
-/// Nothing in it outlives the step.
+/// Working memory that several users have in turn, which also keeps it off a small stack.
+/// Nothing in it outlives the next `carve`.
 public struct Scratch {
   @usableFromInline let words: Region<UInt64>
 

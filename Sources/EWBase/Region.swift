@@ -38,7 +38,7 @@ public struct Region<Element: ~Copyable> {
   @inlinable
   public func dropFirst(_ limit: Int) -> Region {
     let dropped = min(limit, count)
-    return Region(base + dropped, count: count - dropped)
+    return Region(base + dropped, count: count &- dropped)
   }
 }
 

@@ -9,7 +9,8 @@ public struct CRC16 {
   public init(_ bytes: Region<UInt8>) { add(bytes) }
 
   public mutating func add(_ byte: UInt8) {
-    value = (value >> 8) ^ crc16Table[Int(UInt8(truncatingIfNeeded: value) ^ byte)]
+    value ^= UInt16(byte)
+    for _ in 0..<2 { value = (value >> 4) ^ crc16Table[Int(value & 15)] }
   }
 
   public mutating func add(_ bytes: Region<UInt8>) {
@@ -28,7 +29,8 @@ public struct CRC32 {
   public var value: UInt32 { ~register }
 
   public mutating func add(_ byte: UInt8) {
-    register = (register >> 8) ^ crc32Table[Int(UInt8(truncatingIfNeeded: register) ^ byte)]
+    register ^= UInt32(byte)
+    for _ in 0..<2 { register = (register >> 4) ^ crc32Table[Int(register & 15)] }
   }
 
   public mutating func add(_ bytes: Region<UInt8>) {

@@ -7,6 +7,8 @@ public struct SoftBits {
 
   private let odds: Region<Int8>
 
+  public init() { odds = .empty }
+
   /// `capacity` is the most bits of a codeword that are ever sent. The rest stay unknown.
   public init(capacity: Int, in arena: inout Arena) { odds = arena.take(capacity) }
 

@@ -29,11 +29,12 @@ public struct Link: ~Copyable, Channel {
     var ladder = Ladder()
     profiles.visit { if let rung = Rung($0) { ladder.insert(rung) } }
     self.ladder = ladder
-    self.capacity = max(capacity, Inbox.messageBytes)
-    senders = arena.take(1) { _, arena in Sender(profiles, rate, in: &arena) }
-    receivers = arena.take(1) { _, arena in Receiver(profiles, rate, in: &arena) }
-    inbox = Inbox(in: &arena)
     let long = capacity > Inbox.messageBytes ? capacity : 0
+    let longest = max(capacity, Inbox.messageBytes)
+    self.capacity = longest
+    senders = arena.take(1) { Sender(profiles, rate, longest: longest, in: &$1) }
+    receivers = arena.take(1) { Receiver(profiles, rate, longest: longest, in: &$1) }
+    inbox = Inbox(in: &arena)
     (longOut, longIn) = (arena.take(long), arena.take(long))
     fadeLength = rate.hertz / 100
     if receivers.count > 0 { receivers[0].setBuffer(longIn) }  // not while measuring

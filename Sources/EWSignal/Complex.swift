@@ -73,7 +73,9 @@ public struct Complex: Equatable, Sendable {
   @inlinable @inline(__always)
   public func turned(by phasor: Complex) -> Complex {
     let (x, y, c, s) = (re.wide, im.wide, phasor.re.wide, phasor.im.wide)
-    return Complex(((x &* c &- y &* s) &>> 15).low, ((x &* s &+ y &* c) &>> 15).low)
+    // Negating first makes both parts a multiply-accumulate, which needs fewer registers.
+    let minusY = (0 &- im).wide
+    return Complex(((x &* c &+ minusY &* s) &>> 15).low, ((x &* s &+ y &* c) &>> 15).low)
   }
 
   @inlinable @inline(__always)

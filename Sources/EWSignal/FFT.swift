@@ -22,9 +22,9 @@ public enum FFT {
   }
 
   public static func inverse(_ points: Region<Complex>) {
-    for i in points.indices { points[i] = points[i].conjugate }
+    conjugate(points)
     forward(points)
-    for i in points.indices { points[i] = points[i].conjugate }
+    conjugate(points)
   }
 
   /// Turns the lower half of a real signal's spectrum into its samples, two to a point: even ones
@@ -41,17 +41,24 @@ public enum FFT {
     inverse(bins)
   }
 
+  private static func conjugate(_ points: Region<Complex>) {
+    for i in points.indices { points.base[i].im = 0 &- points.base[i].im }
+  }
+
   private static func reverseIndexBits(_ x: UnsafeMutablePointer<Complex>, _ count: Int) {
-    let unused = UInt32(10 - count.trailingZeroBitCount)
-    for i in 0..<count {
-      let low = UInt32(reversedFiveBits[unchecked: i & 31])
-      let high = UInt32(reversedFiveBits[unchecked: (i &>> 5) & 31])
-      let j = Int((low &<< 5 | high) &>> unused)
-      if i < j { (x[i], x[j]) = (x[j], x[i]) }
+    let unused = 10 &- count.trailingZeroBitCount
+    for high in 0..<(count &+ 31) &>> 5 {
+      let mirroredHigh = Int(reversedFiveBits[unchecked: high])
+      for low in 0..<min(count, 32) {
+        let i = high &<< 5 &+ low
+        let j = (Int(reversedFiveBits[unchecked: low]) &<< 5 | mirroredHigh) &>> unused
+        if i < j { (x[i], x[j]) = (x[j], x[i]) }
+      }
     }
   }
 
   /// One radix-4 stage: transforms of `quarter` points become ones four times as long.
+  @inline(never) @_optimize(speed)
   private static func joinQuarters(
     _ x: UnsafeMutablePointer<Complex>, _ count: Int, _ quarter: Int
   ) {
@@ -71,11 +78,13 @@ public enum FFT {
       butterfly(p, p[quarter], p[2 &* quarter], p[3 &* quarter])
       p += 4 &* quarter
     }
-    let step = -512 / quarter
+    let step = 512 / quarter
     for j in 1..<quarter {
-      let w1 = Angle.phasor(step: j &* step)
-      let w2 = Angle.phasor(step: 2 &* j &* step)
-      let w3 = Angle.phasor(step: 3 &* j &* step)
+      // The mask changes nothing, but tells the compiler which quadrants need no code.
+      let first = (j &* step) & 511
+      let w1 = Angle.phasor(step: first).conjugate
+      let w2 = Angle.phasor(step: 2 &* first).conjugate
+      let w3 = Angle.phasor(step: 3 &* first).conjugate
       p = x + j
       while p < end {
         butterfly(

@@ -18,8 +18,8 @@ private final class Link {
 
   init(capacity: Int) {
     var arena = Arena(block)
-    splitter = Splitter(in: &arena)
-    collector = Collector(in: &arena)
+    splitter = Splitter(longest: LongMessage.maxLength, in: &arena)
+    collector = Collector(longest: LongMessage.maxLength, in: &arena)
     (message, frame) = (arena.take(LongMessage.maxLength), arena.take(FrameHeader.maxLength))
     let both: Region<UInt8> = arena.take(capacity + 1000)
     both.fill(with: 0xEE)

@@ -22,12 +22,13 @@ func aLayoutFitsTheReceiver(profile: Profile) {
   for grid in [layout.grid, layout.scanGrid] {
     #expect(grid.size.nonzeroBitCount == 1 && grid.size <= 2048)
     #expect(grid.ramp <= grid.gap)
+    #expect(layout.grid.ramp + FramePlayer.lead(for: layout) <= grid.period)
   }
   switch layout {
   case .ofdm(let ofdm):
     #expect((1...6).contains(ofdm.pilots))
   case .fsk(let fsk):
-    #expect(fsk.sets % 2 == 0)
+    #expect(fsk.sets == 2 || fsk.sets == 4)
     for lane in 0..<fsk.chords.lanes {
       let bins = (0..<fsk.chords.count).map { fsk.chords.bin(lane: lane, chord: $0) }
       #expect(Set(bins).count == fsk.chords.count, "the root must be primitive")

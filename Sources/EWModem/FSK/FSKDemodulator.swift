@@ -13,61 +13,56 @@ struct FSKDemodulator: ~Copyable {
   private let peaks: Region<Int32>
   /// For each set and lane, the tone that won the last time, which may still be ringing.
   private let lastWinners: Region<UInt8>
-  private var layout: FSKLayout?
-  private var clock = SymbolClock()
+  private let layout: FSKLayout
+  private var clock: SymbolClock
   private var symbol = 0
   /// Q8: how far above its floor such a tone usually is.
-  private var ringing: Int32 = 0
+  private var ringing: Int32 = 256
   /// Q8: the amplitude of a tone in the window after its own, against that in its own.
-  private var echo: Int32 = 0
+  private var echo: Int32 = 160
 
-  init(cells: Int, lanes: Int, sets: Int, in arena: inout Arena) {
-    floors = arena.take(cells)
-    peaks = arena.take(lanes)
-    lastWinners = arena.take(lanes * sets)
+  init(_ layout: FSKLayout, _ sighting: Sighting, in arena: inout Arena) {
+    self.layout = layout
+    let before = layout.chords.count * layout.chords.period + layout.grid.gap
+    clock = SymbolClock(at: sighting.start + before.wide)
+    floors = arena.take(layout.cells, filledWith: 0)
+    peaks = arena.take(layout.lanes, filledWith: 0)
+    lastWinners = arena.take(layout.lanes * layout.sets, filledWith: .max)
   }
 
   static func scratchBytes(for layout: FSKLayout) -> Int {
     Arena.measure { _ = Workspace(layout, symbol: 0, &$0) }
   }
 
-  mutating func begin(_ layout: FSKLayout, _ sighting: Sighting) {
-    self.layout = layout
-    let before = layout.chords.count * layout.chords.period + layout.grid.gap
-    clock = SymbolClock(at: sighting.start + before.wide)
-    (symbol, ringing, echo) = (0, 256, 160)
-    floors.fill(with: 0)
-    peaks.fill(with: 0)
-    lastWinners.fill(with: .max)
-  }
-
   /// When the next symbol can be read. A frame's last does not wait for its echo, or a short frame
   /// behind it would be delivered first.
   func due(isLast: Bool) -> Int64 {
-    clock.whole + ((isLast ? 1 : 2) * (layout?.grid.size ?? 0)).wide
+    clock.whole + ((isLast ? 1 : 2) * layout.grid.size).wide
   }
 
   /// Reads the next symbol, and gives `note` each of its bits' log odds, in quarters of a nat.
   mutating func read(
     from history: borrowing History, scratch: Scratch, note: (_ bit: Int, _ odds: Int32) -> Void
   ) {
-    guard let layout else { return }
     let work = scratch.carve { Workspace(layout, symbol: symbol, &$0) }
     work.listener.measure(work.direct, from: clock.whole, history)
     // With little echo it is enough to check now and then that this is still so.
     let hearsEcho = (echo > 64 || symbol % 8 == 0) && history.now >= due(isLast: false)
     if hearsEcho {
-      work.listener.measure(work.echoed, from: clock.whole + layout.grid.size.wide, history)
-    }
-    for cell in work.direct.indices {
-      let late = hearsEcho ? work.echoed[cell].times(min(echo, 224), bits: 8) : 0
-      work.both[cell] = min(Complex(work.direct[cell], late).magnitude, 1 << 26)
+      work.listener.measureEcho(work.echoed, from: clock.whole + layout.grid.size.wide, history)
     }
 
     let winners = lastWinners.dropFirst(symbol % layout.sets * layout.lanes).prefix(layout.lanes)
+    var leans: Int32 = 0
     for lane in winners.indices {
-      let amplitudes = work.both.dropFirst(lane * layout.tones).prefix(layout.tones)
-      winners[lane] = UInt8(judge(lane, amplitudes, last: Int(winners[lane]), work.likelihoods))
+      let first = lane * layout.tones
+      for tone in work.both.indices {
+        let late = hearsEcho ? work.echoed[first + tone].times(min(echo, 224), bits: 8) : 0
+        work.both[tone] = min(Complex(work.direct[first + tone], late).magnitude, 1 << 26)
+      }
+      let winner = judge(lane, work.both, last: Int(winners[lane]), work.likelihoods)
+      winners[lane] = UInt8(winner)
+      leans += work.listener.lean(of: first + winner)
       for bit in 0..<layout.toneBits {
         note(lane * layout.toneBits + bit, odds(of: bit, work.likelihoods))
       }
@@ -76,13 +71,12 @@ struct FSKDemodulator: ~Copyable {
 
     // The window moves towards the half in which the winners are stronger. In an echoing room
     // that is later than the first arrival, where more of the sound is.
-    let lean = work.listener.lean(of: winners, from: clock.whole, history, spare: work.both)
+    let lean = leans / Int32(winners.count)
     clock.move(by: lean * Int32(layout.grid.size) * 16, whole: layout.grid.period)
     symbol += 1
   }
 
   var quality: Quality {
-    guard let layout else { return Quality(levelDB: 0, snrDB: 0) }
     var tally = QualityTally(grid: layout.grid)
     for cell in 0..<layout.cells {
       let (peak, floor) = (peaks[cell / layout.tones], floors[cell])
@@ -172,9 +166,10 @@ struct FSKDemodulator: ~Copyable {
 
   private struct Workspace {
     let listener: ToneListener
-    /// Each cell's amplitude in the symbol's window, in the one after, and in both together.
+    /// Each cell's amplitude in the symbol's window, and in the one after.
     let direct: Region<Int32>
     let echoed: Region<Int32>
+    /// For each tone of the lane at hand: its amplitude in both windows, and its likelihood.
     let both: Region<Int32>
     let likelihoods: Region<Int32>
 
@@ -182,7 +177,7 @@ struct FSKDemodulator: ~Copyable {
       listener = ToneListener(layout, symbol: symbol, in: &arena)
       direct = arena.take(layout.cells)
       echoed = arena.take(layout.cells)
-      both = arena.take(layout.cells)
+      both = arena.take(layout.tones)
       likelihoods = arena.take(layout.tones)
     }
   }

@@ -7,7 +7,7 @@ struct FSKLayout {
   var firstBin: Int
   var lanes: Int
   var toneBits: Int
-  /// Even, so that the bins of one symbol are all odd or all even.
+  /// 2 or 4, so that the bins of one symbol fold together.
   var sets: Int
   var headerSymbols: Int
   var chords: Chords

@@ -1,71 +1,85 @@
 import EWBase
 import EWSignal
 
-/// Measures the tones of one FSK symbol with a Goertzel bank. It lives in scratch memory.
+/// Measures the tones of one FSK symbol. It lives in scratch memory.
+///
+/// A symbol's bins are two or four apart. Every fourth bin of a window comes from a transform of
+/// its four quarters laid over each other, which takes half the memory that all bins would.
 struct ToneListener {
-  /// Samples that go through the bank at a time.
-  private static var chunk: Int { 128 }
+  /// Samples that are read at a time.
+  private static var chunk: Int { 64 }
 
   private let layout: FSKLayout
-  private let symbol: Int
-  private let bank: GoertzelBank
+  /// The bin of the symbol's first cell.
+  private let firstBin: Int
+  private let points: Region<Complex>
   private let samples: Region<Int32>
-  private let laterSamples: Region<Int32>
+  /// Each cell's amplitude in the first and in the second half of the symbol's own window.
+  private let halves: Region<Complex>
 
   init(_ layout: FSKLayout, symbol: Int, in arena: inout Arena) {
     self.layout = layout
-    self.symbol = symbol
-    bank = GoertzelBank(capacity: layout.cells, in: &arena)
+    firstBin = layout.bin(cell: 0, symbol: symbol)
+    points = arena.take(layout.grid.size / 4)
     samples = arena.take(Self.chunk)
-    laterSamples = arena.take(Self.chunk)
+    halves = arena.take(layout.cells)
   }
 
-  /// The amplitude of every cell in the window from `start`.
+  /// The amplitude of every cell in the symbol's own window, from `start`.
   func measure(_ amplitudes: Region<Int32>, from start: Int64, _ history: borrowing History) {
-    for cell in amplitudes.indices { tune(cell, to: cell) }
-    // An even bin is the same in both halves of the window, and an odd one is inverted. So adding
-    // or subtracting the halves loses nothing, and halves the work.
-    let (half, isOdd) = (layout.grid.size / 2, layout.bin(cell: 0, symbol: symbol) & 1 == 1)
-    let (first, second) = (samples.base, laterSamples.base)
-    bank.reset()
-    for done in stride(from: 0, to: half, by: Self.chunk) {
-      history.read(from: start + done.wide, into: samples)
-      history.read(from: start + (done + half).wide, into: laterSamples)
-      for i in 0..<Self.chunk { first[i] &+= isOdd ? 0 &- second[i] : second[i] }
-      bank.feed(samples, to: amplitudes.count)
+    transform(quarters: 0..<2, from: start, history) { cell, early in halves[cell] = early }
+    transform(quarters: 2..<4, from: start, history) { cell, late in
+      amplitudes[cell] = amplitude(halves[cell] + late)
+      halves[cell] = Complex(amplitude(halves[cell]), amplitude(late))
     }
-    for cell in amplitudes.indices { amplitudes[cell] = amplitude(cell) }
   }
 
-  /// Q8, from -1 to 1: how much stronger each lane's winning tone is in the window's second half
-  /// than in its first, on average. `spare` is overwritten.
-  func lean(
-    of winners: Region<UInt8>, from start: Int64, _ history: borrowing History, spare: Region<Int32>
-  ) -> Int32 {
-    for lane in winners.indices { tune(lane, to: lane * layout.tones + Int(winners[lane])) }
-    var sum: Int32 = 0
-    for half in 0..<2 {
-      bank.reset()
-      for done in stride(from: 0, to: layout.grid.size / 2, by: Self.chunk) {
-        history.read(from: start + (half * layout.grid.size / 2 + done).wide, into: samples)
-        bank.feed(samples, to: winners.count)
-      }
-      for lane in winners.indices {
-        let now = amplitude(lane) + 1
-        if half == 1 { sum += 2 * ratio(now, spare[lane] + now, bits: 8) - 256 }
-        spare[lane] = now
-      }
-    }
-    return sum / Int32(winners.count)
+  /// The same for a later window, which leaves `lean` as it is.
+  func measureEcho(_ amplitudes: Region<Int32>, from start: Int64, _ history: borrowing History) {
+    transform(quarters: 0..<4, from: start, history) { amplitudes[$0] = amplitude($1) }
   }
 
-  private func tune(_ resonator: Int, to cell: Int) {
-    let perBin = Angle(turns: 1 << UInt32(32 - layout.grid.size.trailingZeroBitCount))
-    bank.tune(resonator, to: perBin * layout.bin(cell: cell, symbol: symbol))
+  /// Q8, from -1 to 1: how much stronger a cell is in the window's second half than in its first.
+  func lean(of cell: Int) -> Int32 {
+    let (early, late) = (halves[cell].re &+ 1, halves[cell].im &+ 1)
+    return 2 * ratio(late, early + late, bits: 8) - 256
+  }
+
+  /// Gives `body` each cell's Fourier sum over some quarters of the window from `start`.
+  @inline(never)
+  private func transform(
+    quarters: Range<Int>, from start: Int64, _ history: borrowing History,
+    _ body: (_ cell: Int, Complex) -> Void
+  ) {
+    let step = 4 / layout.sets
+    for first in 0..<step {
+      fold(quarters, from: start, history, offset: (firstBin &+ first &* layout.sets) & 3)
+      FFT.forward(points)
+      for cell in stride(from: first, to: halves.count, by: step) {
+        body(cell, points[(firstBin &+ cell &* layout.sets) >> 2])
+      }
+    }
+  }
+
+  /// Lays the quarters over each other, lowered by `offset` bins.
+  private func fold(
+    _ quarters: Range<Int>, from start: Int64, _ history: borrowing History, offset: Int
+  ) {
+    points.fill(with: .zero)
+    for quarter in quarters {
+      let unit = (Angle(turns: 0xC000_0000) * (offset &* quarter)).phasor >> 15
+      for done in stride(from: 0, to: points.count, by: Self.chunk) {
+        history.read(from: start &+ (quarter &* points.count &+ done).wide, into: samples)
+        let (sums, samples) = (points.base + done, samples.base)
+        for i in 0..<Self.chunk { sums[i] += Complex(samples[i], 0) * unit }
+      }
+    }
+    guard offset > 0 else { return }
+    let perSample = Angle(1, over: layout.grid.size) * -offset
+    for i in points.indices { points[i] = points[i].turned(by: (perSample * i).phasor) }
   }
 
   /// At most 2^26, so that sixteen of them can be added.
-  private func amplitude(_ resonator: Int) -> Int32 {
-    min((bank[resonator] >> 2).magnitude, 1 << 26)
-  }
+  @inline(never)
+  private func amplitude(_ sum: Complex) -> Int32 { min((sum >> 2).magnitude, 1 << 26) }
 }

@@ -7,7 +7,8 @@ import EWCoding
 struct Assembly: ~Copyable {
   private static var vacant: UInt16 { .max }
 
-  private(set) var buffer = Region<UInt8>.empty
+  private let longest: Int
+  private var buffer = Region<UInt8>.empty
   private(set) var message: LongMessage?
   /// How many different parts it holds.
   private(set) var count = 0
@@ -15,14 +16,18 @@ struct Assembly: ~Copyable {
   /// The part that each place holds.
   private let numbers: Region<UInt16>
 
-  init(in arena: inout Arena) {
-    lastPart = arena.take(LongMessage.maxPartSize)
-    numbers = arena.take(LongMessage.maxParts)
+  init(longest: Int, in arena: inout Arena) {
+    self.longest = longest
+    lastPart = arena.take(LongMessage.partRoom(longest: longest))
+    numbers = arena.take(LongMessage(check: 0, length: longest).parts)
   }
+
+  /// The longest message that fits.
+  var capacity: Int { min(buffer.count, longest) }
 
   mutating func use(_ buffer: Region<UInt8>) { (self.buffer, message) = (buffer, nil) }
 
-  /// Takes a part of a message that fits the buffer, and drops any other message. Once `count`
+  /// Takes a part of a message that fits, and drops any other message. Once `count`
   /// reaches the message's parts, `finish` must come next.
   @inline(never)
   mutating func add(_ part: Region<UInt8>, _ header: PartHeader) {

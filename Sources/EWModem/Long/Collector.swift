@@ -10,9 +10,9 @@ struct Collector: ~Copyable {
   private var delivered = Sending()
   private var refused = Sending()
 
-  init(in arena: inout Arena) {
-    assembly = Assembly(in: &arena)
-    strayPart = arena.take(LongMessage.maxPartSize)
+  init(longest: Int, in arena: inout Arena) {
+    assembly = Assembly(longest: longest, in: &arena)
+    strayPart = arena.take(LongMessage.partRoom(longest: longest))
   }
 
   /// Drops the parts so far.
@@ -39,7 +39,7 @@ struct Collector: ~Copyable {
     (event.id, event.partsNeeded) = (message.check, message.parts)
 
     if delivered.goesOn(with: heard, from: event.start) { return false }
-    guard message.length <= assembly.buffer.count else {
+    guard message.length <= assembly.capacity else {
       let isNews = !refused.goesOn(with: heard, from: event.start)
       (refused, event.kind) = (heard, .tooLong)
       return isNews

@@ -11,9 +11,9 @@ struct MessagePlayer: ~Copyable {
   /// Samples between the steps that make a spare, so that no block bears much of that work.
   private var pace = 0
 
-  init(for profiles: ProfileSet, in arena: inout Arena) {
+  init(for profiles: ProfileSet, longest: Int, in arena: inout Arena) {
     player = FramePlayer(for: profiles, in: &arena)
-    splitter = Splitter(in: &arena)
+    splitter = Splitter(longest: longest, in: &arena)
   }
 
   /// Returns the samples in the whole message. A long `payload` is borrowed until they are played.

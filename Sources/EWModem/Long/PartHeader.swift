@@ -5,7 +5,9 @@ import EWCoding
 struct LongMessage: Equatable {
   static var maxLength: Int { 65535 }
   static var maxPartSize: Int { FrameHeader.maxLength - PartHeader.bytes }
-  static var maxParts: Int { maxLength.dividedRoundingUp(by: maxPartSize) }
+
+  /// The room for one part of a message of up to `longest` bytes: none if one frame holds that.
+  static func partRoom(longest: Int) -> Int { longest > FrameHeader.maxLength ? maxPartSize : 0 }
 
   var check: UInt32
   var length: Int

@@ -11,9 +11,9 @@ struct Splitter: ~Copyable {
   /// The data parts whose shares `spare` still lacks.
   private(set) var unmixed = 0
 
-  init(in arena: inout Arena) {
-    lastPart = arena.take(LongMessage.maxPartSize)
-    spare = arena.take(LongMessage.maxPartSize)
+  init(longest: Int, in arena: inout Arena) {
+    lastPart = arena.take(LongMessage.partRoom(longest: longest))
+    spare = arena.take(LongMessage.partRoom(longest: longest))
   }
 
   var framesLeft: Int { next.frames - next.index }

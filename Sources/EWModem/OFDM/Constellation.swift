@@ -54,7 +54,6 @@ enum Constellation {
   }
 
   /// One axis of 16-QAM, whose levels are 1 and 3 over sqrt(10).
-  @inline(__always)
   private func fourLevels(_ matched: Int32, _ snr: Int32)
     -> (positive: Int32, inner: Int32, mean: Int32, power: Int32)
   {
@@ -69,7 +68,6 @@ enum Constellation {
   }
 
   /// tanh(odds / 2) in Q12, as 1 - (1 - odds / 6)^3.
-  @inline(__always)
   private func expectedSign(_ odds: Int32) -> Int32 {
     let rest = 4096 &- (min(max(odds, 0 &- odds), 1536) &* 683) &>> 8
     let certainty = 4096 &- (((rest &* rest) &>> 12) &* rest) &>> 12

@@ -34,27 +34,22 @@ struct OFDMDemodulator: ~Copyable {
     case data(Constellation)
   }
 
-  private let allPaths: Region<Path>
-  private var paths = Region<Path>.empty
-  private var layout = OFDMLayout(
-    grid: .short, firstBin: 0, carriers: 0, pilots: 0, headerSymbols: 0)
-  private var tracker = DelayTracker(at: 0, period: 0)
+  private let layout: OFDMLayout
+  private let paths: Region<Path>
+  private var tracker: DelayTracker
   /// Q16: what the spectrum is multiplied by. 0 until the first pilot sets it.
   private var scale: Int32 = 0
   private var wasSensible = true
 
-  init(carriers: Int, in arena: inout Arena) { allPaths = arena.take(carriers) }
+  init(_ layout: OFDMLayout, _ sighting: Sighting, in arena: inout Arena) {
+    self.layout = layout
+    paths = arena.take(layout.carriers, filledWith: Path(gain: .zero, doubt: 0, noise: 0))
+    let before = sighting.firstSymbol * layout.grid.period + layout.grid.gap
+    tracker = DelayTracker(at: sighting.start + before.wide, period: layout.grid.period)
+  }
 
   static func scratchBytes(for layout: OFDMLayout) -> Int {
     Arena.measure { _ = Workspace(layout, &$0) }
-  }
-
-  mutating func begin(_ layout: OFDMLayout, _ sighting: Sighting) {
-    self.layout = layout
-    paths = allPaths.prefix(layout.carriers)
-    let before = sighting.firstSymbol * layout.grid.period + layout.grid.gap
-    tracker = DelayTracker(at: sighting.start + before.wide, period: layout.grid.period)
-    (scale, wasSensible) = (0, true)
   }
 
   /// The sighting gives the centre of the paths' delays, and the first of them is a little earlier.
@@ -179,7 +174,6 @@ struct OFDMDemodulator: ~Copyable {
   }
 
   /// How far a carrier's gain is from the mean of its neighbours'.
-  @inline(__always)
   private func roughness(at k: Int) -> Complex {
     let below = paths[k == 0 ? 1 : k &- 1].gain
     let above = paths[k == paths.count &- 1 ? k &- 1 : k &+ 1].gain
@@ -199,7 +193,6 @@ struct OFDMDemodulator: ~Copyable {
     }
   }
 
-  @inline(__always)
   private func belief(_ k: Int, _ heard: Region<Heard>, _ content: Content) -> Constellation.Belief
   {
     switch content {

@@ -11,38 +11,48 @@ struct FrameReader: ~Copyable {
     case heard(FrameHeader)
   }
 
+  /// In the reader's memory, where they change in place.
+  private enum Demodulator {
+    case ofdm(Region<OFDMDemodulator>)
+    case fsk(Region<FSKDemodulator>)
+  }
+
   /// How many times the header's code is gone over before giving up.
   private static var headerPasses: Int { 8 }
 
   private(set) var stage = Stage.idle
   private(set) var sighting = Sighting(family: .tap)
   private(set) var block = BlockPlan(headerOf: .tap)
-  let softBits: SoftBits
   /// The next symbol of the block. Pilots count up to 0.
   private var symbol = 0
-  private var isOFDM = true
-  private var ofdm: OFDMDemodulator
-  private var fsk: FSKDemodulator
+  private let profiles: ProfileSet
+  /// Divided anew for each sighting: the families with the most carriers send the fewest bits.
+  private let memory: Scratch
+  private var demodulator = Demodulator.ofdm(.empty)
+  private(set) var softBits = SoftBits()
   private var headerDecoder: TurboDecoder
 
   init(for profiles: ProfileSet, in arena: inout Arena) {
-    var (carriers, cells, lanes, sets) = (0, 0, 0, 0)
-    profiles.visit { profile in
-      switch profile.layout {
-      case .ofdm(let layout):
-        carriers = max(carriers, layout.carriers)
-      case .fsk(let layout):
-        (cells, lanes) = (max(cells, layout.cells), max(lanes, layout.lanes))
-        sets = max(sets, layout.sets)
-      }
+    self.profiles = profiles
+    let bytes = profiles.most { profile in
+      Arena.measure { _ = Self.divide(&$0, for: Sighting(family: profile.family), profiles) }
     }
-    ofdm = OFDMDemodulator(carriers: carriers, in: &arena)
-    fsk = FSKDemodulator(cells: cells, lanes: lanes, sets: sets, in: &arena)
+    memory = Scratch(bytes: bytes, in: &arena)
     headerDecoder = TurboDecoder(maxBytes: FrameHeader.bytes, in: &arena)
-    let bits = profiles.most {
+  }
+
+  private static func divide(_ arena: inout Arena, for sighting: Sighting, _ profiles: ProfileSet)
+    -> (Demodulator, SoftBits)
+  {
+    let demodulator: Demodulator =
+      switch sighting.family.layout {
+      case .ofdm(let layout): .ofdm(arena.take(1) { OFDMDemodulator(layout, sighting, in: &$1) })
+      case .fsk(let layout): .fsk(arena.take(1) { FSKDemodulator(layout, sighting, in: &$1) })
+      }
+    let bits = profiles.members(of: sighting.family).most {
       BlockPlan(payloadOf: $0, length: FrameHeader.maxLength).distinctBits
     }
-    softBits = SoftBits(capacity: bits, in: &arena)
+    return (demodulator, SoftBits(capacity: bits, in: &arena))
   }
 
   var header: FrameHeader? {
@@ -76,7 +86,12 @@ struct FrameReader: ~Copyable {
     (isIdle ? 0 : header == nil && !sighting.isCertain ? 1 : 2, sighting.start)
   }
 
-  var quality: Quality { isOFDM ? ofdm.quality : fsk.quality }
+  var quality: Quality {
+    switch demodulator {
+    case .ofdm(let ofdm): ofdm[0].quality
+    case .fsk(let fsk): fsk[0].quality
+    }
+  }
 
   /// Where the frame ends, or its header if the length is not known.
   var end: Int64 {
@@ -86,25 +101,16 @@ struct FrameReader: ~Copyable {
 
   mutating func begin(_ sighting: Sighting) {
     self.sighting = sighting
-    let layout = sighting.family.layout
-    switch layout {
-    case .ofdm(let layout): ofdm.begin(layout, sighting)
-    case .fsk(let layout): fsk.begin(layout, sighting)
-    }
-    if case .ofdm = layout { isOFDM = true } else { isOFDM = false }
+    (demodulator, softBits) = memory.carve { Self.divide(&$0, for: sighting, profiles) }
     begin(BlockPlan(headerOf: sighting.family), as: .header)
-    symbol = sighting.firstSymbol - layout.preambleSymbols
+    symbol = sighting.firstSymbol - sighting.family.layout.preambleSymbols
   }
 
   mutating func stop() { stage = .idle }
 
   /// Reads a symbol if one is due. Returns false if that ended a header that could not be read.
-  mutating func advance(_ history: borrowing History, _ profiles: ProfileSet, scratch: Scratch)
-    -> Bool
-  {
-    guard !isIdle, symbol < block.symbols, history.now >= due else {
-      return true
-    }
+  mutating func advance(_ history: borrowing History, scratch: Scratch) -> Bool {
+    guard !isIdle, symbol < block.symbols, history.now >= due else { return true }
     readSymbol(history, scratch: scratch)
     guard symbol == block.symbols else { return true }
     if let header {
@@ -121,7 +127,10 @@ struct FrameReader: ~Copyable {
   }
 
   private var due: Int64 {
-    isOFDM ? ofdm.due : fsk.due(isLast: header != nil && symbol == block.symbols - 1)
+    switch demodulator {
+    case .ofdm(let ofdm): ofdm[0].due
+    case .fsk(let fsk): fsk[0].due(isLast: header != nil && symbol == block.symbols - 1)
+    }
   }
 
   private mutating func begin(_ block: BlockPlan, as stage: Stage) {
@@ -134,14 +143,15 @@ struct FrameReader: ~Copyable {
   private mutating func readSymbol(_ history: borrowing History, scratch: Scratch) {
     let (block, softBits, first) = (block, softBits, symbol * block.bitsPerSymbol)
     func note(bit: Int, odds: Int32) { block.note(odds, at: first + bit, in: softBits) }
-    if !isOFDM {
-      fsk.read(from: history, scratch: scratch, note: note)
-    } else if symbol < 0 {
+    switch demodulator {
+    case .ofdm(let ofdm):
       let pilot = symbol + sighting.family.layout.preambleSymbols
       let known = sighting.family.scrambler(for: .preamble)
-      ofdm.read(.pilot(pilot, known), from: history, scratch: scratch, note: note)
-    } else {
-      ofdm.read(.data(block.constellation), from: history, scratch: scratch, note: note)
+      let content: OFDMDemodulator.Content =
+        symbol < 0 ? .pilot(pilot, known) : .data(block.constellation)
+      ofdm[0].read(content, from: history, scratch: scratch, note: note)
+    case .fsk(let fsk):
+      fsk[0].read(from: history, scratch: scratch, note: note)
     }
     symbol += 1
   }

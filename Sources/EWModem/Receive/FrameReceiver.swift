@@ -20,8 +20,6 @@ struct HeardFrame {
 struct FrameReceiver: ~Copyable {
   /// Samples from one tick to the next.
   static var tick: Int { 32 }
-  /// Passes of the decoder are this many ticks apart, which spreads a hard frame over 43 ms.
-  private static var ticksPerPass: Int { 4 }
 
   private let profiles: ProfileSet
   private let scratch: Scratch
@@ -63,6 +61,12 @@ struct FrameReceiver: ~Copyable {
     return max(max(reading, Scanner.scratchBytes(for: layout)), TurboDecoder.scratchBytes)
   }
 
+  /// Spreads a hard frame out: 10 ms, or 15 ticks, hold up to four passes, but together no more
+  /// than one over the longest payload.
+  private static func ticksPerPass(over header: FrameHeader) -> Int {
+    15.dividedRoundingUp(by: min(FrameHeader.maxLength / header.length, 4))
+  }
+
   var isIdle: Bool { readers[0].isIdle && readers[1].isIdle }
 
   /// Whether a frame is arriving that began after `position`, and after the last good one. An
@@ -89,7 +93,7 @@ struct FrameReceiver: ~Copyable {
   mutating func tick(_ history: borrowing History, report: (HeardFrame) -> Void) {
     scanner.scan(history, elapsed: Self.tick, scratch: scratch) { follow($0, report) }
     guard !isIdle else { return }
-    for i in readers.indices where !readers[i].advance(history, profiles, scratch: scratch) {
+    for i in readers.indices where !readers[i].advance(history, scratch: scratch) {
       giveUp(i, report)
     }
     decode(report)
@@ -133,7 +137,7 @@ struct FrameReceiver: ~Copyable {
     guard ticksToPass == 0 else { return }
     switch decoder.pass(over: readers[i].softBits, of: header, scratch: scratch) {
     case .undecided:
-      ticksToPass = Self.ticksPerPass
+      ticksToPass = Self.ticksPerPass(over: header)
       return
     case .damaged:
       giveUp(i, report)

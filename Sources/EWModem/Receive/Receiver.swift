@@ -21,15 +21,15 @@ public struct Receiver: ~Copyable {
   private var finishing: Int?
   private let leastPadding: Int
 
-  /// The arena's memory must be zero.
-  public init(_ profiles: ProfileSet, _ rate: SampleRate, in arena: inout Arena) {
+  /// `longest` is the most bytes in a message. The arena's memory must be zero.
+  public init(_ profiles: ProfileSet, _ rate: SampleRate, longest: Int, in arena: inout Arena) {
     self.rate = rate
     resampler = Resampler(from: rate.hertz, to: SampleRate.air, bandLimited: false, in: &arena)
     leastPadding = FrameReceiver.history(for: profiles)
     history = History(capacity: leastPadding, in: &arena)
     frames = FrameReceiver(for: profiles, in: &arena)
     events = EventQueue(in: &arena)
-    collector = Collector(in: &arena)
+    collector = Collector(longest: longest, in: &arena)
     meter = InputMeter(rate)
   }
 

@@ -6,7 +6,7 @@ struct SymbolClock {
   /// Q16, from 0 to below 1.
   private(set) var fraction: Int32 = 0
 
-  init(at position: Int64 = 0) { whole = position }
+  init(at position: Int64) { whole = position }
 
   /// `samples` is Q16.
   mutating func move(by samples: Int32, whole count: Int = 0) {

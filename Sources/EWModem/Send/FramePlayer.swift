@@ -6,21 +6,26 @@ import EWSignal
 struct FramePlayer: ~Copyable {
   private var modulator: FrameModulator
   private var shaper: SymbolShaper
-  /// How the last symbol would have gone on.
+  /// A symbol's last `lead` samples and how it would go on, kept while the next is shaped.
   private let tail: Region<Int16>
   private var peak: Int32 = 0
   private var symbol = 0
   private var position = 0
   /// The current symbol's samples, how many of them come before phase 0, and how many fade in.
   private var (length, gap, ramp) = (0, 0, 0)
+  private var lead = 0
   private(set) var remaining = 0
 
   init(for profiles: ProfileSet, in arena: inout Arena) {
     modulator = FrameModulator(in: &arena)
     let points = profiles.most { FrameModulator.shaperPoints(for: $0.layout) }
     shaper = SymbolShaper(points: points, in: &arena)
-    tail = arena.take(profiles.most { $0.layout.grid.ramp })
+    tail = arena.take(profiles.most { Self.lead(for: $0.layout) + $0.layout.grid.ramp })
   }
+
+  /// How many samples before a symbol begins the first half of its shaping is done. For the longest
+  /// symbols that is 10 ms, so that no block bears both halves.
+  static func lead(for layout: Layout) -> Int { layout.grid.size < Grid.long.size ? 0 : 480 }
 
   /// Where the payload goes before `start`.
   var payload: Region<UInt8> { modulator.payload }
@@ -28,7 +33,7 @@ struct FramePlayer: ~Copyable {
   mutating func start(_ header: FrameHeader, peak: Int32) {
     modulator.seal(header)
     self.peak = peak
-    (symbol, position, length) = (-1, 0, 0)
+    (symbol, position, length, lead) = (-1, 0, 0, 0)
     ramp = modulator.plan.layout.grid.ramp
     remaining = modulator.plan.samples
   }
@@ -36,21 +41,35 @@ struct FramePlayer: ~Copyable {
   /// Silence once the frame is over.
   mutating func next() -> Int16 {
     guard remaining > 0 else { return 0 }
+    if position == length - lead { prepareNextSymbol() }
     if position == length { beginSymbol() }
-    var sample = remaining > ramp ? shaper[position - gap] : 0
+    let isInTail = position >= length - lead
+    var sample = isInTail ? kept(position - length) : remaining > ramp ? shaper[position - gap] : 0
     if position < ramp {
       let cosine = (Angle(turns: UInt32.max / UInt32(4 * ramp)) * (2 * position + 1)).phasor.re
-      sample += (Int32(tail[position]) - sample).times(32768 + cosine, bits: 16)
+      sample += (kept(position) - sample).times(32768 + cosine, bits: 16)
     }
     position += 1
     remaining -= 1
     return Int16(sample.clamped(to: 32767))
   }
 
-  private mutating func beginSymbol() {
-    for i in 0..<ramp {
-      tail[i] = symbol < 0 ? 0 : Int16(shaper[length - gap + i].clamped(to: 32767))
+  /// `index` counts from the end of the symbol that the tail is of.
+  private func kept(_ index: Int) -> Int32 { Int32(tail[tail.count - ramp + index]) }
+
+  @inline(never)
+  private mutating func prepareNextSymbol() {
+    let tail = tail.dropFirst(tail.count - ramp - lead)
+    for i in tail.indices {
+      tail[i] = symbol < 0 ? 0 : Int16(shaper[position - gap + i].clamped(to: 32767))
     }
+    guard symbol + 1 < modulator.symbols else { return }
+    modulator.describe(symbol: symbol + 1, to: &shaper)
+    shaper.prepare(crest: modulator.profile.row.crest)
+  }
+
+  @inline(never)
+  private mutating func beginSymbol() {
     symbol += 1
     position = 0
     guard symbol < modulator.symbols else { return }
@@ -58,7 +77,7 @@ struct FramePlayer: ~Copyable {
     let inPreamble = symbol < layout.preambleSymbols
     length = inPreamble ? layout.preamblePeriod : layout.grid.period
     gap = inPreamble ? layout.scanGrid.gap : layout.grid.gap
-    modulator.describe(symbol: symbol, to: &shaper)
-    shaper.finish(crest: modulator.profile.row.crest, peak: peak)
+    lead = Self.lead(for: layout)
+    shaper.finish(peak: peak)
   }
 }

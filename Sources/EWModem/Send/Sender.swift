@@ -10,6 +10,7 @@ public struct Sender: ~Copyable {
 
   private let profiles: ProfileSet
   private let rate: SampleRate
+  private let longest: Int
   private var volume = Sender.defaultVolume
   private var redundancy = Sender.defaultRedundancy
   private var player: MessagePlayer
@@ -17,11 +18,12 @@ public struct Sender: ~Copyable {
   /// The samples of the message that are still to be pulled.
   public private(set) var remaining = 0
 
-  /// The arena's memory must be zero.
-  public init(_ profiles: ProfileSet, _ rate: SampleRate, in arena: inout Arena) {
+  /// `longest` is the most bytes in a message. The arena's memory must be zero.
+  public init(_ profiles: ProfileSet, _ rate: SampleRate, longest: Int, in arena: inout Arena) {
     self.profiles = profiles
     self.rate = rate
-    player = MessagePlayer(for: profiles, in: &arena)
+    self.longest = longest
+    player = MessagePlayer(for: profiles, longest: longest, in: &arena)
     resampler = Resampler(from: SampleRate.air, to: rate.hertz, bandLimited: true, in: &arena)
   }
 
@@ -42,7 +44,7 @@ public struct Sender: ~Copyable {
     guard rate.covers(profile) else { throw .band }
     guard profiles.contains(profile) else { throw .profile }
     guard payload.count > 0 else { throw .empty }
-    guard payload.count <= Self.maxPayload else { throw .tooLong }
+    guard payload.count <= longest else { throw .tooLong }
     guard remaining == 0 else { throw .busy }
     let samples = player.start(
       payload, on: profile, peak: Int32(volume * 32767 / 100), redundancy: Int(redundancy))

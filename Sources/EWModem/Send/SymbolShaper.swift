@@ -17,6 +17,7 @@ struct SymbolShaper: ~Copyable {
   private var size = 0
   private var bins = 0..<0
   private var sounding = 0
+  private var limit: Int32 = 0
   /// Q30: what brings the samples to the volume.
   private var gain: Int32 = 0
 
@@ -40,18 +41,15 @@ struct SymbolShaper: ~Copyable {
     sounding += 1
   }
 
-  /// `crest` is the limit in percent of the envelope's RMS, and `peak` the largest sample.
-  mutating func finish(crest: Int32, peak: Int32) {
-    let limit = Int32(squareRoot(sounding << 16)) * (16 * Self.boost) / 100 * crest
-    for _ in 0..<Self.rounds {
-      FFT.inverse(points)
-      for i in points.indices {
-        let magnitude = points[i].magnitude
-        guard magnitude > limit else { continue }
-        points[i] = points[i].times(ratio(limit >> 8, magnitude >> 8, bits: 15), bits: 15)
-      }
-      returnToBand()
-    }
+  /// The first half of the work. `crest` is the limit in percent of the envelope's RMS.
+  mutating func prepare(crest: Int32) {
+    limit = Int32(squareRoot(sounding << 16)) * (16 * Self.boost) / 100 * crest
+    for _ in 1..<Self.rounds { limitEnvelope() }
+  }
+
+  /// The second half. `peak` is the largest sample.
+  mutating func finish(peak: Int32) {
+    limitEnvelope()
     // Filtering lets peaks grow back a little. Allowing for that keeps all symbols equally loud.
     var highest = limit + limit / 8
     FFT.inverse(points)
@@ -71,6 +69,16 @@ struct SymbolShaper: ~Copyable {
   subscript(index: Int) -> Int32 {
     let pair = memory[(index & (size - 1)) >> 1]
     return ((index & 1 == 0 ? pair.re : pair.im).times(gain, bits: 29) + 1) >> 1
+  }
+
+  private func limitEnvelope() {
+    FFT.inverse(points)
+    for i in points.indices {
+      let magnitude = points[i].magnitude
+      guard magnitude > limit else { continue }
+      points[i] = points[i].times(ratio(limit >> 8, magnitude >> 8, bits: 15), bits: 15)
+    }
+    returnToBand()
   }
 
   private func returnToBand() {

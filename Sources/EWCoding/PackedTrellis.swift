@@ -1,0 +1,104 @@
+#if EW_ARM_DSP
+  import _Builtin_intrinsics.arm.acle
+
+  /// The trellis of Trellis.swift for a Cortex-M4, which has no vectors but works on two 16-bit
+  /// numbers at once. The results are the same.
+  struct Trellis {
+    /// States 0 and 2, 1 and 3, 4 and 6, 5 and 7.
+    private var (s02, s13, s46, s57): (Pair, Pair, Pair, Pair)
+
+    static var unknown: Trellis { Trellis(others: 0) }
+    static var atRest: Trellis { Trellis(others: -4000) }
+
+    private init(others: Int16) {
+      let both = Pair(others, others)
+      (s02, s13, s46, s57) = (Pair(0, others), both, both, both)
+    }
+
+    /// What states 0 and 2, and states 4 and 6, gain. Each odd state loses as much.
+    @inline(__always)
+    static func gains(data: Int16, parity: Int16) -> (lower: Pair, upper: Pair) {
+      let lower = Pair(parity &+ data, parity &- data)
+      return (lower, Pair(0, 0) - lower.swapped)
+    }
+
+    @inline(__always)
+    mutating func stepForward(_ gains: (lower: Pair, upper: Pair)) {
+      let n01 = Pair.larger(s02 + gains.lower, s13 - gains.lower)
+      let n45 = Pair.larger(s02 - gains.lower, s13 + gains.lower)
+      let n23 = Pair.larger(s46 + gains.upper, s57 - gains.upper)
+      let n67 = Pair.larger(s46 - gains.upper, s57 + gains.upper)
+      (s02, s13) = Pair.zip(n01, n23)
+      (s46, s57) = Pair.zip(n45, n67)
+      settle()
+    }
+
+    /// Steps back, and returns the log odds that the step's data bit is 0.
+    @inline(__always) @discardableResult
+    mutating func stepBack(_ gains: (lower: Pair, upper: Pair), from before: Trellis) -> Int16 {
+      let (s01, s23) = Pair.zip(s02, s13)
+      let (s45, s67) = Pair.zip(s46, s57)
+      let lower = Self.back(s01, s45, gains.lower, before.s02, before.s13)
+      let upper = Self.back(s23, s67, gains.upper, before.s46, before.s57)
+      (s02, s13, s46, s57) = (lower.even, lower.odd, upper.even, upper.odd)
+      settle()
+      let best = Pair.larger(lower.best, upper.best)
+      return (best.low &- best.high) &>> 1
+    }
+
+    /// Four states from the states that they lead to, and the best path through them for a data
+    /// bit of 0 and of 1.
+    @inline(__always)
+    private static func back(_ zero: Pair, _ one: Pair, _ gain: Pair, _ even: Pair, _ odd: Pair)
+      -> (even: Pair, odd: Pair, best: Pair)
+    {
+      let (evenZero, evenOne, oddZero, oddOne) = (zero + gain, one - gain, zero - gain, one + gain)
+      // Where the feedback is 1, it is a data bit of 1 that shifts in a 0.
+      let straight = Pair.larger(even + evenZero, odd + oddOne)
+      let crossed = Pair.larger(even + evenOne, odd + oddZero)
+      return (
+        Pair.larger(evenZero, evenOne), Pair.larger(oddZero, oddOne),
+        Pair.larger(straight, crossed.swapped)
+      )
+    }
+
+    @inline(__always)
+    private mutating func settle() {
+      let first = Pair(s02.low, s02.low)
+      (s02, s13, s46, s57) = (s02 - first, s13 - first, s46 - first, s57 - first)
+    }
+  }
+
+  /// Two 16-bit numbers in one register.
+  struct Pair {
+    private let bits: Int32
+
+    @inline(__always) private init(bits: Int32) { self.bits = bits }
+
+    @inline(__always) init(_ low: Int16, _ high: Int16) {
+      bits = Int32(low) & 0xFFFF | Int32(high) &<< 16
+    }
+
+    @inline(__always) var low: Int16 { Int16(truncatingIfNeeded: bits) }
+    @inline(__always) var high: Int16 { Int16(truncatingIfNeeded: bits &>> 16) }
+    @inline(__always) var swapped: Pair { Pair(high, low) }
+
+    @inline(__always) static func + (a: Pair, b: Pair) -> Pair {
+      Pair(bits: __qadd16(a.bits, b.bits))
+    }
+
+    @inline(__always) static func - (a: Pair, b: Pair) -> Pair {
+      Pair(bits: __qsub16(a.bits, b.bits))
+    }
+
+    @inline(__always) static func larger(_ a: Pair, _ b: Pair) -> Pair {
+      _ = __ssub16(a.bits, b.bits)  // sets the flags that choose
+      return Pair(
+        bits: Int32(bitPattern: __sel(UInt32(bitPattern: a.bits), UInt32(bitPattern: b.bits))))
+    }
+
+    @inline(__always) static func zip(_ a: Pair, _ b: Pair) -> (lows: Pair, highs: Pair) {
+      (Pair(a.low, b.low), Pair(a.high, b.high))
+    }
+  }
+#endif
