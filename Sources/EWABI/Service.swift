@@ -70,22 +70,30 @@ public func ew_service_poll(
   secretValue { () throws(Failure) in
     let report = try Party<Service>.report(service, to: event)
     return try Party<Service>.with(service) { service, link in
-      var kind = EW_EVENT_OFFER
-      switch service.poll(now: nowMs, on: &link) {
-      case nil, .overdue: return EW_EVENT_NONE
-      case .offering: break
-      case .expired: kind = EW_EVENT_EXPIRED
-      case .finished: kind = EW_EVENT_FINISHED
-      case .keyNeeded(let key):
-        report.add(peerKey: key)
-        kind = EW_EVENT_KEY_NEEDED
-      case .request(let bytes):
-        report.add(bytes: bytes)
-        kind = EW_EVENT_REQUEST
-      }
-      report.add(service.offer)
-      return kind
+      report.add(service.poll(now: nowMs, on: &link), of: &service)
     }
+  }
+}
+
+extension Report {
+  /// Returns the event's kind. The service is `inout` only so that it is not copied.
+  @inline(never)
+  fileprivate func add(_ event: Service.Event?, of service: inout Service) -> Int32 {
+    var kind = EW_EVENT_OFFER
+    switch event {
+    case nil, .overdue: return EW_EVENT_NONE
+    case .offering: break
+    case .expired: kind = EW_EVENT_EXPIRED
+    case .finished: kind = EW_EVENT_FINISHED
+    case .keyNeeded(let key):
+      add(peerKey: key)
+      kind = EW_EVENT_KEY_NEEDED
+    case .request(let bytes):
+      add(bytes: bytes)
+      kind = EW_EVENT_REQUEST
+    }
+    add(service.offer)
+    return kind
   }
 }
 
