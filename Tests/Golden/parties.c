@@ -23,7 +23,8 @@ static ew_key issuer;
 static ew_terminal *terminal;
 static ew_wallet *wallet;
 static ew_event event = {.size = sizeof event};
-static uint64_t undecided_offer;
+static uint64_t unapproved_offer, undecided_offer;
+static uint32_t approval_ms;
 static int wallet_is_waiting, terminal_is_done, wallet_is_done;
 
 uint8_t wallet_record[EW_RECORD_MAX_SIZE];
@@ -67,7 +68,6 @@ void terminal_begin(ew_link *link, uint32_t silent) {
 
 int terminal_step(uint32_t now_ms) {
   int32_t kind;
-  /* The acquirer is slow, so that the payment has every kind of message. */
   if (undecided_offer && wallet_is_waiting) {
     REQUIRE(!ew_terminal_decide(terminal, undecided_offer, &outcome));
     undecided_offer = 0;
@@ -92,13 +92,19 @@ void wallet_begin(ew_link *link) {
 
 int wallet_step(uint32_t now_ms) {
   int32_t kind;
+  /* The payer and the acquirer take their time, so that there is every kind of message. */
+  if (unapproved_offer && now_ms >= approval_ms) {
+    REQUIRE(!ew_wallet_approve(wallet, unapproved_offer, &card,
+                               fresh(GOLDEN_WALLET_COUNTER, golden_wallet_entropy), wallet_record,
+                               sizeof wallet_record, &wallet_record_length));
+    REQUIRE(!ew_wallet_pay(wallet, wallet_record, wallet_record_length));
+    unapproved_offer = 0;
+  }
   while ((kind = ew_wallet_poll(wallet, now_ms, GOLDEN_TODAY, &event)) > 0) {
     if (kind == EW_EVENT_OFFER) {
       wallet_check_code = event.check_code;
-      REQUIRE(!ew_wallet_approve(wallet, event.offer_id, &card,
-                                 fresh(GOLDEN_WALLET_COUNTER, golden_wallet_entropy), wallet_record,
-                                 sizeof wallet_record, &wallet_record_length));
-      REQUIRE(!ew_wallet_pay(wallet, wallet_record, wallet_record_length));
+      unapproved_offer = event.offer_id;
+      approval_ms = now_ms + 500;
     }
     if (kind == EW_EVENT_PENDING) wallet_is_waiting = 1;
     if (kind == EW_EVENT_OUTCOME) wallet_is_done = !memcmp(event.outcome, &outcome, sizeof outcome);

@@ -6,14 +6,13 @@ import sys
 import wave
 import zlib
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 
 import golden_payment
+from embed import VECTORS
 from libewallet import CONSTANTS, PROFILES, Profile, Samples, encode, receive
 
-VECTORS = Path(__file__).resolve().parent / "vectors"
 USUAL_RATES = (8000, 16000, 22050, 32000, 44100, 48000)
 SHORT_PAYLOAD = b"\x00Hi\xff"
 LONG_PAYLOAD = bytes(range(CONSTANTS["MAX_SHORT_PAYLOAD"]))

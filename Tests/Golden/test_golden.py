@@ -1,20 +1,16 @@
-"""The golden vectors on the Embedded build. Tests/GoldenTests runs them on SwiftPM's."""
+"""The golden vectors on the Embedded build.
 
-import csv
+Tests/GoldenTests runs them on SwiftPM's, and Tests/Firmware runs runner.c on every processor.
+"""
 
 import numpy as np
 import pytest
 import soundfile
 
 import golden_payment
+from embed import VECTORS, read_table
 from libewallet import PROFILES, Reception, encode, receive
-from regenerate import VECTORS, checksum
-from tools import run
-
-
-def table(name):
-    with (VECTORS / name).open(newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t"))
+from regenerate import checksum
 
 
 def read(row):
@@ -27,8 +23,8 @@ def label(row):
     return f"{row['profile']}-{row['rate']}-{len(row['payload']) // 2}"
 
 
-SOUNDS = table("sounds.tsv")
-RECORDINGS = table("recordings.tsv")
+SOUNDS = read_table("sounds.tsv")
+RECORDINGS = read_table("recordings.tsv")
 
 
 def test_every_profile_has_vectors():
@@ -56,8 +52,3 @@ def test_recording_is_received_exactly(row):
 
 def test_a_payment_is_exact():
     assert golden_payment.header() == (VECTORS / "payment.h").read_text()
-
-
-def test_a_c_program_makes_the_same_payment(tmp_path):
-    run("cc", "-IInclude", "-o", tmp_path / "pay", "Tests/Golden/payment.c", "build/libewallet.a")
-    run(tmp_path / "pay")

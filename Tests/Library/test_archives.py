@@ -8,14 +8,24 @@ from libewallet import HEADER
 from tools import llvm, run
 
 HOST = "build/libewallet.a"
-CORTEX_M4 = "build/firmware/cortex-m4/libewallet.a"
-WASM = "build/firmware/wasm32/libewallet.a"
+FIRMWARE = "build/firmware/{}/libewallet.a".format
+WASM, IOS = FIRMWARE("wasm32"), FIRMWARE("ios-arm64")
 SHARED = "build/libewallet.so"
 
 DECLARED = set(re.findall(r"^\w[\w *]*\b(ew_\w+)\(", HEADER.read_text(), re.M))
 MEMORY_FUNCTIONS = r"mem(set|cpy|move|cmp)"
 # Only helpers for memory and integers are named, so any floating point fails the test.
 ARM_HELPERS = r"__aeabi_(mem(set|clr|cpy|move)[48]?|u?ldivmod)"
+ARM_DIVISION = r"__aeabi_u?idiv(mod)?"
+HELPERS = {
+    HOST: [],
+    FIRMWARE("cortex-m4"): [ARM_HELPERS],
+    FIRMWARE("cortex-m4f"): [ARM_HELPERS],
+    FIRMWARE("cortex-m0"): [ARM_HELPERS, ARM_DIVISION, "__aeabi_l(mul|lsl|lsr|asr)|__clzsi2"],
+    FIRMWARE("riscv32"): ["__u?(div|mod)di3"],
+    FIRMWARE("aarch64-linux"): [],
+    FIRMWARE("armhf-linux"): [ARM_HELPERS, ARM_DIVISION],
+}
 
 
 def symbols(path, *flags):
@@ -23,12 +33,9 @@ def symbols(path, *flags):
     return {line for line in lines if line and not line.endswith(":")}
 
 
-@pytest.mark.parametrize(
-    ("archive", "allowed"),
-    [(HOST, MEMORY_FUNCTIONS), (CORTEX_M4, f"{MEMORY_FUNCTIONS}|{ARM_HELPERS}")],
-    ids=["host", "cortex-m4"],
-)
-def test_archive_needs_no_runtime_heap_or_floating_point(archive, allowed):
+@pytest.mark.parametrize("archive", HELPERS)
+def test_archive_needs_no_runtime_heap_or_floating_point(archive):
+    allowed = "|".join([MEMORY_FUNCTIONS, *HELPERS[archive]])
     needed = symbols(archive, "--undefined-only")
     assert {name for name in needed if not re.fullmatch(allowed, name)} == set()
 
@@ -44,14 +51,14 @@ def test_webassembly_needs_no_runtime_or_heap(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("library", "table"), [(HOST, []), (CORTEX_M4, []), (SHARED, ["--dynamic"])]
+    ("library", "table"), [*((archive, []) for archive in HELPERS), (SHARED, ["--dynamic"])]
 )
 def test_exports_are_the_functions_of_the_header(library, table):
     assert "ew_encode" in DECLARED
     assert symbols(library, "--defined-only", "--extern-only", *table) == DECLARED
 
 
-@pytest.mark.parametrize("archive", [HOST, CORTEX_M4])
+@pytest.mark.parametrize("archive", HELPERS)
 def test_archive_has_no_writable_data(archive):
     table = run("readelf", "--section-headers", "--wide", archive)
     sections = re.findall(r"\] (\S+) +\S+ +\w+ \w+ (\w+) \w\w +([A-Za-z]*) +\d", table)
@@ -59,6 +66,17 @@ def test_archive_has_no_writable_data(archive):
     writable = [name for name, size, flags in sections if "W" in flags and int(size, 16)]
     # The loader fills in .data.rel.ro, tables of constant pointers, and then protects it.
     assert [name for name in writable if not name.startswith(".data.rel.ro")] == []
+
+
+def test_the_ios_archive_is_mach_o_and_links_with_the_memory_functions_alone(tmp_path):
+    headers = run(llvm("llvm-objdump"), "--macho", "--private-headers", IOS)
+    assert re.search(r"MH_MAGIC_64 +ARM64 +ALL .* OBJECT", headers)
+    assert re.search(r"platform ios\n.*\n +minos 18.0", headers)
+    assert symbols(IOS, "--defined-only", "--extern-only") == {f"_{name}" for name in DECLARED}
+    allowed = [f for name in ("bzero", "memcpy", "memmove", "memset") for f in ("-U", f"_{name}")]
+    platform = ["-arch", "arm64", "-platform_version", "ios", "18.0", "18.0", "-fixup_chains"]
+    library = tmp_path / "libewallet.dylib"
+    run(llvm("ld64.lld"), *platform, "-dylib", "-all_load", *allowed, IOS, "-o", library)
 
 
 def test_ew_runs_without_swift():

@@ -4,30 +4,96 @@ FIRMWARE_TARGETS := cortex-m4 cortex-m4f cortex-m0 riscv32 aarch64-linux armhf-l
 FIRMWARE_ARCHIVES := $(FIRMWARE_TARGETS:%=build/firmware/%/libewallet.a)
 BOARD := bindings/c/firmware
 M4 := build/firmware/cortex-m4
-
-CPU_cortex-m4 := -mcpu=cortex-m4 -mfloat-abi=soft
-MPS2 := $(BOARD)/mps2.c $(BOARD)/mps2.h $(BOARD)/mps2.ld Include/ewallet.h
-# Links a rule's sources and archive for QEMU's board. The target is the name of the folder.
-MPS2_LINK = arm-none-eabi-gcc $(C_FLAGS) -O2 -g -mthumb \
-  $(CPU_$(notdir $(@D))) -ffunction-sections -fdata-sections --specs=nano.specs -nostartfiles \
-  -T $(BOARD)/mps2.ld -Wl,--gc-sections,--fatal-warnings,-z,noexecstack -o $@ $(filter %.c,$^) $(filter %.a,$^)
-GOLDEN_PARTIES := $(addprefix Tests/Golden/,parties.c parties.h vectors/payment.h)
-REFERENCE_TERMINAL := bindings/c/terminal.c bindings/c/board.h $(BOARD)/board.c $(BOARD)/ring.h
 BUDGET_PROGRAMS := $(addprefix $(M4)/,terminal.elf modem_only.elf costs.elf)
+SHOP_PROGRAMS := $(addprefix build/firmware/host/,keys wallet)
+GOLDEN_RUNNERS := $(foreach target,host $(filter-out ios-%,$(FIRMWARE_TARGETS)), \
+  build/firmware/$(target)/golden.elf)
 
-.PHONY: firmware firmware-budgets
+.PHONY: firmware firmware-budgets firmware-demo test-firmware
 
 firmware: $(FIRMWARE_ARCHIVES) firmware-budgets
 
 firmware-budgets: $(BUDGET_PROGRAMS) | setup-python
 	@PYTHONPATH=Tests/support $(VENV)/python Tests/Firmware/budgets.py $(BUDGETS)
 
+firmware-demo: $(M4)/terminal.elf $(SHOP_PROGRAMS)
+	@$(BOARD)/demo.sh $< build/firmware/host
+
+test: test-firmware
+
+test-firmware: $(BUDGET_PROGRAMS) $(M4)/short_ring.elf $(SHOP_PROGRAMS) $(GOLDEN_RUNNERS) \
+    build/libewallet.so build/ew | setup-python setup-demo setup-cross
+	$(VENV)/pytest Tests/Firmware
+
+test-python: $(FIRMWARE_ARCHIVES)
+test-python: export PYTEST_ADDOPTS += --ignore=Tests/Firmware
+
+# ---- How a program is linked for each target, which is the name of its folder ----
+
+INPUTS = $(filter %.c,$^) $(filter %.a,$^)
+LINK = $(LINK_$(notdir $(@D))) $(C_FLAGS) -O2 -g -ffunction-sections -fdata-sections \
+  -Wl,--gc-sections,--fatal-warnings -o $@ $(INPUTS)
+
+MPS2 := $(addprefix $(BOARD)/,mps2.c mps2.h mps2.ld) Include/ewallet.h
+ARM_GCC := arm-none-eabi-gcc -mthumb --specs=nano.specs -nostartfiles -T $(BOARD)/mps2.ld
+LINK_cortex-m4 := $(ARM_GCC) -mcpu=cortex-m4 -mfloat-abi=soft
+LINK_cortex-m4f := $(ARM_GCC) -mcpu=cortex-m4 -mfloat-abi=hard -mfpu=fpv4-sp-d16
+LINK_cortex-m0 := $(ARM_GCC) -mcpu=cortex-m0 -mfloat-abi=soft
+
+# Swift's own clang and lld spare us three more compilers. Newlib gives RISC-V only its headers.
+SWIFT_CLANG = $(shell swiftc -print-target-info | \
+  sed -n 's|.*"runtimeResourcePath": "\(.*\)/lib/swift"|\1/bin/clang|p') -fuse-ld=lld -static
+LINK_aarch64-linux = $(SWIFT_CLANG) --target=aarch64-linux-gnu
+LINK_armhf-linux = $(SWIFT_CLANG) --target=arm-linux-gnueabihf
+LINK_riscv32 = $(SWIFT_CLANG) --target=riscv32-none-elf -march=rv32imac -mabi=ilp32 \
+  -ffreestanding -nostdlib -isystem /usr/include/newlib
+LINK_host = $(CC)
+
+# ---- The reference terminal and its wallet ----
+
+REFERENCE_TERMINAL := bindings/c/terminal.c bindings/c/board.h $(BOARD)/board.c $(BOARD)/ring.h
+
 $(M4)/terminal.elf: $(REFERENCE_TERMINAL) $(MPS2) $(M4)/libewallet.a | setup-cortex-m
-	$(MPS2_LINK)
+	$(LINK)
+
+$(M4)/short_ring.elf: $(REFERENCE_TERMINAL) $(MPS2) $(M4)/libewallet.a | setup-cortex-m
+	$(LINK) -DRING_BLOCKS=2
+
+$(SHOP_PROGRAMS): build/firmware/host/%: bindings/c/%.c bindings/c/board.c bindings/c/board.h \
+    Include/ewallet.h build/libewallet.a
+	@mkdir -p $(@D)
+	$(LINK)
+
+# ---- The budgets ----
+
+GOLDEN_PARTIES := $(addprefix Tests/Golden/,parties.c parties.h vectors/payment.h)
 
 $(M4)/modem_only.elf: Tests/Firmware/modem_only.c $(MPS2) $(M4)/libewallet.a | setup-cortex-m
-	$(MPS2_LINK)
+	$(LINK)
 
 $(M4)/costs.elf: Tests/Firmware/costs.c $(GOLDEN_PARTIES) $(MPS2) $(M4)/libewallet.a \
     | setup-cortex-m
-	$(MPS2_LINK)
+	$(LINK)
+
+# ---- The golden vectors ----
+
+GOLDEN_TABLES := build/firmware/tables.h
+GOLDEN_RUNNER := Tests/Golden/runner.c $(GOLDEN_TABLES) $(GOLDEN_PARTIES) Include/ewallet.h
+
+$(GOLDEN_TABLES): Tests/Golden/embed.py $(wildcard Tests/Golden/vectors/*) | setup-python
+	@mkdir -p $(@D)
+	$(VENV)/python $< >$@
+
+$(GOLDEN_RUNNERS): $(GOLDEN_RUNNER)
+	@mkdir -p $(@D)
+	$(LINK)
+
+$(filter build/firmware/cortex-%,$(GOLDEN_RUNNERS)): %/golden.elf: $(MPS2) %/libewallet.a \
+    | setup-cortex-m
+$(filter %-linux/golden.elf,$(GOLDEN_RUNNERS)): %/golden.elf: Tests/Firmware/linux.c \
+    %/libewallet.a | setup-cross
+build/firmware/riscv32/golden.elf: Tests/Firmware/riscv32.c build/firmware/riscv32/libewallet.a \
+    | setup-cortex-m
+build/firmware/host/golden.elf: Tests/Firmware/linux.c build/libewallet.a
+
+lint-c: $(GOLDEN_TABLES)

@@ -13,7 +13,7 @@
 
 /* This is also the delay to the speaker, which must stay under 250 ms. */
 #ifndef RING_BLOCKS
-#define RING_BLOCKS 8
+#define RING_BLOCKS 16
 #endif
 
 /* It starts as zeros, which is a ring full of silence for the speaker. */

@@ -1,0 +1,83 @@
+"""Tests/Golden/runner.c on every processor that QEMU has."""
+
+import re
+import struct
+import subprocess
+from functools import cache
+
+import pytest
+
+from embed import VECTORS, read_table
+from tools import ROOT
+
+BARE = "qemu-system-arm -display none -monitor none -serial none -semihosting"
+MPS2 = f"{BARE} -machine mps2-an386 -nic user,restrict=on -kernel"
+# A true Cortex-M0, which faults on a later instruction or an unaligned word, with more memory.
+ROOMY = "-global nrf51-soc.flash-size=4194304 -global nrf51-soc.sram-size=4194304"
+EMULATORS = {
+    "cortex-m4": MPS2,
+    "cortex-m4f": MPS2,
+    "cortex-m0": f"{BARE} -machine microbit {ROOMY} -kernel",
+    "riscv32": "qemu-riscv32 -cpu sifive-e31",
+    "aarch64-linux": "qemu-aarch64 -cpu cortex-a53",
+    "armhf-linux": "qemu-arm -cpu cortex-a8",
+}
+SOUNDS, RECORDINGS = read_table("sounds.tsv"), read_table("recordings.tsv")
+
+
+def runner(target):
+    return ROOT / "build/firmware" / target / "golden.elf"
+
+
+@cache
+def outcome(target, program=None):
+    command = [*EMULATORS.get(target, "").split(), program or runner(target)]
+    done = subprocess.run(
+        command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=600, check=False
+    )
+    return done.returncode, done.stderr
+
+
+def test_the_host_passes_every_vector():
+    status, report = outcome("host")
+    assert status == 0, report
+    assert report.endswith(
+        f"recordings: {len(RECORDINGS)} rows\nsounds: {len(SOUNDS)} rows\n0 failures\n"
+    )
+
+
+@pytest.mark.parametrize("target", EMULATORS)
+def test_a_target_gives_the_same_bits(target):
+    assert outcome(target) == outcome("host")
+
+
+def payment_bytes(name):
+    text = re.search(
+        rf"golden_{name}\[\d+\] = {{(.*?)}}", (VECTORS / "payment.h").read_text(), re.S
+    )
+    return bytes(int(byte, 16) for byte in re.findall(r"0x(..)", text[1]))
+
+
+def with_wrong_bits(target, vectors, folder):
+    """The runner, with the last bit of each of those vectors turned over."""
+    image = runner(target).read_bytes()
+    for vector in vectors:
+        assert vector in image
+        image = image.replace(vector, vector[:-1] + bytes([vector[-1] ^ 1]))
+    program = folder / "wrong.elf"
+    program.write_bytes(image)
+    program.chmod(0o700)
+    return program
+
+
+@pytest.mark.parametrize("target", ["host", "riscv32"])
+def test_one_wrong_bit_in_any_kind_of_vector_is_caught(target, tmp_path):
+    vectors = [
+        payment_bytes("answer"),
+        struct.pack("<2i", int(RECORDINGS[1]["start"]), int(RECORDINGS[1]["end"])),
+        struct.pack("<I", int(SOUNDS[2]["crc32"], 16)),
+    ]
+    status, report = outcome(target, with_wrong_bits(target, vectors, tmp_path))
+    assert status == 1
+    caught = set(re.findall(r"^(.*): not true", report, re.M))
+    assert caught == {"payment, row 1", "recordings, row 2", "sounds, row 3"}

@@ -1,0 +1,130 @@
+"""bindings/c/terminal.c on QEMU's Cortex-M4, at 62.5 million instructions a second."""
+
+import contextlib
+import json
+import re
+import shlex
+import subprocess
+
+import numpy as np
+import pytest
+from armour import armour
+from budgets import BUDGETS, PROGRAMS, QEMU
+from till import Party
+
+from tools import ROOT, run
+
+HOST = ROOT / "build/firmware/host"
+TERMINAL = f"{QEMU} {PROGRAMS}/terminal.elf"
+REPORT = r"board: blocks heard (\d+), lost (\d+), most waiting (\d+); bytes of stack (\d+)\n"
+
+
+def shell(script, status=0):
+    command = ["bash", "-e", "-o", "pipefail", "-c", script]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)
+    assert done.returncode == status, done.stderr
+    return done.stderr
+
+
+def report(talk):
+    numbers = map(int, re.search(REPORT, talk).groups())
+    return dict(zip(["heard", "lost", "waiting", "stack"], numbers, strict=True))
+
+
+@pytest.fixture
+def shop(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shell(f"for owner in issuer terminal wallet; do {HOST}/keys $owner; done")
+    shell(f"{HOST}/keys certify 'Corner Café' M1 T1 20991231")
+    return tmp_path
+
+
+def pay(program="terminal.elf", sale="SALE-1"):
+    """What the two showed. They go in lock step, and each hears noise and both speakers."""
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    noise = np.random.default_rng(1)
+    with (
+        subprocess.Popen([QEMU, PROGRAMS / program, "9.40", "EUR", sale], **pipes) as terminal,
+        subprocess.Popen([HOST / "wallet"], **pipes) as wallet,
+    ):
+        for _ in range(1000):
+            blocks = [side.stdout.read(960) for side in (terminal, wallet)]
+            if not all(blocks):
+                break
+            air = sum(np.frombuffer(block, "<i2") / 4 for block in blocks)
+            air += noise.normal(0, 30, len(air))
+            for side in terminal, wallet:
+                with contextlib.suppress(BrokenPipeError):
+                    side.stdin.raw.write(air.astype("<i2").tobytes())
+        return "".join(side.communicate(timeout=60)[1].decode() for side in (terminal, wallet))
+
+
+def test_it_takes_payments_and_loses_no_sound(shop):
+    for sale in "SALE-1", "SALE-2":
+        talk = pay(sale=sale)
+        assert "terminal: Visa 411111******1111\n" in talk
+        assert "wallet: approved. No money moved\n" in talk
+        first, second = re.findall(r"Check code (\d{4})", talk)
+        assert first == second
+        board = report(talk)
+        assert board["lost"] == 0
+        assert board["waiting"] > 2, "the loop fell behind, and the ring made up for it"
+    assert (shop / "terminal.counter").stat().st_size == 2
+    assert (shop / "sales.log").read_text() == (
+        "SALE-1\tpending\nSALE-1\tapproved\nSALE-2\tpending\nSALE-2\tapproved\n"
+    )
+
+
+def test_its_stack_is_in_the_budget_with_the_interrupt_on_top(shop):
+    assert 1024 < report(pay())["stack"] <= BUDGETS["stack"].limit * 1024
+
+
+def test_a_ring_that_is_too_short_loses_sound(shop):
+    assert report(pay("short_ring.elf"))["lost"] > 0
+
+
+def test_it_has_no_heap():
+    names = run("arm-none-eabi-nm", PROGRAMS / "terminal.elf")
+    assert "ew_terminal_poll" in names
+    assert not re.search("malloc|sbrk|printf", names)
+
+
+def test_the_demo_ends_in_a_payment():
+    talk = shell(f"{QEMU.parent}/demo.sh {PROGRAMS}/terminal.elf {HOST}")
+    assert "terminal: approved." in talk and "wallet: approved." in talk
+
+
+def test_ew_wallet_pays_it_through_a_sound_server(shop):
+    wallet = Party("wallet", shop)
+    wallet.run("trust", armour("issuer", (shop / "issuer.public").read_bytes()), "--yes")
+    wallet.run("card", "add", stdin="4111111111111111\n04/39\n737\nTest Holder\n")
+    pay = shlex.join(map(str, wallet.script("pay", "--yes", "--amount", "9.40 EUR", "--json")))
+    (shop / "counter.sh").write_text(f"""
+        export PULSE_SERVER=unix:$(dirname "$ALSA_CONFIG_PATH")/socket
+        pcm='--raw --format=s16le --channels=1 --rate=48000'
+        mkfifo microphone
+        {TERMINAL} 9.40 EUR SALE-1 < microphone | pacat $pcm --latency-msec=100 &
+        parec $pcm --latency-msec=10 --device=air.monitor > microphone &
+        {pay} --timeout 60 > paid.json
+        kill $!
+        wait""")
+    talk = shell(f"{ROOT}/ci/virtual-audio.sh bash counter.sh")
+    assert "terminal: approved." in talk
+    paid = json.loads((shop / "paid.json").read_text())
+    assert (paid["status"], paid["amount"], paid["sale_id"]) == ("approved", "9.40", "SALE-1")
+
+
+@pytest.mark.parametrize(
+    ("before", "words", "cause"),
+    [
+        ("", "", "usage: terminal"),
+        ("", "1,234 EUR A", "decimals or for thousands"),
+        ("", "1 EUR " + "A" * 200, "usage: terminal"),
+        ("rm terminal.secret;", "1 EUR A", "terminal.secret: cannot open it"),
+        ("echo >> terminal.secret;", "1 EUR A", "terminal.secret: the file has the wrong size"),
+        ("ln -s /dev/full terminal.counter;", "1 EUR A", "terminal.counter: cannot write it"),
+    ],
+    ids=["no sale", "amount", "long line", "no key", "long key", "full flash"],
+)
+def test_bad_input_is_refused_with_its_cause(shop, before, words, cause):
+    assert cause in shell(f"{before} {TERMINAL} {words} < /dev/zero > sound", 2)

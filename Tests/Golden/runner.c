@@ -1,0 +1,200 @@
+/* Checks the golden vectors with no heap and no files, so that it runs on any processor. It asks
+ * the platform for host_print alone, and returns 0 if every vector is exact.
+ *
+ * To add vectors, put a table in vectors/, which embed.py turns into C. Then write a function that
+ * checks one row, and name the two in main. */
+#include <string.h>
+
+#include "../../build/firmware/tables.h"
+#include "parties.h"
+#include "vectors/payment.h"
+
+#define BLOCK 480
+#define LENGTH(array) (sizeof(array) / sizeof *(array))
+
+void host_print(const char *text);
+
+static EW_MEMORY(sender_memory, EW_SENDER_MAX_SIZE);
+static EW_MEMORY(receiver_memory, EW_RECEIVER_MAX_SIZE);
+static ew_receiver *receiver;
+static ew_reception heard = {.size = sizeof heard};
+static int16_t block[BLOCK];
+
+static const char *subject;
+static uint32_t row_number, failures;
+
+static void print(const char *before, uint32_t number, const char *after) {
+  char digits[11] = "", *first = digits + 10;
+  do *--first = (char)('0' + number % 10);
+  while (number /= 10);
+  host_print(before);
+  host_print(first);
+  host_print(after);
+}
+
+void fail(const char *what) {
+  host_print(subject);
+  print(", row ", row_number, ": not true: ");
+  host_print(what);
+  host_print("\n");
+  failures++;
+}
+
+/* ---- What the checks share -------------------------------------------------------------------- */
+
+/* As zlib's, over little-endian samples. */
+static uint32_t crc32(uint32_t crc, const int16_t *samples, size_t count) {
+  static uint32_t table[256];
+  for (uint32_t byte = 0; !table[255]; byte++) {
+    uint32_t entry = byte;
+    for (int bit = 0; bit < 8; bit++) entry = entry >> 1 ^ (entry & 1) * 0xedb88320;
+    table[byte] = entry;
+  }
+  crc = ~crc;
+  for (size_t i = 0; i < count; i++) {
+    crc ^= (uint16_t)samples[i];
+    crc = crc >> 8 ^ table[crc & 255];
+    crc = crc >> 8 ^ table[crc & 255];
+  }
+  return ~crc;
+}
+
+static uint32_t profile_named(const char *name) {
+  ew_profile_info info = {.size = sizeof info};
+  for (uint32_t i = 0; ew_profile_at(i, &info) == EW_OK; i++)
+    if (!strcmp(info.name, name)) return info.profile;
+  fail("the profile exists");
+  return 0;
+}
+
+/* The messages that the receiver may hear, and the times that it has heard each. */
+typedef struct {
+  const uint8_t *bytes;
+  size_t length;
+  uint32_t times;
+} message;
+
+static message *expected;
+static size_t expected_count;
+
+static void listen(uint32_t profiles, uint32_t rate, message *messages, size_t count) {
+  REQUIRE(!ew_receiver_init(receiver_memory, sizeof receiver_memory, profiles, rate, &receiver));
+  expected = messages;
+  expected_count = count;
+}
+
+static void take_events(void) {
+  for (int32_t kind; (kind = ew_receiver_poll(receiver, &heard)) > 0;) {
+    int is_expected = 0;
+    for (message *each = expected; each < expected + expected_count; each++) {
+      if (kind != EW_EVENT_MESSAGE || heard.length != each->length) continue;
+      if (memcmp(heard.payload, each->bytes, each->length)) continue;
+      is_expected = 1;
+      each->times++;
+    }
+    REQUIRE(is_expected);
+  }
+}
+
+static void hear(const int16_t *samples, size_t count) {
+  for (size_t used; count > 0 && !ew_receiver_push(receiver, samples, count, &used);) {
+    take_events();
+    samples += used;
+    count -= used;
+  }
+  REQUIRE(count == 0);
+}
+
+static void finish_hearing(void) {
+  REQUIRE(!ew_receiver_finish(receiver));
+  take_events();
+}
+
+/* ---- The checks ------------------------------------------------------------------------------- */
+
+static void check_sound(const struct golden_sounds_row *row) {
+  uint32_t profile = profile_named(row->profile), rate = (uint32_t)row->rate, crc = 0;
+  message sent = {row->payload.bytes, row->payload.length, 0};
+  size_t total = 0, count;
+  ew_sender *sender;
+  /* Listening for every profile is slow, so only the short sounds that have a file get it. */
+  listen(row->file.count ? EW_EVERY_PROFILE : profile, rate, &sent, 1);
+  REQUIRE(!ew_sender_init(sender_memory, sizeof sender_memory, profile, rate, &sender));
+  REQUIRE(!ew_sender_set_volume(sender, (uint32_t)row->volume));
+  REQUIRE(!ew_sender_start(sender, profile, sent.bytes, sent.length));
+  for (; !ew_sender_pull(sender, block, BLOCK, &count) && count > 0; total += count) {
+    crc = crc32(crc, block, count);
+    hear(block, count);
+  }
+  finish_hearing();
+  REQUIRE(total == (size_t)row->count && crc == row->crc32);
+  REQUIRE(!row->file.count || crc == crc32(0, row->file.samples, row->file.count));
+  REQUIRE(sent.times == 1 && heard.profile == profile);
+}
+
+static void check_recording(const struct golden_recordings_row *row) {
+  message sent = {row->payload.bytes, row->payload.length, 0};
+  listen(profile_named(row->profile), (uint32_t)row->rate, &sent, 1);
+  hear(row->file.samples, row->file.count);
+  finish_hearing();
+  REQUIRE(sent.times == 1);
+  REQUIRE(heard.start == (uint64_t)row->start && heard.end == (uint64_t)row->end);
+  REQUIRE(heard.level_db == row->level_db && heard.snr_db == row->snr_db);
+}
+
+/* A bystander hears both sides. The checksum of the sound is printed, to compare processors by. */
+static void check_payment(void) {
+  static EW_MEMORY(terminal_link_memory, EW_LINK_MAX_SIZE);
+  static EW_MEMORY(wallet_link_memory, EW_LINK_MAX_SIZE);
+  static int16_t from_wallet[BLOCK];
+#define GOLDEN(name) {golden_##name, sizeof golden_##name, 0}
+  message said[] = {GOLDEN(offer), GOLDEN(heard), GOLDEN(reply), GOLDEN(pending), GOLDEN(answer)};
+  ew_link *terminal, *wallet;
+  uint32_t crc = 0;
+  int sides_done = 0;
+  size_t count;
+
+  subject = "payment";
+  row_number = 1;
+  REQUIRE(!ew_self_test());
+  issue_certificate();
+  listen(EW_LINK_AUDIBLE, 48000, said, LENGTH(said));
+  REQUIRE(!ew_link_init(terminal_link_memory, EW_LINK_MAX_SIZE, 0, 48000, 0, &terminal));
+  REQUIRE(!ew_link_init(wallet_link_memory, EW_LINK_MAX_SIZE, 0, 48000, 0, &wallet));
+  terminal_begin(terminal, 0);
+  wallet_begin(wallet);
+  for (uint32_t now_ms = 0; sides_done < 2 && now_ms < 10000 && !failures; now_ms += 10) {
+    REQUIRE(!ew_link_pull(terminal, block, BLOCK, &count));
+    REQUIRE(!ew_link_pull(wallet, from_wallet, BLOCK, &count));
+    for (int i = 0; i < BLOCK; i++) block[i] = (int16_t)((block[i] + from_wallet[i]) / 2);
+    REQUIRE(!ew_link_push(terminal, block, BLOCK) && !ew_link_push(wallet, block, BLOCK));
+    hear(block, BLOCK);
+    crc = crc32(crc, block, BLOCK);
+    sides_done = terminal_step(now_ms);
+    sides_done += wallet_step(now_ms);
+  }
+  finish_hearing();
+  REQUIRE(sides_done == 2 && wallet_check_code == GOLDEN_CHECK_CODE);
+  REQUIRE(wallet_record_length == sizeof golden_record);
+  REQUIRE(!memcmp(wallet_record, golden_record, sizeof golden_record));
+  for (size_t i = 0; i < LENGTH(said); i++) REQUIRE(said[i].times > 0);
+  print("payment: its sound has the checksum ", crc, "\n");
+}
+
+/* The rows are read through a volatile pointer, so that a test can damage them in the program. */
+#define CHECK_ROWS(table, check)                                               \
+  do {                                                                         \
+    const struct golden_##table##_row *volatile rows = golden_##table;         \
+    subject = #table;                                                          \
+    for (row_number = 1; row_number <= LENGTH(golden_##table); row_number++)   \
+      check(&rows[row_number - 1]);                                            \
+    print(#table ": ", row_number - 1, " rows\n");                             \
+  } while (0)
+
+int main(void) {
+  check_payment();
+  CHECK_ROWS(recordings, check_recording);
+  CHECK_ROWS(sounds, check_sound);
+  print("", failures, " failures\n");
+  return failures > 0;
+}
