@@ -14,12 +14,10 @@ CRYPTO_TESTS := $(addprefix build/tests/,libprimitives.so cortex-m4/libprimitive
 .PHONY: bench-crypto
 .PHONY: lint lint-swift lint-shell lint-c lint-python
 .DELETE_ON_ERROR:
-# The compilers use every core by themselves, and two installers must not run at once.
-.NOTPARALLEL:
 
 all: build/libewallet.a build/libewallet.so build/ew
 
-include $(wildcard ci/make/*.mk)
+include $(sort $(wildcard ci/make/*.mk))
 
 setup-%: FORCE
 	@ci/setup.sh $*
@@ -80,11 +78,14 @@ build/tests/secrecy: $(SECRECY_TESTS) Tests/Crypto/Secrecy/secrecy.h Tests/Crypt
     build/libewallet.a build/tests/libprimitives.a | setup-test
 	$(CC) $(C_FLAGS) -O1 -g -Wl,-z,now -o $@ $(filter-out %.h,$^)
 
+# Left to itself, `swift test` would build all of `ew` once more.
 test-swift: | setup-library setup-build
-	swift test $(SWIFT_FLAGS)
+	swift build $(SWIFT_FLAGS) -Xswiftc -enable-testing --product eWalletPackageTests
+	swift test -c release --skip-build
 
+# One worker more than cores, because the live tests mostly wait for their sound.
 test-python: all build/bench/cpu $(CROSS_ARCHIVES) $(CRYPTO_TESTS) | setup-demo setup-test setup-python
-	$(VENV)/pytest
+	OPENBLAS_NUM_THREADS=1 $(VENV)/pytest --numprocesses=$$(($$(nproc) + 1)) --dist=loadfile
 
 build/tests/bench-crypto: Tests/Crypto/benchmark.c build/tests/libprimitives.a | setup-bearssl
 	$(CC) $(C_FLAGS) -O2 -o $@ $^ -lbearssl

@@ -17,6 +17,8 @@ from test_card import TAPE, card, plug_in  # noqa: F401
 from room import Room, to_samples
 
 FEW = ("--profile", "desk,tap,noisy,silent")
+# Seconds for which a busy machine may hold up the air without tearing a sound apart.
+STALL = 0.8
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Air:
     effect: Callable = lambda sound: sound / 4
     cutoff_hz: int | None = None
     noise: float = 1e-3  # RMS
-    delay: float = 0.3  # seconds
+    delay: float = 1  # seconds; more than STALL
     rate: int = RATE  # the microphone's
     channels: tuple = (1,)  # the gain of each
     options: tuple = FEW
@@ -63,7 +65,7 @@ class Air:
             if count := len(fresh) // step * step:
                 sound, state = filters.sosfilt(low_pass, fresh[:count], zi=state)
                 sound = np.outer(self.effect(sound[::step]), self.channels)
-                if place < (now + self.delay - 0.2) * self.rate:
+                if place < (now + self.delay - STALL) * self.rate:
                     place = int((now + self.delay) * self.rate)
                 stretch = tape[place : place + len(sound)]
                 stretch[:] = to_samples(stretch / 32768 + sound)
