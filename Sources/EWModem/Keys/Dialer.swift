@@ -92,7 +92,7 @@ public struct Dialer: ~Copyable {
   /// What people put in a number to make it easier to read.
   private static func isLayout(_ character: UInt8) -> Bool {
     switch Unicode.Scalar(character) {
-    case " ", "\t", "\r", "\n", "-", "(", ")", "[", "]": true
+    case " ", "\t", "\n", "\u{0B}", "\u{0C}", "\r", "-", "(", ")", "[", "]": true
     default: false
     }
   }
