@@ -5,7 +5,8 @@
 #
 # TARGET is "host" or one of the names below. The modules are found by following imports from
 # EWABI. Only what has changed is compiled again, in build/core/TARGET. A test may name
-# the FOLDER of a module of its own to take the place of EWABI.
+# the FOLDER of a module of its own to take the place of EWABI. If ARCHIVE ends in .ll, that module
+# joins EWABI instead and may use private names, and the result is LLVM IR with line numbers.
 set -euo pipefail
 
 if (($# != 2 && $# != 3)); then
@@ -65,6 +66,7 @@ swift_flags=(
   -Xfrontend -function-sections -Xfrontend -disable-stack-protector -I "$work"
 )
 (($# == 2)) || swift_flags+=(-enable-testing)
+[[ $archive != *.ll ]] || swift_flags+=(-gline-tables-only)
 for flag in "${cpu[@]}"; do swift_flags+=(-Xcc "$flag"); done
 for headers in Sources/*/include; do swift_flags+=(-I "$headers"); done
 
@@ -78,7 +80,8 @@ is_stale() {
 compile() {
   local module=$1 stamp=$work/$1.done sources inputs=("Sources/$1") import outputs=()
   [[ $module != "$top" ]] || inputs=("$top_folder")
-  mapfile -t sources < <(find "${inputs[0]}" -name '*.swift' | sort)
+  [[ $module != "$top" || $archive != *.ll ]] || inputs+=(Sources/EWABI)
+  mapfile -t sources < <(find "${inputs[@]}" -name '*.swift' | sort)
   if ((${#sources[@]})); then
     while read -r import; do
       [[ -d Sources/$import ]] || continue
@@ -95,6 +98,7 @@ compile() {
     # ci/generate_header.py reads.
     [[ $module != "$top" ]] ||
       outputs=(-emit-ir -o "$work/core.ll" -emit-symbol-graph -emit-symbol-graph-dir "$work")
+    [[ $module != "$top" || $archive != *.ll ]] || outputs+=(-Xfrontend -disable-access-control)
     swiftc "${swift_flags[@]}" -module-name "$module" "${outputs[@]}" \
       -emit-module -emit-module-path "$work/$module.swiftmodule" "${sources[@]}"
   fi
@@ -128,6 +132,7 @@ mkdir -p "$work" "$(dirname "$archive")"
 cmp -s - "$work/toolchain" <<<"$toolchain" || echo "$toolchain" >"$work/toolchain"
 compile "$top"
 is_stale "$archive" "$work/$top.done" || exit 0
+[[ $archive != *.ll ]] || exec cp "$work/core.ll" "$archive"
 
 code=$work/core.ll
 if [[ ${optimize[0]} == -Osize ]]; then
