@@ -1,0 +1,9 @@
+/* A service and a client, over many rounds. */
+#include "support/air.h"
+
+void set_up(void) {
+  add_scenes(0);
+  add_scenes(SECURE_ELEMENT | SILENT);
+}
+
+void fuzz(void) { play_scene(); }

@@ -1,0 +1,10 @@
+/* A terminal, facing a client that seals any card, or a wallet. */
+#include "support/air.h"
+
+void set_up(void) {
+  add_scenes(TERMINAL);
+  add_scenes(TERMINAL | SECURE_ELEMENT | SILENT);
+  add_scenes(TERMINAL | WALLET);
+}
+
+void fuzz(void) { play_scene(); }
