@@ -20,7 +20,7 @@ static ew_sender *sender;
 static ew_receiver *receiver;
 static int16_t speaker[BLOCK], microphone[BLOCK];
 
-/* ---- Counting and reporting ------------------------------------------------------------------- */
+/* ---- Counting and reporting ------------------------------------------------------------------ */
 
 static struct {
   const char *name, *state;
@@ -89,7 +89,7 @@ static void note(meter *self, uint32_t cost) {
   keep_most(&self->worst_second, self->sum);
 }
 
-/* ---- The modem -------------------------------------------------------------------------------- */
+/* ---- The modem ------------------------------------------------------------------------------- */
 
 static uint32_t intact_frames, damaged_frames;
 
@@ -204,7 +204,7 @@ static void receive(const char *name) {
   }
 }
 
-/* ---- A payment -------------------------------------------------------------------------------- */
+/* ---- A payment ------------------------------------------------------------------------------- */
 
 static void pay(const char *name, uint32_t silent) {
   static int16_t sounds[2][BLOCK];

@@ -40,7 +40,7 @@ void fail(const char *what) {
   failures++;
 }
 
-/* ---- What the checks share -------------------------------------------------------------------- */
+/* ---- What the checks share ------------------------------------------------------------------- */
 
 /* As zlib's, over little-endian samples. */
 static uint32_t crc32(uint32_t crc, const int16_t *samples, size_t count) {
@@ -110,7 +110,7 @@ static void finish_hearing(void) {
   take_events();
 }
 
-/* ---- The checks ------------------------------------------------------------------------------- */
+/* ---- The checks ------------------------------------------------------------------------------ */
 
 static void check_sound(const struct golden_sounds_row *row) {
   uint32_t profile = profile_named(row->profile), rate = (uint32_t)row->rate, crc = 0;

@@ -68,15 +68,13 @@ def test_archive_has_no_writable_data(archive):
     assert [name for name in writable if not name.startswith(".data.rel.ro")] == []
 
 
-def test_the_ios_archive_is_mach_o_and_links_with_the_memory_functions_alone(tmp_path):
+def test_the_ios_archive_is_mach_o_and_needs_the_memory_functions_alone():
     headers = run(llvm("llvm-objdump"), "--macho", "--private-headers", IOS)
     assert re.search(r"MH_MAGIC_64 +ARM64 +ALL .* OBJECT", headers)
     assert re.search(r"platform ios\n.*\n +minos 18.0", headers)
     assert symbols(IOS, "--defined-only", "--extern-only") == {f"_{name}" for name in DECLARED}
-    allowed = [f for name in ("bzero", "memcpy", "memmove", "memset") for f in ("-U", f"_{name}")]
-    platform = ["-arch", "arm64", "-platform_version", "ios", "18.0", "18.0", "-fixup_chains"]
-    library = tmp_path / "libewallet.dylib"
-    run(llvm("ld64.lld"), *platform, "-dylib", "-all_load", *allowed, IOS, "-o", library)
+    needed = symbols(IOS, "--undefined-only")
+    assert needed <= {"_bzero", "_memcpy", "_memmove", "_memset"}
 
 
 def test_ew_runs_without_swift():

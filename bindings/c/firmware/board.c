@@ -13,7 +13,7 @@
 static ring sound;
 static volatile int has_ended;
 
-/* ---- YOUR CODEC. Here a timer stands in for the DMA, and two pipes for the wires -------------- */
+/* ---- YOUR CODEC. Here a timer stands in for the DMA, and two pipes for the wires ------------- */
 
 static int speaker_wire, microphone_wire;
 
@@ -61,7 +61,7 @@ void board_stop(void) {
   host_print("\n");
 }
 
-/* ---- YOUR FLASH. Here it is files in the host's current folder, which are not synced ---------- */
+/* ---- YOUR FLASH. Here it is files in the host's current folder, which are not synced --------- */
 
 static int open_file(const char *name, int mode) {
   int file = host_open(name, mode);
@@ -96,7 +96,7 @@ void board_journal(const char *sale_id, const char *state) {
   append("sales.log", strcat(strcat(strcat(strcpy(line, sale_id), "\t"), state), "\n"));
 }
 
-/* ---- YOUR RANDOM SOURCE: a hardware generator, with its health checks ------------------------- */
+/* ---- YOUR RANDOM SOURCE: a hardware generator, with its health checks ------------------------ */
 
 void board_random(void *bytes, size_t count) {
   int file = open_file("/dev/urandom", HOST_READ);
@@ -104,7 +104,7 @@ void board_random(void *bytes, size_t count) {
   host_close(file);
 }
 
-/* ---- YOUR CALENDAR and YOUR DISPLAY ----------------------------------------------------------- */
+/* ---- YOUR CALENDAR and YOUR DISPLAY ---------------------------------------------------------- */
 
 uint32_t board_today(void) {
   time_t now = host_seconds();

@@ -2,9 +2,10 @@
 
 #include <string.h>
 
-/* ---- Semihosting: the emulator answers this breakpoint ---------------------------------------- */
+/* ---- Semihosting: the emulator answers this breakpoint --------------------------------------- */
 
-enum { OPEN = 1, CLOSE, PRINT = 4, WRITE, READ, LENGTH = 12, TIME = 17, WORDS = 21, EXIT = 32 };
+enum { OPEN = 1, CLOSE, PRINT = 4, WRITE, READ, SEEK = 10, LENGTH = 12 };
+enum { TIME = 17, WORDS = 21, EXIT = 32 };
 
 static int call(int operation, const void *arguments) {
   int result;
@@ -28,7 +29,10 @@ static size_t move(int operation, int file, const void *bytes, size_t count) {
 }
 
 int host_open(const char *name, int mode) {
-  return CALL(OPEN, (uintptr_t)name, (uintptr_t)mode, strlen(name));
+  int file = CALL(OPEN, (uintptr_t)name, (uintptr_t)mode, strlen(name));
+  /* QEMU 7.2 would append at the start. */
+  if (file >= 0 && mode == HOST_APPEND) CALL(SEEK, (uintptr_t)file, (uintptr_t)host_length(file));
+  return file;
 }
 
 size_t host_read(int file, void *bytes, size_t count) { return move(READ, file, bytes, count); }
@@ -48,7 +52,7 @@ void host_print_number(uint32_t number) {
   host_print((char[]){(char)('0' + number % 10), 0});
 }
 
-/* ---- From reset to main ----------------------------------------------------------------------- */
+/* ---- From reset to main ---------------------------------------------------------------------- */
 
 #define PAINT 0xa5
 #define FPU_ACCESS (*(volatile uint32_t *)0xe000ed88)

@@ -21,7 +21,7 @@ void timer_interrupt(void);
 /* The most bytes of stack that have been in use since the reset. */
 uint32_t stack_used(void);
 
-/* The console, in these three modes, is standard input, output and error. */
+/* The console is standard input when it is read, and standard output when it is written. */
 #define HOST_CONSOLE ":tt"
 enum { HOST_READ = 1, HOST_WRITE = 5, HOST_APPEND = 9 };
 
