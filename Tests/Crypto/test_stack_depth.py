@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from tools import llvm, run
+from tools import ROOT, llvm, run
 
 MICROCONTROLLERS = ["cortex-m4", "cortex-m4f", "cortex-m0", "riscv32"]
 OTHERS = ["armhf-linux", "aarch64-linux", "wasm32"]
@@ -69,3 +69,14 @@ def test_the_wipe_is_as_deep_as_any_call(target):
     assert len(depths) > 20
     assert max(depths.values()) > 2000  # an X25519 alone takes half of that
     assert {name: depth for name, depth in depths.items() if depth > frames[wipe] - MARGIN} == {}
+
+
+def test_the_wipe_is_as_deep_as_a_payment_in_the_swiftpm_build(tmp_path):
+    built = ROOT.glob(".build/static/release/EW*.build/*.o")
+    objects = [path for path in built if path.parent.name != "EWHost.build"]
+    sources = ["Tests/Crypto/swiftpm_depth.c", "Tests/Endurance/shop.c", "Tests/Endurance/air.c"]
+    run("gcc", "-O1", "-r", "-IInclude", *sources, "-o", tmp_path / "depth.o")
+    run("swiftc", tmp_path / "depth.o", *objects, "-o", tmp_path / "depth")
+    wipe, payment = map(int, run(tmp_path / "depth").split())
+    shop_frames = 2048
+    assert wipe < payment < wipe + shop_frames
