@@ -26,10 +26,13 @@ def test_it_holds_the_archives_the_program_and_the_manual(vendor, unpacked):
         assert packed.read_bytes() == (ROOT / archive).read_bytes()
     assert VERSION in vendor.run(unpacked / "bin/ew", "--version")
     assert "MIT" in (unpacked / "LICENSE").read_text()
-    for page in [unpacked / "README.md", unpacked / "docs/integration.md"]:
-        links = re.findall(r"\]\(([\w./-]+)", page.read_text())
-        assert links
-        assert [link for link in links if not (page.parent / link).exists()] == []
+    links = [
+        page.parent / link
+        for page in [unpacked / "README.md", *unpacked.glob("docs/*.md")]
+        for link in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text())
+    ]
+    assert links
+    assert [link for link in links if not link.exists()] == []
 
 
 def test_packing_again_gives_the_same_bytes(vendor, tarball):

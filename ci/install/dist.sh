@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Packs an installation with firmware archives, the manual and the C examples. The same files give
-# the same tarball, whoever packs them and whenever.
+# Packs an installation with firmware archives, the manual and all that it links to. The same files
+# give the same tarball, whoever packs them and whenever.
 #
 #   ci/install/dist.sh NAME.tar.gz build/firmware/TARGET/libewallet.a...
 # shellcheck disable=SC2016 # pkg-config expands ${pcfiledir} and ${prefix}, not the shell
@@ -31,7 +31,8 @@ for archive in "${@:2}"; do
     INCLUDEDIR '${prefix}/include' >"$top/$folder/ewallet.pc"
 done
 
-cp -R --parents LICENSE README.md docs bindings/c "$top"
+cp -R --parents LICENSE README.md docs bindings/c bindings/gateway/*.py \
+  Tests/Golden/{*.[ch],embed.py,vectors} "$top"
 # Links to the header follow it to where it is installed.
 sed -i 's|Include/ewallet\.h|include/ewallet.h|g' "$top/README.md" "$top"/docs/*.md
 
