@@ -19,6 +19,10 @@ HEADING = (
     "# The C interface, as `make abi` recorded it. Do not edit.\n"
     "# Sizes, alignments and offsets are in bytes, as 64-bit/32-bit ARM.\n"
 )
+GROWTH = (
+    "abi: a struct has grown, and sizedStruct() refuses the size that older programs pass.\n"
+    'abi: See "Growing a struct" in docs/installing.md.'
+)
 INTEGERS = ["int", "unsigned", "long", "unsigned long", "long long", "unsigned long long"]
 
 Facts = dict[str, str]
@@ -166,6 +170,9 @@ def main() -> None:
     breaks, additions = compare(old, new)
     for line in [f"added: {text}" for text in additions] + [f"BREAK: {text}" for text in breaks]:
         print(line)
+    structs = [key.split()[1] for key in old.keys() & new.keys() if key.startswith("struct ")]
+    if any(has_only_grown(struct, old, new) for struct in structs):
+        print(GROWTH, file=sys.stderr)
 
     if breaks and not (options.record and options.allow_break):
         sys.exit("abi: this breaks programs. Undo it, or if it is meant run `make abi BREAK=yes`.")

@@ -10,6 +10,7 @@ from tools import ROOT, run
 
 HEADER = (ROOT / "Include/ewallet.h").read_text()
 ADDITION = ("#define EW_OK 0\n", "#define EW_OK 0\n#define EW_PLANTED 7\n")
+GROWTH = ("} ew_terms;", "uint32_t planted; } ew_terms;")
 REMOVAL = ("#define EW_ERROR_BUSY", "#define PLANTED")
 
 
@@ -63,12 +64,15 @@ def test_a_function_that_is_no_longer_exported_is_a_break(check, tmp_path):
     assert (done.returncode, done.stdout) == (1, "BREAK: function ew_self_test is gone\n")
 
 
-@pytest.mark.parametrize("change", [ADDITION, ("} ew_terms;", "uint32_t planted; } ew_terms;")])
+@pytest.mark.parametrize("change", [ADDITION, GROWTH])
 def test_an_addition_fails_until_it_is_recorded(check, change):
     done = check(change)
     assert done.returncode == 1
     assert done.stdout.startswith("added: ") and "BREAK" not in done.stdout
-    assert check(change, "--record").returncode == 0
+    recorded = check(change, "--record")
+    assert recorded.returncode == 0
+    for warning in [done.stderr, recorded.stderr]:
+        assert ('"Growing a struct"' in warning) == (change == GROWTH)
     assert check(change).returncode == 0
 
 
