@@ -113,7 +113,7 @@ case ${1:-} in
     # Compared values include addresses, which differ from run to run.
     fuzz "$2" "$work/brief/$2" -seed=1 -runs="$3" -reload=0 -use_cmp=0
     ;;
-  long) fuzz "$2" "$work/corpus/$2" -max_total_time="$3" ;;
+  long) fuzz "$2" "$work/corpus/$2" -max_total_time="$3" -entropic_scale_per_exec_time=1 ;;
   keep) keep "$2" ;;
   coverage-core) coverage_core "$2" ;;
   coverage) coverage "${@:2}" ;;

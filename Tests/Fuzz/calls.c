@@ -14,6 +14,7 @@ static array objects[KINDS];
 /* What earlier calls gave, for later ones to take. */
 static array last_sound, last_bytes;
 static uint64_t offer_id, counter;
+static size_t last_count;
 static uint32_t now;
 /* Whether an argument of this call is one that has to be refused. */
 static bool must_fail;
@@ -70,12 +71,16 @@ static void *sized(const void *usual, size_t size) {
 #define SIZED(type, usual) ((type *)sized(usual, sizeof(type)))
 
 static array buffer(array usual, size_t width) {
-  switch (next_fault(4)) {
+  size_t fault = next_fault(5);
+  switch (fault) {
   case 1: return (array){refused(NULL), 1};
   case 2: return (array){refused(guarded(8)), SIZE_MAX - next_byte()};
   case 3: return (array){NULL, 0};
-  case 4: {
-    size_t count = next_below(2 * usual.count + 2);
+  case 4:
+  case 5: {
+    /* Any count, or one that is just enough or just too little for the last output. */
+    size_t count = fault == 4 ? next_below(2 * usual.count + 2)
+                              : last_count - next_below(last_count ? 2 : 1);
     size_t kept = count < usual.count ? count : usual.count;
     return (array){memcpy(guarded(count * width), usual.start, kept * width), count};
   }
@@ -112,7 +117,7 @@ static int32_t checked(int32_t result) {
 static void keep(int32_t result, array out, const size_t *count, array *kept) {
   if (checked(result) != EW_OK) return;
   CHECK(*count <= out.count);
-  if (*count > 0) *kept = (array){out.start, *count};
+  if (*count > 0) *kept = (array){out.start, last_count = *count};
 }
 
 static void create(int kind) {
@@ -370,7 +375,7 @@ void fuzz(void) {
   static const int hearers[] = {RECEIVER, DTMF, DIGITS, TILL_LINK, PAYER_LINK};
   memset(objects, 0, sizeof objects);
   last_sound = last_bytes = (array){guarded(0), 0};
-  offer_id = counter = now = 0;
+  offer_id = counter = last_count = now = 0;
   /* One bit for each object to begin with. */
   for (int kind = 0, wanted = (int)next_number(2); kind < KINDS; kind++)
     if (wanted >> kind & 1) create(kind);

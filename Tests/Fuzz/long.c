@@ -56,14 +56,15 @@ static void hear(const uint8_t *part, size_t length) {
 
 /* Whatever came before, a fresh buffer and any parts, if just enough, give the message once. */
 static void check_repair(const message *sent) {
-  size_t spare = sent->frames - (sent->length + 245) / 246;
+  size_t spare = sent->frames - (sent->length + 245) / 246, first = next_below(sent->frames);
   lend(sent->length);
   now += 8192 * FRAME_SAMPLES;
   deliveries = 0;
   was_altered = false;
-  for (size_t i = 0; i < sent->frames; i++) {
+  /* Parts that are left after a step back in their order count as a new sending. */
+  for (size_t i = 0; i < sent->frames && (first == 0 || deliveries == 0); i++) {
     if (spare > 0 && next_byte() & 1) spare--, now += FRAME_SAMPLES;
-    else hear(sent->parts[i], sent->part_length);
+    else hear(sent->parts[(first + i) % sent->frames], sent->part_length);
   }
   EQUAL(deliveries, 1);
 }

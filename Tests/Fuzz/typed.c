@@ -39,6 +39,7 @@ static void amount(void) {
   CHECK(money.units >= 1 && money.units <= 999999999999 && money.exponent <= 4);
   EQUAL(ew_money_format(&money, NULL, 0, &size), EW_ERROR_CAPACITY);
   CHECK(size <= EW_MONEY_TEXT_MAX_SIZE);
+  EQUAL(ew_money_format(&money, guarded(size - 1), size - 1, &size), EW_ERROR_CAPACITY);
   char *text = guarded(size);
   OK(ew_money_format(&money, text, size, &size));
   SAME(significant(text), significant(typed));
