@@ -36,7 +36,9 @@ public struct Identity: Sendable {
     (merchantID, terminalID, name) = (Text(from: &reader), Text(from: &reader), Text(from: &reader))
   }
 
-  fileprivate var isComplete: Bool { merchantID.isCode && terminalID.isCode && name.count > 0 }
+  fileprivate var isComplete: Bool {
+    merchantID.isCode && terminalID.isCode && name.count > 0 && (try? Day(lastDay)) != nil
+  }
 }
 
 /// An identity with its issuer's Ed25519 signature. It points into the bytes that it was read from,

@@ -59,7 +59,6 @@ static void alter_and_sign(void) {
   if (check(body, length, &read) != EW_OK) return;
   int32_t result = ew_certificate_issue(&issuer_secret, &read, again, sizeof again, &again_length);
   if (result == EW_ERROR_KEY) return; /* a key of zeros, with which no handshake succeeds */
-  if (result == EW_ERROR_DATE) return; /* the check takes the issuer's word for the last day */
   OK(result);
   CHECK(is_same(body, length, again, again_length));
 }

@@ -1,4 +1,4 @@
-# Long runs and threads, against the archive as it is shipped. See docs/endurance.md.
+# Long runs and threads, against the archive as it is shipped. See docs/testing.md.
 
 ENDURANCE_RUNS := frames payments
 ENDURANCE_SHARED := $(addprefix Tests/Endurance/,air.c air.h shop.c shop.h)
