@@ -2,4 +2,4 @@ import sys
 
 from tools import ROOT
 
-sys.path += [str(ROOT / "Tests/Golden"), str(ROOT / "Tests/Wallet")]
+sys.path += [str(ROOT / "Tests" / folder) for folder in ("Crypto", "Golden", "Wallet")]

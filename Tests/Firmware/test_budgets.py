@@ -1,11 +1,13 @@
 """The budgets hold, and docs/firmware.md tells the truth about them."""
 
 import re
+from functools import cache
 
 import pytest
-from budgets import BUDGETS, UNITS, Cost, is_over, line, measure
+from budgets import BUDGETS, PROGRAMS, UNITS, Cost, is_over, line, measure
 
-from tools import ROOT
+from test_stack_depth import MARGIN, frames_and_calls
+from tools import ROOT, run
 
 PAGE = (ROOT / "docs/firmware.md").read_text()
 
@@ -24,3 +26,24 @@ def test_one_more_than_a_budget_is_over():
     assert not is_over(Cost(4096, "stack", ""))
     assert is_over(Cost(4097, "stack", ""))
     assert "OVER" in line(Cost(1_500_001, "block", ""))
+
+
+def test_no_chain_of_calls_can_outgrow_the_stack():
+    """The paint sees only the paths that the scenes take. This adds up the frames along all."""
+    frames, calls = frames_and_calls(PROGRAMS / "libewallet.a")
+
+    @cache
+    def depth(name):
+        return frames[name] + max(map(depth, calls[name]), default=0)
+
+    assert depth("ew_link_push") > 1024
+    deepest = max(depth(name) for name in list(frames) if name.startswith("ew_"))
+    assert not is_over(Cost(deepest + MARGIN, "stack", ""))
+
+
+def test_the_modem_is_weighed_with_every_function_of_the_sender_and_receiver():
+    def functions(file):
+        names = run("arm-none-eabi-nm", PROGRAMS / file)
+        return set(re.findall(r" T (ew_(?:sender_\w+|receiver_\w+|encode|decode))$", names, re.M))
+
+    assert functions("modem_only.elf") == functions("libewallet.a") != set()

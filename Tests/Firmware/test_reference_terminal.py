@@ -39,21 +39,23 @@ def shop(tmp_path, monkeypatch):
     return tmp_path
 
 
-def pay(program="terminal.elf", sale="SALE-1"):
-    """What the two showed. They go in lock step, and each hears noise and both speakers."""
+def pay(program="terminal.elf", sale="SALE-1", late=0):
+    """What the two showed. They go in lock step, and each hears noise and both speakers. The wallet
+    comes `late` by that many blocks."""
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     noise = np.random.default_rng(1)
     with (
         subprocess.Popen([QEMU, PROGRAMS / program, "9.40", "EUR", sale], **pipes) as terminal,
         subprocess.Popen([HOST / "wallet"], **pipes) as wallet,
     ):
-        for _ in range(1000):
-            blocks = [side.stdout.read(960) for side in (terminal, wallet)]
+        for block_number in range(late + 1000):
+            sides = [terminal] if block_number < late else [terminal, wallet]
+            blocks = [side.stdout.read(960) for side in sides]
             if not all(blocks):
                 break
             air = sum(np.frombuffer(block, "<i2") / 4 for block in blocks)
             air += noise.normal(0, 30, len(air))
-            for side in terminal, wallet:
+            for side in sides:
                 with contextlib.suppress(BrokenPipeError):
                     side.stdin.raw.write(air.astype("<i2").tobytes())
         return "".join(side.communicate(timeout=60)[1].decode() for side in (terminal, wallet))
@@ -75,12 +77,40 @@ def test_it_takes_payments_and_loses_no_sound(shop):
     )
 
 
-def test_its_stack_is_in_the_budget_with_the_interrupt_on_top(shop):
-    assert 1024 < report(pay())["stack"] <= BUDGETS["stack"].limit * 1024
+def test_it_loses_no_sound_while_the_payer_takes_ten_seconds(shop):
+    talk = pay(late=1000)
+    assert "wallet: approved." in talk
+    assert report(talk)["lost"] == 0
+
+
+def test_its_stack_has_room_for_an_interrupt_at_the_deepest_point(shop):
+    # The paint shows an interrupt only if it happened to come there.
+    interrupt = 256  # the processor stacks up to 108 bytes, and the handler has its frames
+    assert 1024 < report(pay())["stack"] <= BUDGETS["stack"].limit * 1024 - interrupt
+
+
+def test_nothing_is_approved_that_the_journal_could_not_hold(shop):
+    (shop / "sales.log").symlink_to("/dev/full")
+    talk = pay()
+    assert "sales.log: cannot write it" in talk
+    assert "approved" not in talk
+
+
+def test_no_sound_is_offered_before_the_counter_is_stored(shop):
+    (shop / "terminal.counter").symlink_to("/dev/full")
+    assert "please pay" not in shell(f"{TERMINAL} 1 EUR A < /dev/zero > sound", 2)
+    assert not any((shop / "sound").read_bytes())
 
 
 def test_a_ring_that_is_too_short_loses_sound(shop):
     assert report(pay("short_ring.elf"))["lost"] > 0
+
+
+@pytest.mark.parametrize(("blocks", "status"), [(22, 0), (23, 1)])
+def test_a_ring_that_delays_the_speaker_too_much_does_not_compile(blocks, status):
+    flags = f"-fsyntax-only -I{ROOT}/Include -DRING_BLOCKS={blocks}"
+    talk = shell(f"arm-none-eabi-gcc {flags} {QEMU.parent}/board.c", status)
+    assert ("the ring is too long" in talk) == bool(status)
 
 
 def test_it_has_no_heap():

@@ -33,8 +33,9 @@ uint32_t board_today(void);
 void board_show(const char *const pieces[]);
 #define SHOW(...) board_show((const char *const[]){__VA_ARGS__, NULL})
 
-/* Says why, and ends the program. */
-void board_fail(const char *what, const char *why);
+/* Says why, and halts or resets. It must never return: its caller would go on with random bytes
+ * that never came, or a counter that was never stored. */
+__attribute__((noreturn)) void board_fail(const char *what, const char *why);
 
 /* Passes on a result of the library, unless it is an error. */
 static inline int32_t check(const char *what, int32_t result) {

@@ -5,6 +5,7 @@
  *   terminal 9.40 EUR SALE-1 < microphone > speaker */
 #include "board.h"
 
+/* These fit any link on any processor. To save RAM, take what ew_link_size gives on yours. */
 static EW_MEMORY(link_memory, EW_LINK_MAX_SIZE);
 static EW_MEMORY(terminal_memory, EW_TERMINAL_MAX_SIZE);
 static ew_link *sound;
@@ -39,7 +40,8 @@ static void charge(const char *amount, const char *currency, const char *sale_id
 }
 
 /* YOUR ACQUIRER goes here. Send it the event's card and amount, with the sale id as the idempotency
- * key, and return to the loop. Decide when it answers: approved, declined or unknown. */
+ * key, and return to the loop. Decide when it answers: approved, declined or unknown. Journal the
+ * amount, counter and label too, by which the cashier will look the sale up. */
 static void authorize(const ew_event *sale) {
   board_journal(sale->sale_id, "pending"); /* first, so that a power cut leaves a trace */
   ew_outcome outcome = {.size = sizeof outcome,

@@ -45,7 +45,10 @@ int host_length(int file) { return call(LENGTH, &file); }
 void host_close(int file) { call(CLOSE, &file); }
 uint32_t host_seconds(void) { return (uint32_t)call(TIME, NULL); }
 void host_print(const char *text) { call(PRINT, text); }
-void host_exit(int status) { CALL(EXIT, 0x20026 /* "the application ended" */, (uintptr_t)status); }
+
+void host_exit(int status) {
+  for (;;) CALL(EXIT, 0x20026 /* "the application ended" */, (uintptr_t)status);
+}
 
 void host_print_number(uint32_t number) {
   if (number >= 10) host_print_number(number / 10);

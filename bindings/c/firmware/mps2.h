@@ -33,6 +33,6 @@ void host_close(int file);
 uint32_t host_seconds(void); /* since 1970 */
 void host_print(const char *text);
 void host_print_number(uint32_t number);
-void host_exit(int status);
+__attribute__((noreturn)) void host_exit(int status);
 
 #endif

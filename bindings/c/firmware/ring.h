@@ -11,9 +11,13 @@
 
 #include "../board.h"
 
-/* This is also the delay to the speaker, which must stay under 250 ms. */
 #ifndef RING_BLOCKS
 #define RING_BLOCKS 16
+#endif
+
+/* The ring, and the DMA's two halves after it, delay the speaker. */
+#if (RING_BLOCKS + 2) * BLOCK_MS >= 250
+#error "the ring is too long: the delay to the speaker must stay under 250 ms"
 #endif
 
 /* It starts as zeros, which is a ring full of silence for the speaker. */
@@ -26,6 +30,7 @@ typedef struct {
 
 static inline uint32_t ring_waiting(const ring *self) { return self->recorded - self->heard; }
 
+/* `in` and `out` must be two different blocks. */
 static inline void ring_swap(ring *self, uint32_t *slot, const int16_t *in, int16_t *out) {
   __asm__ volatile("" ::: "memory"); /* the compiler must not move the copies past the counts */
   memcpy(out, self->slots[*slot], sizeof *self->slots);
