@@ -181,6 +181,42 @@ static void check_payment(void) {
   print("payment: its sound has the checksum ", crc, "\n");
 }
 
+/* One frame in more and more noise, until it is lost. Near that point any difference in the
+ * decoder's arithmetic changes its number of passes, and so the moment of the event. The checksum
+ * of those moments is printed, to compare processors by. */
+static void check_hard_frames(void) {
+  enum { RATE = 32000, TICK = 32, BYTES = 64 };
+  uint32_t random = 1, crc = 0, intact = 0, damaged = 0;
+  ew_sender *sender;
+  subject = "hard frames";
+  row_number = 1;
+  REQUIRE(!ew_sender_init(sender_memory, sizeof sender_memory, EW_PROFILE_COUNTER, RATE, &sender));
+  for (int32_t peak = 2500; peak < 3500; peak += 25) {
+    int32_t kind = EW_EVENT_NONE;
+    int16_t ticks = 0;
+    listen(EW_PROFILE_COUNTER, RATE, NULL, 0);
+    REQUIRE(!ew_sender_start(sender, EW_PROFILE_COUNTER, golden_certificate, BYTES));
+    for (size_t count = 1; (count || kind == EW_EVENT_NONE) && ticks < RATE / 2 / TICK;) {
+      size_t used;
+      REQUIRE(!ew_sender_pull(sender, block, TICK, &count));
+      for (size_t i = 0; i < TICK; i++) {
+        random = random * 1664525 + 1013904223;
+        int32_t noise = (int16_t)(random >> 16) * peak / 32768;
+        block[i] = (int16_t)(noise + (i < count ? block[i] / 4 : 0));
+      }
+      if (kind != EW_EVENT_NONE) continue;
+      REQUIRE(!ew_receiver_push(receiver, block, TICK, &used));
+      kind = ew_receiver_poll(receiver, &heard);
+      ticks++;
+    }
+    intact += kind == EW_EVENT_MESSAGE;
+    damaged += kind == EW_EVENT_DAMAGED;
+    crc = crc32(crc, (int16_t[]){ticks, (int16_t)kind}, 2);
+  }
+  REQUIRE(intact >= 4 && damaged >= 4);
+  print("hard frames: their events have the checksum ", crc, "\n");
+}
+
 /* The rows are read through a volatile pointer, so that a test can damage them in the program. */
 #define CHECK_ROWS(table, check)                                               \
   do {                                                                         \
@@ -193,6 +229,7 @@ static void check_payment(void) {
 
 int main(void) {
   check_payment();
+  check_hard_frames();
   CHECK_ROWS(recordings, check_recording);
   CHECK_ROWS(sounds, check_sound);
   print("", failures, " failures\n");
