@@ -251,7 +251,7 @@ typedef struct ew_digits_message {
 #define EW_MAX_LIFETIME 3600        /* seconds of an offer */
 
 /* Bytes that are enough, in this version and later ones. */
-#define EW_LINK_MAX_SIZE 56000 /* with `max_bytes` of 0 */
+#define EW_LINK_MAX_SIZE 47500 /* with `max_bytes` of 0 */
 #define EW_TERMINAL_MAX_SIZE 4096
 #define EW_WALLET_MAX_SIZE 6144
 #define EW_CERTIFICATE_MAX_SIZE 256

@@ -51,7 +51,7 @@ esac
 
 # A microcontroller is short of flash and has no vectors, so small code is no slower there.
 case $target in
-  cortex-* | riscv32) optimize=(-Osize -Xfrontend -mergeable-traps) ;;
+  cortex-* | riscv32) optimize=(-Osize -Xfrontend -mergeable-traps -D EW_SMALL) ;;
   *) optimize=(-O) ;;
 esac
 [[ $target != cortex-m4* ]] || optimize+=(-D EW_ARM_DSP)
@@ -138,6 +138,8 @@ code=$work/core.ll
 if [[ ${optimize[0]} == -Osize ]]; then
   code=$work/internal.ll
   internalize "$work/core.ll" >"$code"
+  # With so few registers, moving instructions about mostly spills them.
+  cpu+=(-mllvm -pre-RA-sched=source -mllvm -disable-machine-licm)
 fi
 # Going through clang gives each table a section of its own, which a vendor's linker can drop.
 # Left to split cold code, it would give each overflow check a function of its own to trap in.

@@ -38,7 +38,8 @@ extension Int64 {
 
   @inlinable @inline(__always)
   public func clamped(to limit: Int32) -> Int32 {
-    Swift.min(Swift.max(self, 0 &- limit.wide), limit.wide).low
+    let isWithin = UInt64(bitPattern: self &+ limit.wide) < UInt64(bitPattern: 2 &* limit.wide)
+    return isWithin ? low : self < 0 ? 0 &- limit : limit
   }
 
   /// Times 2^`bits`, rounded down. Compiled for size, a shift by a variable would need a runtime.

@@ -4,8 +4,11 @@
   /// The trellis of Trellis.swift for a Cortex-M4, which has no vectors but works on two 16-bit
   /// numbers at once. The results are the same.
   struct Trellis {
-    /// States 0 and 2, 1 and 3, 4 and 6, 5 and 7.
-    private var (s02, s13, s46, s57): (Pair, Pair, Pair, Pair)
+    // Each holds the two states that it is named for.
+    private var s02: Pair
+    private var s13: Pair
+    private var s46: Pair
+    private var s57: Pair
 
     static var unknown: Trellis { Trellis(others: 0) }
     static var atRest: Trellis { Trellis(others: -4000) }
@@ -34,7 +37,7 @@
     }
 
     /// Steps back, and returns the log odds that the step's data bit is 0.
-    @inline(__always) @discardableResult
+    @inline(__always)
     mutating func stepBack(_ gains: (lower: Pair, upper: Pair), from before: Trellis) -> Int16 {
       let (s01, s23) = Pair.zip(s02, s13)
       let (s45, s67) = Pair.zip(s46, s57)

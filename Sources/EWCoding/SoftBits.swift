@@ -21,5 +21,7 @@ public struct SoftBits {
   }
 
   @inline(__always)
-  subscript(index: Int) -> Int16 { index < odds.count ? Int16(odds[index]) : 0 }
+  subscript(index: Int) -> Int16 {
+    UInt(bitPattern: index) < UInt(bitPattern: odds.count) ? Int16(odds[index]) : 0
+  }
 }

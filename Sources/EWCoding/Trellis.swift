@@ -29,7 +29,7 @@
     }
 
     /// Steps back, and returns the log odds that the step's data bit is 0.
-    @inline(__always) @discardableResult
+    @inline(__always)
     mutating func stepBack(_ gains: Lanes, from before: Trellis) -> Int16 {
       let zero = Self.zip(states.lowHalf, states.lowHalf) &+ gains
       let one = Self.zip(states.highHalf, states.highHalf) &- gains

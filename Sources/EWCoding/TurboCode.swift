@@ -30,14 +30,14 @@ public struct TurboCode: Sendable {
     guard encoder == 1 else { return step }
     // Shuffling within each eight, before and after, breaks up the regular patterns of errors
     // that a plain stride cannot see.
-    let strided = (Self.dither(step, 0x1746_0352) &* permutationStep) % dataBits
+    let strided = wrapped(Self.dither(step, 0x1746_0352) &* permutationStep)
     return Self.dither(strided, 0x3605_2714)
   }
 
   /// Where an encoder's parity for `step` stands in the codeword.
   @inline(__always)
   func parityIndex(encoder: Int, step: Int) -> Int {
-    dataBits &+ 4 &* Self.tailSteps &+ 2 &* ((step &* parityStep) % dataBits) &+ encoder
+    dataBits &+ 4 &* Self.tailSteps &+ 2 &* wrapped(step &* parityStep) &+ encoder
   }
 
   /// Where the input bit of a tail step stands in the codeword. Its parity follows it.
@@ -47,18 +47,28 @@ public struct TurboCode: Sendable {
 
   /// Completes a codeword whose first bytes hold the data.
   public func encode(_ codeword: Region<UInt8>) {
-    for encoder in 0..<2 {
-      var register = Register()
-      for step in 0..<dataBits {
-        let parity = register.shift(in: codeword.bit(dataIndex(encoder: encoder, step: step)))
-        codeword.setBit(parityIndex(encoder: encoder, step: step), to: parity)
-      }
-      for step in 0..<Self.tailSteps {
-        let index = tailIndex(encoder: encoder, step: step)
-        codeword.setBit(index, to: register.feedback)
-        codeword.setBit(index + 1, to: register.shift(in: register.feedback))
-      }
+    codeword.prefix(codewordBits.dividedRoundingUp(by: 8)).dropFirst(dataBits / 8).fill(with: 0)
+    for encoder in 0..<2 { encode(codeword, with: encoder) }
+  }
+
+  private func encode(_ codeword: Region<UInt8>, with encoder: Int) {
+    var register = Register()
+    for step in 0..<dataBits {
+      let parity = register.shift(in: codeword.bit(dataIndex(encoder: encoder, step: step)))
+      if parity == 1 { codeword.setBit(parityIndex(encoder: encoder, step: step), to: 1) }
     }
+    for step in 0..<Self.tailSteps {
+      let index = tailIndex(encoder: encoder, step: step)
+      codeword.setBit(index, to: register.feedback)
+      codeword.setBit(index + 1, to: register.shift(in: register.feedback))
+    }
+  }
+
+  /// Modulo the data's bits. Without a sign, the division is cheaper.
+  @inline(__always)
+  private func wrapped(_ index: Int) -> Int {
+    let remainder = UInt32(truncatingIfNeeded: index) % UInt32(truncatingIfNeeded: dataBits)
+    return Int(truncatingIfNeeded: remainder)
   }
 
   /// Replaces the low three bits by that nibble of `order`.

@@ -1,13 +1,17 @@
 import EWBase
 
-/// Max-log-MAP decoding of a turbo code, one pass at a time so that the caller can spread the work
+/// Max-log-MAP decoding of a turbo code, a window at a time so that the caller can spread the work
 /// out and stop as soon as its checksum holds.
 public struct TurboDecoder: ~Copyable {
   /// Steps decoded at a time. Each window starts its backward walk from what the last pass found.
   private static var window: Int { 128 }
 
   private var code = TurboCode(bytes: 1)
+  /// Those that are complete.
   public private(set) var passes = 0
+  /// The next window of the pass at hand, and the forward walk up to it.
+  private var window = 0
+  private var forward = StoredTrellis(.atRest)
   /// What the last pass learned about each data bit, beyond what it was told.
   private let learned: Region<Int8>
   private let windowEnds: Region<StoredTrellis>
@@ -15,7 +19,7 @@ public struct TurboDecoder: ~Copyable {
 
   public init(maxBytes: Int, in arena: inout Arena) {
     learned = arena.take(8 * maxBytes)
-    windowEnds = arena.take(2 * (8 * maxBytes).dividedRoundingUp(by: Self.window))
+    windowEnds = arena.take(2 * ((8 * maxBytes - 1) / Self.window))
     decisions = arena.take(maxBytes)
   }
 
@@ -26,38 +30,45 @@ public struct TurboDecoder: ~Copyable {
 
   public mutating func begin(_ code: TurboCode) {
     self.code = code
-    passes = 0
+    (passes, window) = (0, 0)
     learned.prefix(code.dataBits).fill(with: 0)
     windowEnds.fill(with: StoredTrellis(.unknown))
   }
 
-  /// Decodes for one of the two encoders, each in turn.
-  public mutating func pass(over heard: SoftBits, scratch: Scratch) {
+  /// Decodes one window, for one of the two encoders in turn. True if that completed a pass.
+  public mutating func advance(over heard: SoftBits, scratch: Scratch) -> Bool {
     let work = scratch.carve(Workspace.init)
-    let encoder = passes & 1
-    passes += 1
-    let windows = code.dataBits.dividedRoundingUp(by: Self.window)
-    windowEnds[2 * (windows - 1) + encoder] = StoredTrellis(end(of: encoder, heard))
-    var forward = Trellis.atRest
-    for window in 0..<windows {
-      let steps = work.steps.prefix(code.dataBits - window * Self.window)
-      gather(steps, from: window * Self.window, encoder, heard)
-      var backward = windowEnds[2 * window + encoder].trellis
-      walk(steps, &forward, &backward, work.before)
-      if window > 0 { windowEnds[2 * (window - 1) + encoder] = StoredTrellis(backward) }
-      scatter(steps)
-    }
+    let (encoder, first) = (passes & 1, window * Self.window)
+    let steps = work.steps.prefix(code.dataBits - first)
+    let isLast = first + steps.count == code.dataBits
+    if window == 0 { forward = StoredTrellis(.atRest) }
+    var backward =
+      isLast ? end(of: encoder, heard, work) : windowEnds[2 * window + encoder]
+    gather(steps, from: first, encoder, heard)
+    Self.walk(steps, &forward, &backward, work.before)
+    scatter(steps)
+    if window > 0 { windowEnds[2 * (window - 1) + encoder] = backward }
+    (passes, window) = isLast ? (passes + 1, 0) : (passes, window + 1)
+    return isLast
   }
 
-  private func end(of encoder: Int, _ heard: SoftBits) -> Trellis {
-    var trellis = Trellis.atRest
-    for step in (0..<TurboCode.tailSteps).reversed() {
-      let index = code.tailIndex(encoder: encoder, step: step)
-      trellis.stepBack(Trellis.gains(data: heard[index], parity: heard[index + 1]), from: .unknown)
-    }
-    return trellis
+  public mutating func pass(over heard: SoftBits, scratch: Scratch) {
+    while !advance(over: heard, scratch: scratch) {}
   }
 
+  /// Walks back through an encoder's tail, which leaves it at rest.
+  private func end(of encoder: Int, _ heard: SoftBits, _ work: Workspace) -> StoredTrellis {
+    let steps = work.steps.prefix(TurboCode.tailSteps)
+    for i in steps.indices {
+      let index = code.tailIndex(encoder: encoder, step: i)
+      steps[i] = Step(index: 0, data: heard[index], parity: heard[index + 1], verdict: 0)
+    }
+    var (unused, backward) = (forward, StoredTrellis(.atRest))
+    Self.walk(steps, &unused, &backward, work.before)
+    return backward
+  }
+
+  @inline(never)
   private func gather(_ steps: Region<Step>, from first: Int, _ encoder: Int, _ heard: SoftBits) {
     for i in steps.indices {
       let index = code.dataIndex(encoder: encoder, step: first &+ i)
@@ -68,25 +79,26 @@ public struct TurboDecoder: ~Copyable {
   }
 
   @inline(never)
-  private func walk(
-    _ steps: Region<Step>, _ forward: inout Trellis, _ backward: inout Trellis,
+  private static func walk(
+    _ steps: Region<Step>, _ forward: inout StoredTrellis, _ backward: inout StoredTrellis,
     _ before: Region<StoredTrellis>
   ) {
     let (step, before) = (steps.base, before.base)
-    var trellis = forward
+    var trellis = forward.trellis
     for i in steps.indices {
       before[i] = StoredTrellis(trellis)
       trellis.stepForward(Trellis.gains(data: step[i].data, parity: step[i].parity))
     }
-    forward = trellis
-    trellis = backward
+    forward = StoredTrellis(trellis)
+    trellis = backward.trellis
     for i in steps.indices.reversed() {
       let gains = Trellis.gains(data: step[i].data, parity: step[i].parity)
       step[i].verdict = trellis.stepBack(gains, from: before[i].trellis)
     }
-    backward = trellis
+    backward = StoredTrellis(trellis)
   }
 
+  @inline(never)
   private func scatter(_ steps: Region<Step>) {
     for i in steps.indices {
       let step = steps[i]

@@ -4,16 +4,22 @@ import EWBase
 ///
 /// Nothing is scaled: the sum of the input's magnitudes must stay below 2^31.
 public enum FFT {
+  @inline(never)
   public static func forward(_ points: Region<Complex>) {
     let (x, count) = (points.base, points.count)
     reverseIndexBits(x, count)
-    var quarter = 1
+    var quarter = 4
     if count.trailingZeroBitCount & 1 == 1 {
       for pair in 0..<count / 2 {
         let (a, b) = (x[2 &* pair], x[2 &* pair &+ 1])
         (x[2 &* pair], x[2 &* pair &+ 1]) = (a + b, a - b)
       }
       quarter = 2
+    } else {
+      for four in 0..<count / 4 {
+        let p = x + 4 &* four
+        butterfly(p, 1, p[1], p[2], p[3])
+      }
     }
     while quarter < count {
       joinQuarters(x, count, quarter)
@@ -41,18 +47,25 @@ public enum FFT {
     inverse(bins)
   }
 
+  @inline(never)
   private static func conjugate(_ points: Region<Complex>) {
     for i in points.indices { points.base[i].im = 0 &- points.base[i].im }
   }
 
+  @inline(never)
   private static func reverseIndexBits(_ x: UnsafeMutablePointer<Complex>, _ count: Int) {
-    let unused = 10 &- count.trailingZeroBitCount
-    for high in 0..<(count &+ 31) &>> 5 {
-      let mirroredHigh = Int(reversedFiveBits[unchecked: high])
-      for low in 0..<min(count, 32) {
-        let i = high &<< 5 &+ low
-        let j = (Int(reversedFiveBits[unchecked: low]) &<< 5 | mirroredHigh) &>> unused
-        if i < j { (x[i], x[j]) = (x[j], x[i]) }
+    // An index is a high and a low half of equal width, with one bit between them or none.
+    let width = count.trailingZeroBitCount &>> 1
+    let highShift = count.trailingZeroBitCount &- width
+    func mirrored(_ half: Int) -> Int { Int(reversedFiveBits[unchecked: half]) &>> (5 &- width) }
+    for middle in 0..<1 &<< (highShift &- width) {
+      let x = x + middle &<< width
+      for a in 0..<1 &<< width {
+        let (row, column) = (x + a &<< highShift, x + mirrored(a))
+        for b in 0..<a {
+          let (p, q) = (row + mirrored(b), column + b &<< highShift)
+          (p.pointee, q.pointee) = (q.pointee, p.pointee)
+        }
       }
     }
   }
@@ -62,20 +75,10 @@ public enum FFT {
   private static func joinQuarters(
     _ x: UnsafeMutablePointer<Complex>, _ count: Int, _ quarter: Int
   ) {
-    @inline(__always)
-    func butterfly(_ p: UnsafeMutablePointer<Complex>, _ b: Complex, _ c: Complex, _ d: Complex) {
-      let (sum, difference) = (p[0] + b, p[0] - b)
-      let (outer, turned) = (c + d, (c - d).timesMinusI)
-      p[0] = sum + outer
-      p[quarter] = difference + turned
-      p[2 &* quarter] = sum - outer
-      p[3 &* quarter] = difference - turned
-    }
-
     let end = x + count
     var p = x
     while p < end {
-      butterfly(p, p[quarter], p[2 &* quarter], p[3 &* quarter])
+      butterfly(p, quarter, p[quarter], p[2 &* quarter], p[3 &* quarter])
       p += 4 &* quarter
     }
     let step = 512 / quarter
@@ -88,11 +91,23 @@ public enum FFT {
       p = x + j
       while p < end {
         butterfly(
-          p, p[quarter].turned(by: w2), p[2 &* quarter].turned(by: w1),
+          p, quarter, p[quarter].turned(by: w2), p[2 &* quarter].turned(by: w1),
           p[3 &* quarter].turned(by: w3))
         p += 4 &* quarter
       }
     }
+  }
+
+  @inline(__always)
+  private static func butterfly(
+    _ p: UnsafeMutablePointer<Complex>, _ quarter: Int, _ b: Complex, _ c: Complex, _ d: Complex
+  ) {
+    let (sum, difference) = (p[0] + b, p[0] - b)
+    let (outer, turned) = (c + d, (c - d).timesMinusI)
+    p[0] = sum + outer
+    p[quarter] = difference + turned
+    p[2 &* quarter] = sum - outer
+    p[3 &* quarter] = difference - turned
   }
 }
 
@@ -106,13 +121,14 @@ public struct RealSpectrum {
   public init(transforming pairs: Region<Complex>) {
     FFT.forward(pairs)
     points = pairs
-    step = -1024 / pairs.count
+    step = 1024 / pairs.count
   }
 
   /// For bins from 1 to below half the number of samples.
   @inlinable @inline(__always)
   public subscript(bin: Int) -> Complex {
     let (a, b) = (points[bin] >> 1, points[points.count &- bin].conjugate >> 1)
-    return a + b + (a - b).timesMinusI.turned(by: Angle.phasor(step: bin &* step))
+    let phasor = Angle.phasor(step: (bin &* step) & 1023).conjugate
+    return a + b + (a - b).timesMinusI.turned(by: phasor)
   }
 }

@@ -84,7 +84,7 @@ private func noneOfAMillionDamagedFramesIsAccepted(damage: Damage) {
       wreck.next()
       decoder.begin(wreck.code)
       while true {
-        switch decoder.pass(over: wreck.heard, of: wreck.header, scratch: wreck.scratch) {
+        switch decoder.advance(over: wreck.heard, of: wreck.header, scratch: wreck.scratch) {
         case .undecided: continue
         case .damaged: refused += 1
         case .intact(let payload, _): accepted += wreck.isPayload(payload) ? 0 : 1

@@ -19,6 +19,16 @@ def test_max_sizes_are_enough_for_every_profile_at_once():
     assert CONSTANTS["RECEIVER_MAX_SIZE"] >= 64_000
 
 
+def test_room_for_long_messages_is_only_taken_by_a_link_that_carries_them():
+    def link(max_bytes):
+        needed = ctypes.c_size_t()
+        call("link_size", 0, 48000, ctypes.c_size_t(max_bytes), ctypes.byref(needed))
+        return needed.value
+
+    # Two buffers for the message, and four for a part.
+    assert link(1000) - link(0) > 2 * 1000 + 4 * 246
+
+
 def test_max_size_is_enough_for_a_link_with_every_profile():
     needed, largest = ctypes.c_size_t(), 0
     lowest = min(PROFILES[name].min_rate for name in ["counter", "tap", "noisy", "tones"])

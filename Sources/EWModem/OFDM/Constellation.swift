@@ -36,7 +36,7 @@ enum Constellation {
   /// For a carrier of gain H and noise N that gave Y: `matched` is Y H* / N and `snr` is
   /// |H|^2 / N, both in Q8 and below 2^22.
   @inline(__always)
-  func belief(matched: Complex, snr: Int32) -> Belief {
+  func belief(matched: Complex, snr: @autoclosure () -> Int32) -> Belief {
     switch self {
     case .bpsk:
       let odds = 4 &* matched.re
@@ -46,6 +46,7 @@ enum Constellation {
       let signs = Complex(expectedSign(odds.re), expectedSign(odds.im))
       return Belief(odds: SIMD4(odds.re, odds.im, 0, 0), mean: signs.times(2896, bits: 12))
     case .qam16:
+      let snr = snr()
       let (re, im) = (fourLevels(matched.re, snr), fourLevels(matched.im, snr))
       return Belief(
         odds: SIMD4(re.positive, im.positive, re.inner, im.inner), mean: Complex(re.mean, im.mean),
@@ -68,6 +69,7 @@ enum Constellation {
   }
 
   /// tanh(odds / 2) in Q12, as 1 - (1 - odds / 6)^3.
+  @inline(__always)
   private func expectedSign(_ odds: Int32) -> Int32 {
     let rest = 4096 &- (min(max(odds, 0 &- odds), 1536) &* 683) &>> 8
     let certainty = 4096 &- (((rest &* rest) &>> 12) &* rest) &>> 12

@@ -193,6 +193,9 @@ struct OFDMDemodulator: ~Copyable {
     }
   }
 
+  #if !EW_SMALL
+    @inline(__always)
+  #endif
   private func belief(_ k: Int, _ heard: Region<Heard>, _ content: Content) -> Constellation.Belief
   {
     switch content {
@@ -313,5 +316,10 @@ private struct Weight {
 
   /// Q8, and below 2^22.
   @inline(__always)
-  func of(_ power: Int32) -> Int32 { ((power.wide &* reciprocal.wide) &>> 23).clamped(to: 1 << 21) }
+  func of(_ power: Int32) -> Int32 {
+    let product = power.wide &* reciprocal.wide
+    // The high word alone tells whether it fits.
+    let fits = UInt32(bitPattern: (product &>> 32).low &+ 1 << 12) < 1 << 13
+    return fits ? (product &>> 23).low : power < 0 ? -1 << 21 : 1 << 21
+  }
 }

@@ -39,7 +39,7 @@ struct PilotDetector {
   }
 
   /// The preamble that would end with the window that `spectrum` is of, which ends at `now`.
-  func look(at spectrum: RealSpectrum, now: Int64) -> Sighting {
+  func look(at spectrum: ScanSpectrum, now: Int64) -> Sighting {
     matches.copy(from: matches.dropFirst(layout.pilots))
     match(spectrum, into: matches.dropFirst(matches.count - layout.pilots))
 
@@ -60,16 +60,20 @@ struct PilotDetector {
     return best
   }
 
-  private func match(_ spectrum: RealSpectrum, into sums: Region<Complex>) {
+  private func match(_ spectrum: ScanSpectrum, into sums: Region<Complex>) {
     // Sorted by pilot and by the turn expected, so that each quarter is undone only once.
     var sorted = InlineArray<24, Complex>(repeating: .zero)
-    var below = spectrum[layout.firstBin].direction
-    for carrier in 1..<layout.carriers {
-      let phase = spectrum[layout.firstBin &+ carrier].direction
+    precondition(4 * sums.count <= sorted.count)
+    var below = Complex.zero
+    for carrier in turns.indices {
+      let phase = spectrum.direction(at: layout.firstBin &+ carrier)
       let turn = (phase * below.conjugate) >> 13
       below = phase
-      let expected = Int(turns[carrier])
-      for pilot in sums.indices { sorted[4 &* pilot &+ (expected &>> (2 &* pilot)) & 3] += turn }
+      var expected = Int(turns[carrier])
+      for pilot in sums.indices {
+        sorted[unchecked: 4 &* pilot &+ expected & 3] += turn
+        expected &>>= 2
+      }
     }
     for pilot in sums.indices {
       let (even, odd) = (

@@ -29,7 +29,8 @@ struct FrameReceiver: ~Copyable {
   private var decoder: PayloadDecoder
   /// The reader whose payload the decoder has.
   private var decoding: Int?
-  private var ticksToPass = 0
+  private var decodingEnd: Int64 = 0
+  private var ticksToWindow = 0
   /// The last good frame, to recognise its echoes.
   private var delivered: (start: Int64, end: Int64, check: FrameCheck)?
 
@@ -61,12 +62,6 @@ struct FrameReceiver: ~Copyable {
     return max(max(reading, Scanner.scratchBytes(for: layout)), TurboDecoder.scratchBytes)
   }
 
-  /// Spreads a hard frame out: 10 ms, or 15 ticks, hold up to four passes, but together no more
-  /// than one over the longest payload.
-  private static func ticksPerPass(over header: FrameHeader) -> Int {
-    15.dividedRoundingUp(by: min(FrameHeader.maxLength / header.length, 4))
-  }
-
   var isIdle: Bool { readers[0].isIdle && readers[1].isIdle }
 
   /// Whether a frame is arriving that began after `position`, and after the last good one. An
@@ -91,12 +86,24 @@ struct FrameReceiver: ~Copyable {
   }
 
   mutating func tick(_ history: borrowing History, report: (HeardFrame) -> Void) {
-    scanner.scan(history, elapsed: Self.tick, scratch: scratch) { follow($0, report) }
+    scanner.scan(history, elapsed: Self.tick, resting: isFullyOccupied, scratch: scratch) {
+      follow($0, report)
+    }
     guard !isIdle else { return }
     for i in readers.indices where !readers[i].advance(history, scratch: scratch) {
       giveUp(i, report)
     }
     decode(report)
+  }
+
+  /// Whether one frame is still being decoded while the one right behind it arrives. No reader is
+  /// free then, and no preamble is to be expected.
+  private var isFullyOccupied: Bool {
+    guard let i = decoding, case .payload(let header) = readers[1 - i].stage,
+      header.profile.isPaced
+    else { return false }
+    // With any gap or overlap, both may have been cut short, and a third may begin at any moment.
+    return abs(readers[1 - i].sighting.start - decodingEnd) < Self.tick.wide
   }
 
   private func follow(_ sighting: Sighting, _ report: (HeardFrame) -> Void) {
@@ -130,16 +137,17 @@ struct FrameReceiver: ~Copyable {
     if let i = decoding, !readers[i].isHeard { decoding = nil }
     for i in readers.indices where decoding == nil && readers[i].isHeard {
       decoder.begin(readers[i].block.code)
-      (decoding, ticksToPass) = (i, 1)
+      (decoding, decodingEnd, ticksToWindow) = (i, readers[i].end, 1)
     }
     guard let i = decoding, let header = readers[i].header else { return }
-    ticksToPass -= 1
-    guard ticksToPass == 0 else { return }
-    switch decoder.pass(over: readers[i].softBits, of: header, scratch: scratch) {
-    case .undecided:
-      ticksToPass = Self.ticksPerPass(over: header)
+    ticksToWindow -= 1
+    guard ticksToWindow == 0 else { return }
+    ticksToWindow = pace(of: header, beside: readers[1 - i].stage)
+    switch decoder.advance(over: readers[i].softBits, of: header, scratch: scratch) {
+    case .undecided where decoder.passes < PayloadDecoder.maxPasses / 2 || !readers[1 - i].isHeard:
       return
-    case .damaged:
+    case .undecided, .damaged:
+      // The last passes seldom help, and are not worth holding up the frame behind.
       giveUp(i, report)
     case .intact(let payload, let check):
       var frame = describe(i)
@@ -151,6 +159,16 @@ struct FrameReceiver: ~Copyable {
       readers[i].stop()
     }
     decoding = nil
+  }
+
+  /// Ticks from one window of the decoder to the next: the more else there is to do, the more.
+  private func pace(of header: FrameHeader, beside other: FrameReader.Stage) -> Int {
+    guard header.profile.isPaced else { return 1 }
+    return switch other {
+    case .idle: decoder.passes < 4 ? 2 : 1  // until then, a frame behind may not have been sighted
+    case .header: 4
+    case .payload, .heard: 2
+    }
   }
 
   /// Reports a damaged frame, unless it is likely to be chance or a shadow of another frame.
@@ -178,4 +196,9 @@ struct FrameReceiver: ~Copyable {
       profile: header?.profile ?? likeliest ?? .tap, start: sighting.start, end: readers[i].end,
       quality: readers[i].quality, header: header)
   }
+}
+
+extension Profile {
+  /// Whether a receiver spreads its work out. Frames of `desk` follow each other too fast for that.
+  fileprivate var isPaced: Bool { self != .desk }
 }

@@ -1,7 +1,7 @@
 import EWBase
 import EWCoding
 
-/// Repairs and checks a payload, one pass of the turbo decoder at a time.
+/// Repairs and checks a payload, one window of the turbo decoder at a time.
 struct PayloadDecoder: ~Copyable {
   /// Each pass is one more guess at the 48 bits of the check: 2^-44 for a damaged frame in all.
   static var maxPasses: Int { 16 }
@@ -18,10 +18,13 @@ struct PayloadDecoder: ~Copyable {
     turbo = TurboDecoder(maxBytes: FrameHeader.maxLength + FrameCheck.bytes, in: &arena)
   }
 
+  var passes: Int { turbo.passes }
+
   mutating func begin(_ code: TurboCode) { turbo.begin(code) }
 
-  mutating func pass(over heard: SoftBits, of header: FrameHeader, scratch: Scratch) -> Progress {
-    turbo.pass(over: heard, scratch: scratch)
+  mutating func advance(over heard: SoftBits, of header: FrameHeader, scratch: Scratch) -> Progress
+  {
+    guard turbo.advance(over: heard, scratch: scratch) else { return .undecided }
     let payload = turbo.data.prefix(header.length)
     let check = FrameCheck(header, payload: payload)
     if check == FrameCheck(reading: turbo.data.dropFirst(header.length)) {

@@ -17,16 +17,16 @@ struct Sighting {
   var isCertain: Bool { score >= 2 * Self.enough }
 }
 
-/// Looks for every family's preamble, all the time, also while frames are being read.
+/// Looks for every family's preamble, also while frames are being read.
 struct Scanner: ~Copyable {
   private enum Detector {
     case pilots(PilotDetector)
     case chords(ChordDetector)
 
-    func look(at spectrum: RealSpectrum, now: Int64) -> Sighting {
+    func look(at spectrum: ScanSpectrum, now: Int64) -> Sighting {
       switch self {
       case .pilots(let detector): detector.look(at: spectrum, now: now)
-      case .chords(let detector): detector.look(at: spectrum, now: now)
+      case .chords(let detector): detector.look(at: spectrum.bins, now: now)
       }
     }
   }
@@ -49,7 +49,7 @@ struct Scanner: ~Copyable {
     }
 
     /// A sighting, once its score has peaked.
-    mutating func look(at spectrum: RealSpectrum, now: Int64) -> Sighting? {
+    mutating func look(at spectrum: ScanSpectrum, now: Int64) -> Sighting? {
       let before = scoreBeforeLast
       var peak = last
       (scoreBeforeLast, last) = (last.score, detector.look(at: spectrum, now: now))
@@ -80,22 +80,24 @@ struct Scanner: ~Copyable {
   }
 
   static func scratchBytes(for layout: Layout) -> Int {
-    layout.scanGrid.size / 2 * MemoryLayout<Complex>.stride
+    ScanSpectrum.points(for: layout.scanGrid) * MemoryLayout<Complex>.stride
   }
 
-  /// Call it every `elapsed` samples, a number that divides every hop.
+  /// Call it every `elapsed` samples, a number that divides every hop. While `resting`, it only
+  /// keeps time.
   func scan(
-    _ history: borrowing History, elapsed: Int, scratch: Scratch, found: (Sighting) -> Void
+    _ history: borrowing History, elapsed: Int, resting: Bool, scratch: Scratch,
+    found: (Sighting) -> Void
   ) {
-    var latest: (grid: Grid, spectrum: RealSpectrum)?
+    var latest: (grid: Grid, spectrum: ScanSpectrum)?
     for i in watches.indices {
       watches[i].countdown -= elapsed
       guard watches[i].countdown == 0 else { continue }
       let grid = watches[i].grid
       watches[i].countdown = grid.hop
+      if resting { continue }
       if latest?.grid.size != grid.size {
-        let pairs: Region<Complex> = scratch.carve { $0.take(grid.size / 2) }
-        latest = (grid, history.spectrum(endingAt: history.now, in: pairs))
+        latest = (grid, ScanSpectrum(of: history, on: grid, scratch: scratch))
       }
       if let latest, let sighting = watches[i].look(at: latest.spectrum, now: history.now) {
         found(sighting)

@@ -47,6 +47,14 @@ struct FrameModulator: ~Copyable {
   func describe(symbol: Int, to shaper: inout SymbolShaper) {
     let known = profile.family.scrambler(for: .preamble)
     let index = symbol - plan.layout.preambleSymbols
+    let inHeader = index < plan.header.symbols
+    let (block, word) = inHeader ? (plan.header, headerWord) : (plan.payload, payloadWord)
+    let first = (inHeader ? index : index - plan.header.symbols) * block.bitsPerSymbol
+    /// The `count` bits on one of the symbol's carriers or lanes.
+    func bits(of group: Int, count: Int) -> Int {
+      block.bits(of: word, at: first + group * count, count: count)
+    }
+
     switch plan.layout {
     case .ofdm(let ofdm):
       shaper.begin(size: ofdm.grid.size, bins: ofdm.firstBin..<ofdm.firstBin + ofdm.carriers)
@@ -54,7 +62,7 @@ struct FrameModulator: ~Copyable {
         let point =
           index < 0
           ? ofdm.pilotPoint(known, pilot: symbol, carrier: k)
-          : block(of: index).constellation.point(bits(symbol: index, group: k, of: ofdm.carriers))
+          : block.constellation.point(bits(of: k, count: block.constellation.bits))
         shaper.set(bin: ofdm.firstBin + k, to: point)
       }
     case .fsk(let fsk) where index < 0:
@@ -66,7 +74,7 @@ struct FrameModulator: ~Copyable {
     case .fsk(let fsk):
       shaper.begin(size: fsk.grid.size, bins: fsk.firstBin..<fsk.firstBin + fsk.bins)
       for lane in 0..<fsk.lanes {
-        let cell = lane * fsk.tones + bits(symbol: index, group: lane, of: fsk.lanes)
+        let cell = lane * fsk.tones + bits(of: lane, count: fsk.toneBits)
         shaper.set(bin: fsk.bin(cell: cell, symbol: index), to: tone(symbol, lane, known))
       }
     }
@@ -75,19 +83,5 @@ struct FrameModulator: ~Copyable {
   /// A tone's phase carries nothing. It varies so that the lanes' peaks do not line up.
   private func tone(_ symbol: Int, _ lane: Int, _ scrambler: Scrambler) -> Complex {
     Angle(turns: scrambler.word(32 * symbol + lane)).phasor >> 3
-  }
-
-  /// `symbol` counts from the header's first.
-  private func block(of symbol: Int) -> BlockPlan {
-    symbol < plan.header.symbols ? plan.header : plan.payload
-  }
-
-  /// The bits on one of a symbol's carriers or lanes.
-  private func bits(symbol: Int, group: Int, of groups: Int) -> Int {
-    let (block, inHeader) = (block(of: symbol), symbol < plan.header.symbols)
-    let first = (inHeader ? symbol : symbol - plan.header.symbols) * block.bitsPerSymbol
-    let count = block.bitsPerSymbol / groups
-    return block.bits(
-      of: inHeader ? headerWord : payloadWord, at: first + group * count, count: count)
   }
 }

@@ -41,21 +41,22 @@ struct FramePlayer: ~Copyable {
   /// Silence once the frame is over.
   mutating func next() -> Int16 {
     guard remaining > 0 else { return 0 }
-    if position == length - lead { prepareNextSymbol() }
+    if position == length &- lead { prepareNextSymbol() }
     if position == length { beginSymbol() }
-    let isInTail = position >= length - lead
-    var sample = isInTail ? kept(position - length) : remaining > ramp ? shaper[position - gap] : 0
+    let isInTail = position >= length &- lead
+    var sample = isInTail ? kept(position &- length) : 0
+    if !isInTail, remaining > ramp { sample = shaper[position &- gap] }
     if position < ramp {
       let cosine = (Angle(turns: UInt32.max / UInt32(4 * ramp)) * (2 * position + 1)).phasor.re
       sample += (kept(position) - sample).times(32768 + cosine, bits: 16)
     }
-    position += 1
+    position &+= 1
     remaining -= 1
     return Int16(sample.clamped(to: 32767))
   }
 
   /// `index` counts from the end of the symbol that the tail is of.
-  private func kept(_ index: Int) -> Int32 { Int32(tail[tail.count - ramp + index]) }
+  private func kept(_ index: Int) -> Int32 { Int32(tail[tail.count &- ramp &+ index]) }
 
   @inline(never)
   private mutating func prepareNextSymbol() {

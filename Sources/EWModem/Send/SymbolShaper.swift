@@ -44,17 +44,14 @@ struct SymbolShaper: ~Copyable {
   /// The first half of the work. `crest` is the limit in percent of the envelope's RMS.
   mutating func prepare(crest: Int32) {
     limit = Int32(squareRoot(sounding << 16)) * (16 * Self.boost) / 100 * crest
-    for _ in 1..<Self.rounds { limitEnvelope() }
+    for _ in 1..<Self.rounds { reshape(limitedTo: limit) }
   }
 
   /// The second half. `peak` is the largest sample.
   mutating func finish(peak: Int32) {
-    limitEnvelope()
+    reshape(limitedTo: limit)
     // Filtering lets peaks grow back a little. Allowing for that keeps all symbols equally loud.
-    var highest = limit + limit / 8
-    FFT.inverse(points)
-    for i in points.indices { highest = max(highest, points[i].magnitude) }
-    returnToBand()
+    let highest = max(limit + limit / 8, reshape(limitedTo: .max))
     // The samples come out doubled. A sixteenth is kept for peaks between the points.
     gain = ((peak.wide &<< 29) / (highest + highest / 16).wide).low
 
@@ -67,26 +64,32 @@ struct SymbolShaper: ~Copyable {
 
   /// The sound repeats, so any index will do.
   subscript(index: Int) -> Int32 {
-    let pair = memory[(index & (size - 1)) >> 1]
-    return ((index & 1 == 0 ? pair.re : pair.im).times(gain, bits: 29) + 1) >> 1
+    let pair = memory[(index & (size &- 1)) >> 1]
+    return ((index & 1 == 0 ? pair.re : pair.im).times(gain, bits: 29) &+ 1) >> 1
   }
 
-  private func limitEnvelope() {
-    FFT.inverse(points)
+  /// Limits the envelope and removes what that spills outside the band. Returns the peak it had.
+  @discardableResult @_optimize(speed)
+  private func reshape(limitedTo limit: Int32) -> Int32 {
+    let (points, bits) = (points, Int32(points.count.trailingZeroBitCount))
+    var peak: Int32 = 0
+    // An inverse transform, whose conjugates cost less here: only the band holds anything.
+    let mask = points.count &- 1
+    for bin in bins { points.base[bin & mask] = points.base[bin & mask].conjugate }
+    FFT.forward(points)
     for i in points.indices {
-      let magnitude = points[i].magnitude
-      guard magnitude > limit else { continue }
-      points[i] = points[i].times(ratio(limit >> 8, magnitude >> 8, bits: 15), bits: 15)
+      var point = points.base[i].conjugate
+      let magnitude = point.magnitude
+      if magnitude > limit {
+        point = point.times(ratio(limit >> 8, magnitude >> 8, bits: 15), bits: 15)
+      }
+      peak = max(peak, magnitude)
+      points.base[i] = point >> bits
     }
-    returnToBand()
-  }
-
-  private func returnToBand() {
-    let bits = Int32(points.count.trailingZeroBitCount)
-    for i in points.indices { points[i] = points[i] >> bits }
     FFT.forward(points)
     for bin in bins.upperBound..<bins.lowerBound + points.count {
-      points[bin & (points.count - 1)] = .zero
+      points.base[bin & mask] = .zero
     }
+    return peak
   }
 }
