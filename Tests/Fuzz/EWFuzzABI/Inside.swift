@@ -35,7 +35,7 @@ public func ew_fuzz_frame(
   var decoder = PayloadDecoder(in: &arena)
   decoder.begin(plan.code)
   while true {
-    switch decoder.pass(over: heard, of: header, scratch: scratch) {
+    switch decoder.advance(over: heard, of: header, scratch: scratch) {
     case .undecided: continue
     case .damaged: return -1
     case .intact(let bytes, _):
