@@ -14,8 +14,8 @@ import Testing
 
 @Test func crcTablesAreRight() {
   func remainders(_ polynomial: UInt32) -> [UInt32] {
-    (0..<256).map { byte in
-      (0..<8).reduce(byte) { rest, _ in rest & 1 == 1 ? (rest >> 1) ^ polynomial : rest >> 1 }
+    (0..<16).map { nibble in
+      (0..<4).reduce(nibble) { rest, _ in rest & 1 == 1 ? (rest >> 1) ^ polynomial : rest >> 1 }
     }
   }
   #expect(crc16Table.indices.map { UInt32(crc16Table[$0]) } == remainders(0xA001))
