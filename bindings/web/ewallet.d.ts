@@ -1,0 +1,424 @@
+/**
+ * eWallet: data and card payment over ordinary speakers and microphones.
+ *
+ *     import { decode, encode, load } from "ewallet";
+ *     await load();
+ *     const [message] = decode(encode("hello"));
+ *
+ * Everything but `openAudio` works in node too. A refusal is an `EWalletError`, and an argument of
+ * the wrong type is a `TypeError`. Include/ewallet.h tells more of each call.
+ */
+
+/** Loads the core: by default, the ewallet.wasm beside this module. Await it before all else. */
+export function load(wasm?: BufferSource | WebAssembly.Module): Promise<void>;
+
+/** The core's version, such as "0.1.0". */
+export function version(): string;
+
+// ---- Errors ------------------------------------------------------------------------------------
+
+/** The header's EW_ERROR_ names, in lower case. */
+// deno-fmt-ignore
+export type CoreErrorCode =
+  | "null" | "alignment" | "memory" | "capacity" | "object" | "struct-size" | "argument" | "busy"
+  | "profile" | "rate" | "band" | "empty" | "too-long" | "silence" | "clipping" | "damaged"
+  | "no-frame" | "incomplete" | "not-a-key" | "not-a-digit" | "cut-short" | "garbled" | "checksum"
+  | "self-test" | "order" | "counter" | "key" | "version" | "certificate" | "untrusted"
+  | "certificate-expired" | "application" | "offer" | "offer-gone" | "record" | "text"
+  | "text-too-long" | "date" | "currency" | "amount" | "ambiguous" | "too-precise" | "card-number"
+  | "card-length" | "security-code" | "card-expired" | "already-paid" | "line" | "line-damaged"
+  | "password" | "password-too-short" | "locked-out" | "vault";
+
+export type AudioErrorCode =
+  | "insecure-context" // the page needs HTTPS, or localhost
+  | "unsupported" // the browser has no AudioWorklet, or could not load a part of this module
+  | "denied" // the user or the system refused the microphone
+  | "no-microphone" // there is none, or it has been unplugged
+  | "microphone-busy" // there is one, but it could not be opened
+  | "rate-too-low" // the device cannot carry the profiles, as with a Bluetooth headset
+  | "interrupted" // the system has paused the sound, as for a call: see `Audio.resume`
+  | "closed"; // the audio has been closed, or given another job
+
+export type ErrorCode = CoreErrorCode | AudioErrorCode;
+
+export class EWalletError extends Error {
+  constructor(code: ErrorCode, message: string);
+  readonly code: ErrorCode;
+}
+
+// ---- Messages ----------------------------------------------------------------------------------
+
+// deno-fmt-ignore
+export type ProfileName =
+  | "tap" | "tones" | "desk" | "counter" | "room" | "hall" | "noisy" | "silent" | "silent-far"
+  | "landline";
+
+export interface Profile {
+  name: ProfileName;
+  /** A few English words on where to use it. */
+  use: string;
+  lowHz: number;
+  highHz: number;
+  minSampleRate: number;
+  bytesPerSecond: number;
+}
+
+/** Mono sound: 16-bit, or floats from -1 to 1. */
+export type Samples = Int16Array | Float32Array;
+/** 1 to 65,535 bytes. A string is sent as UTF-8. */
+export type Payload = Uint8Array | string;
+
+export interface SendOptions {
+  /** "tap" by default. */
+  profile?: ProfileName;
+  /** The peak level, from 1 to 100 percent. 70 by default. */
+  volume?: number;
+  /** The percentage of a long message's frames that may be lost, up to 50. 10 by default. */
+  redundancy?: number;
+}
+
+export interface ModemOptions {
+  /** From 8,000 to 96,000. 48,000 by default. */
+  sampleRate?: number;
+  /** By default, all that fit the rate. */
+  profiles?: ProfileName[];
+}
+
+export interface Reception {
+  profile: ProfileName;
+  /** In samples, counted from the first that the receiver was given. */
+  start: number;
+  end: number;
+  levelDb: number;
+  snrDb: number;
+}
+
+export interface Message extends Reception {
+  type: "message";
+  payload: Uint8Array;
+}
+
+export type ReceiverEvent =
+  | Message
+  | Reception & { type: "damaged" }
+  | Reception & { type: "progress"; length: number; parts: number; partsNeeded: number };
+
+export interface InputStatus {
+  /** Why nothing has come since the last message, such as "silence" or "clipping". */
+  trouble: CoreErrorCode | null;
+  /** Over the last tenth of a second. A full-scale sine is 0. */
+  levelDb: number;
+  clipping: boolean;
+  /** The profiles of the frames that are now arriving. */
+  receiving: ProfileName[];
+}
+
+export function profiles(): Profile[];
+export function encode(
+  payload: Payload,
+  options?: SendOptions & { sampleRate?: number },
+): Int16Array;
+/** Every message in a recording, which may be none. */
+export function decode(samples: Samples, options?: ModemOptions): Message[];
+
+/** Each of these classes holds memory in the core until `close`, which wipes it. */
+export class Sender {
+  constructor(options?: ModemOptions);
+  start(payload: Payload, options?: SendOptions): void;
+  /** Fills the block, with silence after the message. Returns how many samples are sound. */
+  pull(block: Samples): number;
+  /** The samples that are still to be pulled. */
+  remaining(): number;
+  close(): void;
+}
+
+export class Receiver {
+  constructor(options?: ModemOptions);
+  push(block: Samples): ReceiverEvent[];
+  /** Says that the recording is over, and gives the events at its very end. */
+  finish(): ReceiverEvent[];
+  status(): InputStatus;
+  close(): void;
+}
+
+// ---- Money and cards ---------------------------------------------------------------------------
+
+/** The number YYYYMMDD. Wherever one is optional, it is `today()`. */
+export type Day = number;
+export function today(): Day;
+
+/** Exact, with all of the currency's decimals: `{ amount: "12.50", currency: "EUR" }`. */
+export interface Money {
+  amount: string;
+  currency: string;
+}
+
+/** Reads an amount as people type it, such as "12,5". Nothing is ever rounded. */
+export function parseMoney(amount: string, currency: string): Money;
+/** The amount in cents or the like, for sums. */
+export function minorUnits(money: Money): bigint;
+
+export interface Card {
+  /** Spaces and dashes are skipped. */
+  number: string;
+  expiryYear: number;
+  expiryMonth: number;
+  securityCode?: string;
+  holder?: string;
+  isToken?: boolean;
+}
+
+/** What may be shown and stored of a card: "Visa" and "411111******1111". */
+export interface CardLabel {
+  brand: string;
+  masked: string;
+}
+
+/** Reads "04/29", "4/2029", "0429" or "2029-04". */
+export function parseExpiry(text: string): { expiryYear: number; expiryMonth: number };
+export function checkCard(card: Card, day?: Day): CardLabel;
+/** As `checkCard`, but a card that has expired has a label too. */
+export function labelCard(card: Card): CardLabel;
+
+// ---- Keys and certificates ---------------------------------------------------------------------
+
+/** 32 bytes. */
+export type Key = Uint8Array;
+
+/** What a terminal asks an issuer to certify. */
+export interface CertificateRequest {
+  /** From `terminalPublicKey`. */
+  key: Key;
+  name: string;
+  merchantId: string;
+  terminalId: string;
+}
+
+export interface Identity extends CertificateRequest {
+  lastDay: Day;
+}
+
+/** A new secret: an issuer's, a terminal's or a device's. */
+export function randomKey(): Key;
+export function issuerPublicKey(secretKey: Key): Key;
+export function terminalPublicKey(secretKey: Key): Key;
+/** A public key in short, as `ew` shows it, for people to compare. */
+export function fingerprint(publicKey: Key): string;
+export function issueCertificate(issuerSecret: Key, identity: Identity): Uint8Array;
+/** Checks a terminal's certificate as a wallet would. */
+export function checkCertificate(certificate: Uint8Array, issuers: Key[], day?: Day): Identity;
+
+/** One of the one-line texts that `ew` reads and writes. */
+export type Line =
+  | { kind: "issuer"; issuer: Key }
+  | { kind: "request"; request: CertificateRequest }
+  | { kind: "certificate"; issuer: Key; certificate: Uint8Array };
+
+export function formatLine(line: Line): string;
+/** Case, wrapping and white space do no harm. Throws "line" or "line-damaged". */
+export function parseLine(text: string): Line;
+
+// ---- Payment -----------------------------------------------------------------------------------
+
+export interface Outcome {
+  /** After "unknown", money may have moved. Only a wallet says "not-charged". */
+  kind: "approved" | "declined" | "unknown" | "not-charged";
+  /** Two characters. By default "00", "05" or "68", by kind. */
+  responseCode?: string;
+  /** 1 to 6 characters. An approval needs one. */
+  authorizationCode?: string;
+  /** The receipt or the reason, up to 84 bytes. */
+  text?: string;
+}
+
+/** The offer that an event is about. */
+export interface Offer {
+  /** 16 hexadecimal digits, the same on both sides. */
+  id: string;
+  /** In decimal. With the terminal id, the reference for an unknown payment. */
+  counter: string;
+  /** Four digits. Show them, to tell two tills apart. */
+  checkCode: string;
+  identity: Identity;
+  money: Money;
+  saleId: string;
+}
+
+/** What makes an offer or a reply unlike any other. */
+export interface Fresh {
+  /** Above 0 and above any that this device has used. Store it first. */
+  counter: bigint | number;
+  /** Random by default. */
+  entropy?: Key;
+}
+
+export interface Charge extends Fresh {
+  money: Money;
+  /** 1 to 20 ASCII characters. Keep it the same when you offer a sale again. */
+  saleId: string;
+  /** In seconds. 90 by default. */
+  lifetime?: number;
+  /** Keeps the whole exchange above 17 kHz. */
+  silent?: boolean;
+  day?: Day;
+}
+
+export interface TerminalOptions {
+  certificate: Uint8Array;
+  secretKey: Key;
+  /** Random, and kept for good. By default the secret key serves. */
+  deviceSecret?: Key;
+}
+
+export interface WalletOptions {
+  /** The public keys of up to 32 issuers to trust. */
+  issuers: Key[];
+  /** Random, and kept for good. */
+  deviceSecret: Key;
+}
+
+export type TerminalEvent =
+  | { type: "offer" | "expired"; offer: Offer }
+  /** Record the sale as pending, ask your acquirer, and `decide` within 45 s. */
+  | { type: "authorize"; offer: Offer; card: Card; label: CardLabel }
+  /** Yours, or the terminal's own for a bad card or after those 45 s. */
+  | { type: "outcome"; offer: Offer; outcome: Required<Outcome>; label: CardLabel | null }
+  /** Late wallets have had 30 s to ask again. Keep the sound open until then. */
+  | { type: "finished" };
+
+export type WalletEvent =
+  /** Replaces any offer before. Warn if another payment to this merchant is `unresolved`. */
+  | { type: "offer"; offer: Offer; unresolved: boolean }
+  | { type: "refused"; reason: CoreErrorCode }
+  | { type: "expired" | "pending"; offer: Offer }
+  | { type: "outcome"; offer: Offer; outcome: Required<Outcome> };
+
+/** The speaker and microphone of one terminal or wallet. `Audio` makes and drives its own. */
+export class Link {
+  constructor(options?: ModemOptions & { volume?: number });
+  push(block: Samples): void;
+  /** Fills the block, and returns how many of its samples are sound. */
+  pull(block: Samples): number;
+  status(): InputStatus;
+  /** Closes its terminal or wallet too. */
+  close(): void;
+}
+
+export class Terminal {
+  constructor(link: Link, options: TerminalOptions);
+  /** Begins to ask for an amount, in place of any earlier offer. */
+  charge(charge: Charge): void;
+  /** Call it after each block of sound, with a clock that only goes forward. */
+  poll(nowMs: number): TerminalEvent[];
+  decide(offerId: string, outcome: Outcome): void;
+  /** Withdraws the offer. Throws "order" if there is none, or a card has been taken. */
+  cancel(): void;
+  close(): void;
+}
+
+export class Wallet {
+  constructor(link: Link, options: WalletOptions);
+  poll(nowMs: number, day?: Day): WalletEvent[];
+  /** Seals the card, and plays nothing. Store the record, encrypted, and then `pay` with it. */
+  approve(offerId: string, card: Card, fresh: Fresh): Uint8Array;
+  /** Plays a record until the outcome is known. Only repeat one that is pending or unknown. */
+  pay(record: Uint8Array): void;
+  /** Declines the offer, or gives up on the payment. */
+  stop(): void;
+  /** After set-up, give it the unknown payments and then the latest ones, oldest first. */
+  remember(record: Uint8Array, unresolved: boolean): void;
+  close(): void;
+}
+
+// ---- The vault ---------------------------------------------------------------------------------
+
+/** The wrong passwords in a row, and the time of the last in seconds. It starts as zeros. */
+export interface Attempts {
+  failures: number;
+  last: number;
+}
+
+/** Seals rows under a key that a password guards. Storing the block and the rows is up to you. */
+export class Vault {
+  private constructor();
+  /** A password has at least 8 characters. Each call with one takes half a second or more. */
+  static create(password: string, rounds?: number): { vault: Vault; block: Uint8Array };
+  static unlock(block: Uint8Array, password: string): Vault;
+  /** Gives the block to store in place of the old one. The rows stay as they are. */
+  static changePassword(
+    block: Uint8Array,
+    oldPassword: string,
+    newPassword: string,
+    rounds?: number,
+  ): Uint8Array;
+  /**
+   * Call it before each try of a password, and store the `attempts` that it gives. Try only if
+   * `waitSeconds` is 0, and store zeros if the password was right. `now` is in seconds.
+   */
+  static attempt(attempts: Attempts, now?: number): { attempts: Attempts; waitSeconds: number };
+  /** `table` and `id` are numbers of your own. Never give a deleted row's id to another. */
+  seal(table: number, id: bigint | number, row: Uint8Array): Uint8Array;
+  open(table: number, id: bigint | number, sealed: Uint8Array): Uint8Array;
+  /** Locks it. */
+  close(): void;
+}
+
+// ---- Live audio --------------------------------------------------------------------------------
+
+export type Processing = "echoCancellation" | "noiseSuppression" | "autoGainControl";
+
+export interface AudioOptions {
+  /** False opens the speaker alone, and asks for no permission. */
+  microphone?: boolean;
+  /** Told of later trouble: "no-microphone", "interrupted", or a fault in the running job. */
+  onProblem?: (problem: EWalletError) => void;
+}
+
+/** Opens the speaker and microphone. Call it in a click's handler, before any `await` there. */
+export function openAudio(options?: AudioOptions): Promise<Audio>;
+
+/** The same methods, each returning a promise, because they run in a worker. */
+export type Live<T> = {
+  [K in keyof T]: T[K] extends (...args: infer A) => infer R ? (...args: A) => Promise<R> : never;
+};
+
+export type LiveWallet = Live<Omit<Wallet, "poll"> & Pick<Link, "status">>;
+export type LiveTerminal = Live<Omit<Terminal, "poll"> & Pick<Link, "status">>;
+export interface LiveModem {
+  /** Settles when the sound has been played. Throws "busy" until then. */
+  send(payload: Payload, options?: SendOptions): Promise<void>;
+  status(): Promise<InputStatus>;
+  close(): Promise<void>;
+}
+
+export interface LiveOptions<Event> {
+  onEvent?: (event: Event) => void;
+  /** By default, all that fit the rate. */
+  profiles?: ProfileName[];
+}
+
+/**
+ * An open speaker and microphone. It does one job at a time, and starting another closes the last.
+ * The job runs in a worker, so the page may stall without harm to the sound.
+ */
+export interface Audio {
+  /** The rate at which the core runs. */
+  readonly sampleRate: number;
+  /** The profiles that the device can carry. */
+  readonly profiles: ProfileName[];
+  /** What the browser would not turn off. Tell the user: it may still work, close up. */
+  readonly processing: Processing[];
+  /** On the microphone, for a meter or a spectrogram. */
+  readonly analyser: AnalyserNode;
+  wallet(
+    options: WalletOptions & LiveOptions<WalletEvent> & { volume?: number },
+  ): Promise<LiveWallet>;
+  terminal(
+    options: TerminalOptions & LiveOptions<TerminalEvent> & { volume?: number },
+  ): Promise<LiveTerminal>;
+  modem(options?: LiveOptions<ReceiverEvent>): Promise<LiveModem>;
+  /** Goes on after "interrupted". Call it in a click's handler. */
+  resume(): Promise<void>;
+  /** Wipes the job and releases the microphone. */
+  close(): Promise<void>;
+}
