@@ -381,6 +381,18 @@ typedef struct ew_event {
   size_t length;
 } ew_event;
 
+/* The lines of text that pass between an issuer, its merchants and their payers. None is secret. */
+#define EW_ERROR_LINE (-54)         /* not one of these lines, or not of the kind needed */
+#define EW_ERROR_LINE_DAMAGED (-55) /* the line is damaged or cut short */
+
+/* What a line holds. Later versions may add kinds. */
+#define EW_LINE_ISSUER 1u      /* an issuer's public key */
+#define EW_LINE_REQUEST 2u     /* a request for a certificate: see ew_request_format() */
+#define EW_LINE_CERTIFICATE 3u /* the issuer's public key, and then a certificate */
+
+/* Bytes that are enough for any of those three, as a string or as what it holds. */
+#define EW_LINE_MAX_SIZE 640
+
 /* The vault. */
 #define EW_ERROR_PASSWORD (-60)           /* the password is wrong */
 #define EW_ERROR_PASSWORD_TOO_SHORT (-61) /* the password has fewer than 8 characters */
@@ -814,6 +826,37 @@ int32_t ew_certificate_issue(const ew_key *issuer_secret, const ew_identity *ide
  * EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE, EW_ERROR_ARGUMENT above EW_MAX_ISSUERS. */
 int32_t ew_certificate_check(const void *certificate, size_t length, const ew_key *issuers,
                              size_t issuer_count, uint32_t today, ew_identity *identity);
+
+/* ---- Keys, requests and certificates as lines of text ---------------------------------------- */
+
+/* Writes bytes as a string such as "ewallet-issuer-1:3d40...", with no line end. `kind` is an
+ * EW_LINE_ code. `*size` is set to the string's bytes with the final 0, also when they do not fit.
+ *
+ * Errors: EW_ERROR_CAPACITY, EW_ERROR_ARGUMENT for the kind, EW_ERROR_EMPTY, EW_ERROR_TOO_LONG. */
+int32_t ew_line_format(uint32_t kind, const void *bytes, size_t length, char *text, size_t capacity,
+                       size_t *size);
+
+/* Reads a line as people paste or save it: in either case, wrapped, with a byte-order mark or in
+ * UTF-16. `*kind` is set to its EW_LINE_ code, also when the rest cannot be read, and `*length` to
+ * the number of its bytes, also when they do not fit. Check that both are what you expect.
+ *
+ * Errors: EW_ERROR_LINE, EW_ERROR_LINE_DAMAGED, EW_ERROR_VERSION, EW_ERROR_CAPACITY. */
+int32_t ew_line_parse(const char *text, size_t text_length, uint32_t *kind, void *bytes,
+                      size_t capacity, size_t *length);
+
+/* Writes the line that asks an issuer to certify an identity's key, name and ids, as
+ * ew_line_format() would. Its `application` and `last_day` are not read: the issuer chooses them.
+ *
+ * Errors: EW_ERROR_CAPACITY, EW_ERROR_KEY, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG. */
+int32_t ew_request_format(const ew_identity *identity, char *text, size_t capacity, size_t *size);
+
+/* Reads such a line, as ew_line_parse() would, and fills in `*identity`. Its `application` is
+ * EW_APPLICATION_PAYMENT and its `last_day` is 0: set that before ew_certificate_issue(). Anyone
+ * can write a request, so make sure who sent it.
+ *
+ * Errors: EW_ERROR_LINE, EW_ERROR_LINE_DAMAGED, EW_ERROR_VERSION, EW_ERROR_KEY, EW_ERROR_TEXT,
+ * EW_ERROR_TEXT_TOO_LONG. */
+int32_t ew_request_parse(const char *text, size_t text_length, ew_identity *identity);
 
 /* ---- Offering an application of your own ----------------------------------------------------- */
 

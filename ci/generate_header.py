@@ -35,6 +35,7 @@ SECTIONS = {
     "Wallet": "Making a payment",
     "MoneyAndCards": "Money and cards",
     "Certificates": "Keys and certificates",
+    "Lines": "Keys, requests and certificates as lines of text",
     "Service": "Offering an application of your own",
     "Client": "Using an application of your own",
     "Vault": "Keeping secrets under a password",

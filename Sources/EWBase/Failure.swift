@@ -47,6 +47,8 @@ public enum Failure: Int32, Error, Sendable {
   case securityCode = -51
   case cardExpired = -52
   case alreadyPaid = -53
+  case line = -54
+  case lineDamaged = -55
   case password = -60
   case passwordTooShort = -61
   case lockedOut = -62
@@ -101,6 +103,8 @@ public enum Failure: Int32, Error, Sendable {
     case .securityCode: "the security code does not have the brand's number of digits"
     case .cardExpired: "the card has expired"
     case .alreadyPaid: "this sale has just been approved"
+    case .line: "not an eWallet line, or not of the kind needed"
+    case .lineDamaged: "the line is damaged or cut short"
     case .password: "the password is wrong"
     case .passwordTooShort: "the password has fewer than 8 characters"
     case .lockedOut: "there have been too many wrong passwords"

@@ -81,6 +81,7 @@ int main(void) {
   test_keys();
   test_values();
   test_certificates();
+  test_lines();
   test_parties();
   test_payment();
   test_exchange();

@@ -58,6 +58,7 @@ void test_long(void);
 void test_keys(void);
 void test_values(void);
 void test_certificates(void);
+void test_lines(void);
 void test_parties(void);
 void test_payment(void);
 void test_exchange(void);

@@ -99,7 +99,7 @@ static void bad_cards_are_refused(void) {
 }
 
 static void each_error_of_payment_has_words_of_its_own(void) {
-  for (int32_t code = EW_ERROR_ORDER; code >= EW_ERROR_ALREADY_PAID; code--) {
+  for (int32_t code = EW_ERROR_ORDER; code >= EW_ERROR_LINE_DAMAGED; code--) {
     CHECK(strcmp(ew_strerror(code), ew_strerror(INT32_MIN)) != 0);
     for (int32_t other = EW_OK; other > code; other--)
       CHECK(strcmp(ew_strerror(code), ew_strerror(other)) != 0);

@@ -330,6 +330,18 @@ typedef struct ew_event {
   size_t length;
 } ew_event;
 
+/* The lines of text that pass between an issuer, its merchants and their payers. None is secret. */
+#define EW_ERROR_LINE (-54)         /* not one of these lines, or not of the kind needed */
+#define EW_ERROR_LINE_DAMAGED (-55) /* the line is damaged or cut short */
+
+/* What a line holds. Later versions may add kinds. */
+#define EW_LINE_ISSUER 1u      /* an issuer's public key */
+#define EW_LINE_REQUEST 2u     /* a request for a certificate: see ew_request_format() */
+#define EW_LINE_CERTIFICATE 3u /* the issuer's public key, and then a certificate */
+
+/* Bytes that are enough for any of those three, as a string or as what it holds. */
+#define EW_LINE_MAX_SIZE 640
+
 /* The vault. */
 #define EW_ERROR_PASSWORD (-60)           /* the password is wrong */
 #define EW_ERROR_PASSWORD_TOO_SHORT (-61) /* the password has fewer than 8 characters */
