@@ -1,33 +1,35 @@
+import EWABI
+import EWTypes
 import Glibc
 
-/// The one-line texts that pass between an issuer, its merchants and their payers.
-///
-/// Each is `ewallet-KIND-1:`, and then in hexadecimal its bytes and their CRC-32, high byte first.
-enum Armour: String, CaseIterable {
-  case issuerKey = "issuer"
+/// The core's one-line texts, as the files and pasted lines that people hand to a command.
+enum Armour: CaseIterable {
+  case issuerKey
   case request
   /// The issuer's public key, and then the certificate.
   case certificate
 
-  private static let start = "ewallet-"
-  private static let version = "1"
   private static let maxFileBytes = 8192
 
-  /// Without a line's end.
+  /// Without a line's end. The bytes are of this kind, so there are some and they fit.
   func text(_ bytes: [UInt8]) -> String {
-    "\(Self.start)\(rawValue)-\(Self.version):" + hex(bytes + Self.check(bytes))
+    var (text, size) = ([CChar](repeating: 0, count: Int(EW_LINE_MAX_SIZE)), 0)
+    let result = ew_line_format(kind, bytes, bytes.count, &text, text.count, &size)
+    precondition(result == EW_OK)
+    return String(decoding: text.prefix(size - 1).map(UInt8.init), as: UTF8.self)
   }
 
   /// `word` is a file, `-` for standard input, or the text itself.
   func bytes(from word: Word) throws -> [UInt8] {
-    let pasted = Self.squeezed(word.bytes)
-    if pasted.hasPrefix(Self.start), pasted.contains(":"), access(word.cString, F_OK) != 0 {
-      return try bytes(in: pasted, from: "that text")
+    if word.bytes.contains(UInt8(ascii: ":")), access(word.cString, F_OK) != 0,
+      ParsedLine(word.bytes).kind != nil
+    {
+      return try bytes(in: word.bytes, from: "that text")
     }
     let file = word == "-" ? File.standardInput : try File(word, flags: O_RDONLY)
     let content = try file.read(upTo: Self.maxFileBytes + 1)
     guard content.count <= Self.maxFileBytes else { throw foreign(file.name) }
-    return try bytes(in: Self.squeezed(content), from: file.name)
+    return try bytes(in: content, from: file.name)
   }
 
   /// From the command's operand, or else from a path or a line that the person gives.
@@ -45,11 +47,19 @@ enum Armour: String, CaseIterable {
     let line = Array((text(bytes) + "\n").utf8)
     guard path != "-" else { return try Console.output(line) }
     if let old = try? File(path, flags: O_RDONLY | O_NONBLOCK), old.size ?? 0 > 0,
-      !Self.squeezed(try old.read(upTo: 64)).hasPrefix(Self.start)
+      ParsedLine(try old.read(upTo: Self.maxFileBytes)).kind == nil
     {
       throw Problem("\(path.quoted) holds something else", advice: "Choose another name.")
     }
     try Destination(path).write { try $0.write(line) }
+  }
+
+  fileprivate var kind: UInt32 {
+    switch self {
+    case .issuerKey: EW_LINE_ISSUER
+    case .request: EW_LINE_REQUEST
+    case .certificate: EW_LINE_CERTIFICATE
+    }
   }
 
   private var noun: String {
@@ -72,66 +82,35 @@ enum Armour: String, CaseIterable {
     Problem("\(source) is not \(noun)", advice: origin)
   }
 
-  private func bytes(in text: String, from source: String) throws -> [UInt8] {
-    guard let kind = Self.allCases.first(where: { text.hasPrefix("\(Self.start)\($0.rawValue)-") })
-    else { throw foreign(source) }
-    guard kind == self else {
-      throw Problem("\(source) is \(kind.noun), not \(noun)", advice: origin)
+  private func bytes(in text: [UInt8], from source: String) throws -> [UInt8] {
+    let line = ParsedLine(text)
+    guard let found = line.kind else { throw foreign(source) }
+    guard found == self else {
+      throw Problem("\(source) is \(found.noun), not \(noun)", advice: origin)
     }
-    let rest = text.dropFirst("\(Self.start)\(rawValue)-".count)
-    let version = rest.prefix { $0 != ":" }
-    guard version == Self.version || Int(version) == nil else {
+    guard line.result != EW_ERROR_VERSION else {
       throw Problem("\(source) is from a newer version of ew", advice: "Update ew.")
     }
-    let digits = rest.dropFirst(version.count + 1).map(\.hexDigitValue)
-    let halves = digits.compactMap { $0.map(UInt8.init) }
-    let all = (0..<halves.count / 2).map { halves[2 * $0] << 4 | halves[2 * $0 + 1] }
-    let bytes = Array(all.dropLast(4))
-    guard version == Self.version, digits.count == 2 * all.count, !bytes.isEmpty,
-      all.suffix(4).elementsEqual(Self.check(bytes))
-    else {
+    guard line.result == EW_OK else {
       throw Problem("\(source) is damaged or cut short", advice: "Copy all of it again.")
     }
-    return bytes
-  }
-
-  /// Drops what editors and mail add: spaces, line ends, a byte-order mark, the zeros of UTF-16.
-  private static func squeezed(_ bytes: [UInt8]) -> String {
-    String(decoding: bytes.filter { (0x21...0x7E).contains($0) }, as: UTF8.self).lowercased()
-  }
-
-  /// The CRC-32 of zlib. It finds slips in copying; it stops no forger.
-  private static func check(_ bytes: [UInt8]) -> [UInt8] {
-    var crc = UInt32.max
-    for byte in bytes {
-      crc ^= UInt32(byte)
-      for _ in 0..<8 { crc = crc >> 1 ^ (crc & 1) * 0xEDB8_8320 }
-    }
-    return withUnsafeBytes(of: (~crc).bigEndian) { Array($0) }
+    return line.bytes
   }
 }
 
-/// What a merchant asks an issuer to certify. The issuer chooses the last day.
-struct CertificateRequest {
-  var identity: Identity
+/// What the core makes of a text.
+struct ParsedLine {
+  let result: Int32
+  /// Known even if the rest is damaged.
+  let kind: Armour?
+  let bytes: [UInt8]
 
-  init(identity: Identity) { self.identity = identity }
-
-  init(bytes: [UInt8]) throws {
-    let texts = bytes.dropFirst(32).split(separator: 0, omittingEmptySubsequences: false)
-      .map { String(validating: $0, as: UTF8.self) }
-    guard texts.count == 3, let name = texts[0], let merchantID = texts[1],
-      let terminalID = texts[2]
-    else { throw Problem("the request is not well formed") }
-    identity = try Identity(
-      name: name, merchantID: merchantID, terminalID: terminalID, lastDay: .today,
-      key: PublicKey(bytes: Array(bytes.prefix(32))))
-  }
-
-  /// The terminal's public key, and then the name and the two ids with a zero between them.
-  var bytes: [UInt8] {
-    let texts = [identity.name, identity.merchantID, identity.terminalID]
-    return identity.key.bytes + texts.joined(separator: "\0").utf8
+  init(_ text: [UInt8]) {
+    var (code, length, room) = (UInt32(0), 0, [UInt8](repeating: 0, count: text.count))
+    result = ew_line_parse(
+      text.map(CChar.init(truncatingIfNeeded:)), text.count, &code, &room, room.count, &length)
+    kind = Armour.allCases.first { $0.kind == code }
+    bytes = Array(room.prefix(length))
   }
 }
 

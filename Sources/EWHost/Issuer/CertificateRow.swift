@@ -6,14 +6,20 @@ struct CertificateRow: Row {
 
   let time: Moment
   let identity: Identity
+  private let request: CertificateRequest
   /// As its file holds it: the issuer's public key, and then the certificate.
   let bytes: [UInt8]
+
+  init(time: Moment, identity: Identity, bytes: [UInt8]) throws {
+    request = try CertificateRequest(identity: identity)
+    (self.time, self.identity, self.bytes) = (time, identity, bytes)
+  }
 
   var isExpired: Bool { identity.lastDay.number < Day.today.number }
 
   var fields: Fields {
     Fields().with("time", time.milliseconds).with("last day", identity.lastDay.number)
-      .with("request", CertificateRequest(identity: identity).bytes).with("certificate", bytes)
+      .with("request", request.bytes).with("certificate", bytes)
   }
 }
 
