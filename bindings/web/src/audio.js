@@ -1,0 +1,168 @@
+// The speaker and the microphone:  microphone -> worklet <-> worker,  worklet -> speaker.
+// The page's own thread carries calls and events, and never sound.
+
+/** @import * as API from "../ewallet.d.ts" */
+import { EW } from "./abi.js";
+import { compiledCore, load } from "./core.js";
+import { EWalletError } from "./errors.js";
+import { openMicrophone, processingIn } from "./microphone.js";
+import { Remote } from "./remote.js";
+import { profileBit, profileNames, profiles } from "./sound.js";
+
+/** In seconds. The delay is the worker's time to answer: with the device's, it must be under 0.25. */
+const BLOCK = 0.01, DELAY = 0.12;
+/** The samples that a worklet is given at a time. */
+const QUANTUM = 128;
+/** A context that may not play says nothing, so it is given this long to start. */
+const START_MS = 3000;
+
+/** At the device's own rate if the core takes that. Otherwise the browser converts. */
+function openContext() {
+  const context = new AudioContext();
+  if (context.sampleRate >= EW.MIN_RATE && context.sampleRate <= EW.MAX_RATE) return context;
+  context.close();
+  return new AudioContext({ sampleRate: 48000 });
+}
+
+/** Gives the node whose sound the worker hears and speaks. @param {AudioContext} context @param {Remote} remote */
+async function openPipe(context, remote) {
+  await load();
+  await context.audioWorklet.addModule(new URL("./worklet.js", import.meta.url));
+  const blockLength = QUANTUM * Math.ceil(BLOCK * context.sampleRate / QUANTUM);
+  const pipe = new AudioWorkletNode(context, "ewallet", {
+    channelCount: 1,
+    channelCountMode: "explicit",
+    outputChannelCount: [1],
+    processorOptions: { blockLength, delay: Math.floor(DELAY * context.sampleRate / blockLength) },
+  });
+  const { port1, port2 } = new MessageChannel();
+  await remote.request(0, "connect", [compiledCore(), context.sampleRate], [port1]);
+  pipe.port.postMessage(null, [port2]);
+  pipe.connect(context.destination);
+  return pipe;
+}
+
+/** @param {AudioContext} context */
+async function resume(context) {
+  await Promise.race([context.resume(), new Promise((resolve) => setTimeout(resolve, START_MS))]);
+  if (context.state !== "running") throw interrupted();
+}
+
+const interrupted = () => new EWalletError("interrupted", "the system has paused the sound");
+
+/** @type {typeof API.openAudio} */
+export async function openAudio({ microphone = true, onProblem } = {}) {
+  if (globalThis.isSecureContext === false) {
+    throw new EWalletError("insecure-context", "sound needs a page that is served over HTTPS");
+  }
+  if (!globalThis.AudioWorkletNode || (microphone && !navigator.mediaDevices)) {
+    throw new EWalletError("unsupported", "live sound needs a browser with AudioWorklet");
+  }
+  let isOpen = false;
+  /** @param {EWalletError} problem */
+  const report = (problem) => isOpen && onProblem?.(problem);
+  // Only during the user's gesture may a context start, so this comes before any `await`.
+  const context = openContext();
+  context.resume().catch(() => {});
+  const remote = new Remote(report);
+  /** @type {MediaStream | undefined} */
+  let stream;
+
+  async function close() {
+    isOpen = false;
+    stream?.getTracks().forEach((track) => track.stop());
+    await Promise.all([remote.close(), context.close().catch(() => {})]);
+  }
+
+  try {
+    if (microphone) stream = await openMicrophone();
+    const pipe = await openPipe(context, remote), analyser = context.createAnalyser();
+    const source = stream && context.createMediaStreamSource(stream);
+    source?.connect(pipe);
+    source?.connect(analyser);
+    await resume(context);
+
+    const track = stream?.getAudioTracks()[0], settings = track?.getSettings() ?? {};
+    track?.addEventListener("mute", () => report(interrupted()));
+    track?.addEventListener("ended", () => {
+      report(new EWalletError("no-microphone", "the microphone has gone"));
+    });
+    context.onstatechange = () => context.state === "running" || report(interrupted());
+    const { sampleRate } = context,
+      narrowest = Math.min(sampleRate, settings.sampleRate || Infinity);
+    isOpen = true;
+    return {
+      ...jobs(remote, sampleRate, narrowest),
+      sampleRate,
+      processing: processingIn(settings),
+      analyser,
+      resume: async () => {
+        if (!isOpen) throw new EWalletError("closed", "the audio has been closed");
+        await resume(context);
+      },
+      close,
+    };
+  } catch (error) {
+    await close();
+    throw error instanceof EWalletError ? error : new EWalletError("unsupported", String(error));
+  }
+}
+
+/**
+ * @param {Remote} remote
+ * @param {number} sampleRate
+ * @param {number} narrowest The lower of the speaker's and the microphone's own rates.
+ * @returns {Pick<API.Audio, "profiles" | "wallet" | "terminal" | "modem">}
+ */
+function jobs(remote, sampleRate, narrowest) {
+  const carried = profiles().filter((each) => each.minSampleRate <= narrowest).map(({ name }) =>
+    name
+  );
+  const linkProfiles = profileNames(EW.LINK_AUDIBLE | EW.LINK_SILENT);
+
+  /** @param {API.ProfileName[] | undefined} wanted @param {API.ProfileName[]} usual */
+  function setting(wanted, usual = carried) {
+    const profiles = wanted ?? usual.filter((name) => carried.includes(name));
+    profiles.forEach(profileBit); // A name that is wrong is not the device's fault.
+    if ((!wanted && !profiles.length) || !profiles.every((name) => carried.includes(name))) {
+      throw new EWalletError("rate-too-low", `the device's ${narrowest} Hz is too low for that`);
+    }
+    return { sampleRate, profiles };
+  }
+
+  return {
+    profiles: [...carried],
+    wallet: async (options) =>
+      await remote.start("wallet", { ...options, ...setting(options.profiles, linkProfiles) }, {
+        approve: true,
+        pay: true,
+        stop: true,
+        remember: true,
+        status: true,
+        close: true,
+      }),
+    terminal: async (options) =>
+      await remote.start("terminal", { ...options, ...setting(options.profiles, linkProfiles) }, {
+        charge: true,
+        decide: true,
+        cancel: true,
+        status: true,
+        close: true,
+      }),
+    async modem(options = {}) {
+      /** @type {API.LiveModem} */
+      const modem = await remote.start("modem", { ...options, ...setting(options.profiles) }, {
+        send: true,
+        status: true,
+        close: true,
+      });
+      return {
+        ...modem,
+        async send(payload, options) {
+          setting([options?.profile ?? "tap"]);
+          await modem.send(payload, options);
+        },
+      };
+    },
+  };
+}

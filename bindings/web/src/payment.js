@@ -1,0 +1,193 @@
+/** @import * as API from "../ewallet.d.ts" */
+/** @import { Scope } from "./memory.js" */
+import { EW } from "./abi.js";
+import { check, core } from "./core.js";
+import { uint32, uint64 } from "./errors.js";
+import { offerNumber, pollAll, putOutcome, terminalEvent, walletEvent } from "./events.js";
+import { randomKey } from "./keys.js";
+import { Handle, scoped } from "./memory.js";
+import * as sound from "./sound.js";
+import { putCard, putMoney, today } from "./values.js";
+
+/**
+ * Sets up a link's terminal or wallet, in place of any before.
+ * @type {(
+ *   link: API.Link,
+ *   measure: (size: number) => number,
+ *   init: (memory: number, size: number, link: number, out: number, scope: Scope) => number,
+ * ) => Handle}
+ */
+let attach;
+
+export class Link {
+  #handle;
+  /** @type {Handle | undefined} */
+  #party;
+
+  static {
+    attach = (link, measure, init) => {
+      if (!(link instanceof Link)) throw new TypeError("link must be a Link");
+      link.#party?.close();
+      const { address } = link.#handle;
+      link.#party = new Handle(
+        measure,
+        (at, size, out, scope) => init(at, size, address, out, scope),
+      );
+      // The party points into the link's memory, so it keeps the link from being collected.
+      return Object.assign(link.#party, { link });
+    };
+  }
+
+  /** @param {API.ModemOptions & { volume?: number }} options */
+  constructor(options = {}) {
+    const setting = sound.profilesAndRate(options);
+    const volume = uint32("volume", options.volume ?? EW.DEFAULT_VOLUME);
+    this.#handle = new Handle(
+      (size) => core().ew_link_size(...setting, 0, size),
+      (memory, size, out) => core().ew_link_init(memory, size, ...setting, 0, out),
+    );
+    check(core().ew_link_set_volume(this.#handle.address, volume));
+  }
+
+  /** @type {API.Link["push"]} */
+  push(block) {
+    const link = this.#handle.address;
+    sound.pushSamples(block, (...samples) => check(core().ew_link_push(link, ...samples)));
+  }
+
+  /** @type {API.Link["pull"]} */
+  pull(block) {
+    const link = this.#handle.address;
+    return sound.pullSamples(block, (...out) => core().ew_link_pull(link, ...out));
+  }
+
+  status() {
+    return sound.inputStatus((status) => core().ew_link_status(this.#handle.address, status));
+  }
+
+  close() {
+    this.#party?.close();
+    this.#handle.close();
+  }
+}
+
+/** @param {Scope} scope @param {API.Fresh} fresh */
+function putFresh(scope, { counter, entropy }) {
+  const values = { counter: uint64("counter", counter), entropy: entropy ?? randomKey() };
+  const address = scope.struct("ew_fresh", values);
+  if (!entropy) values.entropy.fill(0);
+  return address;
+}
+
+export class Terminal {
+  #handle;
+
+  /** @param {API.Link} link @param {API.TerminalOptions} options */
+  constructor(link, options) {
+    this.#handle = attach(link, core().ew_terminal_size, (memory, size, link, out, scope) => {
+      const [certificate, certificateLength] = scope.bytes("certificate", options.certificate);
+      const credentials = scope.struct("ew_credentials", {
+        certificate,
+        certificateLength,
+        secretKey: scope.key("secretKey", options.secretKey),
+        deviceSecret: options.deviceSecret ? scope.key("deviceSecret", options.deviceSecret) : 0,
+      });
+      return core().ew_terminal_init(memory, size, link, credentials, out);
+    });
+  }
+
+  /** @type {API.Terminal["charge"]} */
+  charge({ money, saleId, lifetime = 0, silent, day = today(), ...fresh }) {
+    scoped((scope) =>
+      check(
+        core().ew_terminal_charge(
+          this.#handle.address,
+          putMoney(scope, money),
+          scope.text("saleId", saleId),
+          scope.struct("ew_terms", { today: day, lifetime, silent: silent ? 1 : 0 }),
+          putFresh(scope, fresh),
+        ),
+      )
+    );
+  }
+
+  /** @type {API.Terminal["poll"]} */
+  poll(nowMs) {
+    const terminal = this.#handle.address;
+    return pollAll(nowMs, (...rest) => core().ew_terminal_poll(terminal, ...rest), terminalEvent);
+  }
+
+  /** @type {API.Terminal["decide"]} */
+  decide(offerId, outcome) {
+    const terminal = this.#handle.address;
+    scoped((scope) =>
+      check(core().ew_terminal_decide(terminal, offerNumber(offerId), putOutcome(scope, outcome)))
+    );
+  }
+
+  cancel() {
+    check(core().ew_terminal_cancel(this.#handle.address));
+  }
+
+  close() {
+    this.#handle.close();
+  }
+}
+
+export class Wallet {
+  #handle;
+
+  /** @param {API.Link} link @param {API.WalletOptions} options */
+  constructor(link, { issuers, deviceSecret }) {
+    this.#handle = attach(link, core().ew_wallet_size, (memory, size, link, out, scope) => {
+      const keys = scope.keys("issuers", issuers), secret = scope.key("deviceSecret", deviceSecret);
+      return core().ew_wallet_init(memory, size, link, ...keys, secret, out);
+    });
+  }
+
+  /** @type {API.Wallet["poll"]} */
+  poll(nowMs, day = today()) {
+    const wallet = this.#handle.address;
+    return pollAll(
+      nowMs,
+      (now, event) => core().ew_wallet_poll(wallet, now, uint32("day", day), event),
+      walletEvent,
+    );
+  }
+
+  /** @type {API.Wallet["approve"]} */
+  approve(offerId, card, fresh) {
+    return scoped((scope) =>
+      scope.output(EW.RECORD_MAX_SIZE, (...out) =>
+        core().ew_wallet_approve(
+          this.#handle.address,
+          offerNumber(offerId),
+          putCard(scope, card),
+          putFresh(scope, fresh),
+          ...out,
+        ))
+    );
+  }
+
+  /** @type {API.Wallet["pay"]} */
+  pay(record) {
+    const wallet = this.#handle.address;
+    scoped((scope) => check(core().ew_wallet_pay(wallet, ...scope.bytes("record", record))));
+  }
+
+  stop() {
+    check(core().ew_wallet_stop(this.#handle.address));
+  }
+
+  /** @type {API.Wallet["remember"]} */
+  remember(record, unresolved) {
+    const wallet = this.#handle.address;
+    scoped((scope) =>
+      check(core().ew_wallet_remember(wallet, ...scope.bytes("record", record), unresolved ? 1 : 0))
+    );
+  }
+
+  close() {
+    this.#handle.close();
+  }
+}

@@ -1,0 +1,97 @@
+// Days, money and cards.
+
+/** @import * as API from "../ewallet.d.ts" */
+/** @import { Scope } from "./memory.js" */
+import { EW } from "./abi.js";
+import { check, core } from "./core.js";
+import { uint32 } from "./errors.js";
+import { scoped, structAt } from "./memory.js";
+
+/** @type {typeof API.today} */
+export function today() {
+  const now = new Date();
+  return now.getFullYear() * 10000 + (now.getMonth() + 1) * 100 + now.getDate();
+}
+
+/** @param {Scope} scope @param {API.Money} money */
+export function putMoney(scope, { amount, currency }) {
+  const money = scope.struct("ew_money");
+  check(
+    core().ew_money_parse(scope.text("amount", amount), scope.text("currency", currency), money),
+  );
+  return money;
+}
+
+/** @param {number} address @returns {API.Money} */
+export function moneyAt(address) {
+  const [amount, currency] = scoped((scope) =>
+    scope.outputText(EW.MONEY_TEXT_MAX_SIZE, (...out) => core().ew_money_format(address, ...out))
+  ).split(" ");
+  return { amount, currency };
+}
+
+/** @type {typeof API.parseMoney} */
+export function parseMoney(amount, currency) {
+  return scoped((scope) => moneyAt(putMoney(scope, { amount, currency })));
+}
+
+/** @type {typeof API.minorUnits} */
+export function minorUnits(money) {
+  return scoped((scope) => structAt("ew_money", putMoney(scope, money)).units);
+}
+
+/** @param {Scope} scope @param {API.Card} card */
+export function putCard(scope, card) {
+  const { number, expiryYear, expiryMonth, securityCode = "", holder = "" } = card;
+  const isToken = card.isToken ? 1 : 0;
+  return scope.struct("ew_card", {
+    number,
+    expiryYear,
+    expiryMonth,
+    securityCode,
+    holder,
+    isToken,
+  });
+}
+
+/** @param {number} address @returns {API.Card} */
+export function cardAt(address) {
+  const { size: _, ...card } = structAt("ew_card", address);
+  return { ...card, isToken: card.isToken !== 0 };
+}
+
+/** @param {number} address @returns {API.CardLabel} */
+export function labelAt(address) {
+  const { brand, masked } = structAt("ew_card_label", address);
+  return { brand, masked };
+}
+
+/** @type {typeof API.parseExpiry} */
+export function parseExpiry(text) {
+  return scoped((scope) => {
+    const card = scope.struct("ew_card");
+    check(core().ew_card_parse_expiry(scope.text("expiry", text), card));
+    const { expiryYear, expiryMonth } = cardAt(card);
+    return { expiryYear, expiryMonth };
+  });
+}
+
+/** @param {API.Card} card @param {API.Day} day @param {number} [forgiven] An error to overlook. */
+function examine(card, day, forgiven) {
+  return scoped((scope) => {
+    const label = scope.struct("ew_card_label");
+    const result = core().ew_card_check(putCard(scope, card), uint32("day", day), label);
+    if (result !== forgiven) check(result);
+    return labelAt(label);
+  });
+}
+
+/** @type {typeof API.checkCard} */
+export function checkCard(card, day = today()) {
+  return examine(card, day);
+}
+
+/** @type {typeof API.labelCard} */
+export function labelCard(card) {
+  return examine(card, today(), EW.ERROR_CARD_EXPIRED);
+}
