@@ -1,0 +1,138 @@
+"""Card payment, and any other data, over ordinary speakers and microphones.
+
+>>> import ewallet
+>>> ewallet.decode(ewallet.encode(b"hello"))[0].payload
+b'hello'
+"""
+
+from . import digits, dtmf
+from ._library import lib as _lib
+from .air import Air
+from .cards import Card
+from .certificates import (
+    APPLICATION_PAYMENT,
+    APPLICATION_PRIVATE,
+    Certificate,
+    CertificateRequest,
+    Identity,
+    Issuer,
+    IssuerKey,
+)
+from .counters import FileCounter
+from .errors import (
+    AudioError,
+    CardError,
+    CertificateError,
+    Error,
+    InputError,
+    LockedOutError,
+    PasswordError,
+    StateError,
+)
+from .exchange import (
+    Answer,
+    Client,
+    ClientEvent,
+    NoAnswer,
+    NotUsed,
+    Offer,
+    Request,
+    Service,
+    ServiceEvent,
+)
+from .keys import SecretKey
+from .modem import (
+    MAX_PAYLOAD,
+    PROFILES,
+    Damaged,
+    Message,
+    Profile,
+    Progress,
+    Receiver,
+    ReceiverEvent,
+    Sender,
+    Status,
+    TooLong,
+    decode,
+    encode,
+)
+from .money import Money
+from .party import Expired, Finished, Offered, Party, Pending, Refused
+from .payment import (
+    Authorize,
+    Ended,
+    Outcome,
+    Record,
+    Sale,
+    Terminal,
+    TerminalEvent,
+    Wallet,
+    WalletEvent,
+)
+from .vault import Lockout, Vault
+
+__version__ = f"{_lib.EW_VERSION_MAJOR}.{_lib.EW_VERSION_MINOR}.{_lib.EW_VERSION_PATCH}"
+
+__all__ = [
+    "APPLICATION_PAYMENT",
+    "APPLICATION_PRIVATE",
+    "MAX_PAYLOAD",
+    "PROFILES",
+    "Air",
+    "Answer",
+    "AudioError",
+    "Authorize",
+    "Card",
+    "CardError",
+    "Certificate",
+    "CertificateError",
+    "CertificateRequest",
+    "Client",
+    "ClientEvent",
+    "Damaged",
+    "Ended",
+    "Error",
+    "Expired",
+    "FileCounter",
+    "Finished",
+    "Identity",
+    "InputError",
+    "Issuer",
+    "IssuerKey",
+    "LockedOutError",
+    "Lockout",
+    "Message",
+    "Money",
+    "NoAnswer",
+    "NotUsed",
+    "Offer",
+    "Offered",
+    "Outcome",
+    "Party",
+    "PasswordError",
+    "Pending",
+    "Profile",
+    "Progress",
+    "Receiver",
+    "ReceiverEvent",
+    "Record",
+    "Refused",
+    "Request",
+    "Sale",
+    "SecretKey",
+    "Sender",
+    "Service",
+    "ServiceEvent",
+    "StateError",
+    "Status",
+    "Terminal",
+    "TerminalEvent",
+    "TooLong",
+    "Vault",
+    "Wallet",
+    "WalletEvent",
+    "decode",
+    "digits",
+    "dtmf",
+    "encode",
+]

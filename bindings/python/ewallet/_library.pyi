@@ -1,0 +1,6 @@
+"""All of ewallet.h, through cffi. Every call releases the GIL."""
+
+from typing import Any
+
+ffi: Any
+lib: Any

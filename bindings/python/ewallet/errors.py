@@ -1,0 +1,76 @@
+"""What the package raises. An argument of the wrong type is a plain TypeError."""
+
+from ._library import ffi, lib
+
+
+class Error(Exception):
+    """`reason` is the C error's name in lower case, such as "card_expired", if there is one."""
+
+    reason: str | None = None
+
+
+class InputError(Error, ValueError):
+    """An argument's value cannot be used."""
+
+
+class CardError(InputError):
+    """A card's number, security code or expiry is not valid."""
+
+
+class CertificateError(InputError):
+    """A certificate is damaged, expired, untrusted or for another application."""
+
+
+class PasswordError(InputError):
+    """A password is wrong, or too short."""
+
+
+class LockedOutError(Error):
+    """There have been too many wrong passwords. The next may be tried in `wait` seconds."""
+
+    wait: int = 0
+
+
+class StateError(Error, RuntimeError):
+    """The call does not fit the step that the object is at, or the object is closed."""
+
+
+class AudioError(Error, OSError):
+    """A sound device cannot be used."""
+
+
+_REASONS: dict[int, str] = {
+    getattr(lib, name): name.removeprefix("EW_ERROR_").lower()
+    for name in dir(lib)
+    if name.startswith("EW_ERROR_")
+}
+_KINDS: dict[type[Error], tuple[str, ...]] = {
+    Error: ("self_test",),
+    CardError: ("card_number", "card_length", "security_code", "card_expired"),
+    CertificateError: ("certificate", "untrusted", "certificate_expired", "application"),
+    PasswordError: ("password", "password_too_short"),
+    LockedOutError: ("locked_out",),
+    StateError: ("busy", "order", "counter", "offer_gone", "already_paid"),
+}
+
+
+def reason_for(result: int) -> str:
+    return _REASONS[result]
+
+
+def explain(result: int) -> str:
+    return str(ffi.string(lib.ew_strerror(result)).decode())
+
+
+def error_for(result: int, about: str = "") -> Error:
+    reason = reason_for(result)
+    kind = next((kind for kind, reasons in _KINDS.items() if reason in reasons), InputError)
+    error = kind(f"{about}: {explain(result)}" if about else explain(result))
+    error.reason = reason
+    return error
+
+
+def check(result: int, about: str = "") -> None:
+    """Raises the exception for a negative result of the C library."""
+    if result < 0:
+        raise error_for(result, about)

@@ -1,0 +1,139 @@
+"""Real speakers and microphones, through PortAudio. It needs `pip install "ewallet[live]"`."""
+
+import queue
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Generic, Self, TypeAlias
+
+from . import _values as values
+from ._blocks import to_array
+from ._objects import Event, Listener
+from ._values import DEFAULT_RATE, Samples
+from .errors import AudioError, StateError
+from .modem import Message, Profiles, Receiver
+from .party import Party
+
+try:
+    import sounddevice
+except ImportError as error:
+    raise ImportError('live audio needs sounddevice: pip install "ewallet[live]"') from error
+except OSError as error:
+    raise ImportError("live audio needs PortAudio, such as Debian's libportaudio2") from error
+
+__all__ = ["Stream", "listen", "play"]
+
+# As sounddevice takes it: a number, a part of a name, or a pair for input and output.
+Device: TypeAlias = int | str | tuple[int | str | None, int | str | None] | None
+
+# Seconds each way. An exchange allows 0.25, and a busy interpreter needs the slack.
+_LATENCY = 0.08
+_STALL_SECONDS = 5
+
+
+@contextmanager
+def _device_errors() -> Iterator[None]:
+    try:
+        yield
+    except (sounddevice.PortAudioError, ValueError) as error:
+        advice = "'python -m sounddevice' lists the devices"
+        raise AudioError(f"the sound device cannot be used: {error}; {advice}") from error
+
+
+def _settings(rate: int, device: Device) -> dict[str, Any]:
+    return dict(samplerate=rate, device=device, channels=1, dtype="int16", latency=_LATENCY)
+
+
+class Stream(Generic[Event]):
+    """Keeps a party on the speaker and the microphone, or a receiver on the microphone.
+
+    The sound runs on a thread of its own, so your code may take its time over an event.
+    """
+
+    def __init__(self, source: Party[Event] | Listener[Event], *, device: Device = None) -> None:
+        if not isinstance(source, Party | Listener):
+            raise values.wrong_type("source", "a party or a receiver", source)
+        self._source = source
+        self._events: queue.SimpleQueue[Event] = queue.SimpleQueue()
+        self._failure: Exception | None = None
+        self._last_block = time.monotonic()
+        kind = sounddevice.RawStream if isinstance(source, Party) else sounddevice.RawInputStream
+        rate = source.sample_rate
+        with _device_errors():
+            stream = kind(callback=self._on_block, blocksize=rate // 50, **_settings(rate, device))
+            try:
+                stream.start()
+            except BaseException:
+                stream.close()
+                raise
+        self._stream = stream
+
+    def _on_block(self, heard: Any, *rest: Any) -> None:
+        self._last_block = time.monotonic()
+        try:
+            for event in self._source.push(heard):
+                self._events.put(event)
+            if isinstance(self._source, Party):
+                speaker, count = rest[:2]
+                speaker[:] = self._source.pull(count).tobytes()
+        except Exception as error:
+            self._failure = error
+            raise sounddevice.CallbackAbort from None
+
+    def events(self, timeout: float | None = None) -> Iterator[Event]:
+        """Each event as it comes, for `timeout` seconds or until the stream is closed.
+
+        Leaving the loop loses no event, and a timeout of 0 gives those that are waiting.
+        """
+        end = time.monotonic() + (float("inf") if timeout is None else timeout)
+        while True:
+            try:
+                event = self._events.get(timeout=max(0, min(0.1, end - time.monotonic())))
+            except queue.Empty:
+                if self._failure:
+                    raise self._failure from None
+                if self._stream.closed:
+                    return
+                if time.monotonic() - self._last_block > _STALL_SECONDS:
+                    raise AudioError("the sound device has stopped") from None
+                if time.monotonic() >= end:
+                    return
+            else:
+                yield event
+
+    def close(self) -> None:
+        """Lets go of the device. The party or the receiver stays open."""
+        self._stream.stop()
+        self._stream.close()
+
+    def __enter__(self) -> Self:
+        if self._stream.closed:
+            raise StateError("the stream is closed")
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def play(samples: Samples, sample_rate: int = DEFAULT_RATE, *, device: Device = None) -> None:
+    """Plays samples to their end."""
+    rate = values.rate(sample_rate)
+    # Devices swallow a little as they start and stop.
+    margin = bytes(2 * (rate // 5))
+    sound = margin + to_array(samples).tobytes() + margin
+    with _device_errors(), sounddevice.RawOutputStream(**_settings(rate, device)) as stream:
+        # In pieces, so that Ctrl-C is heard.
+        for start in range(0, len(sound), len(margin)):
+            stream.write(sound[start : start + len(margin)])
+
+
+def listen(
+    timeout: float | None = None,
+    *,
+    profiles: Profiles = None,
+    sample_rate: int = DEFAULT_RATE,
+    device: Device = None,
+) -> Iterator[Message]:
+    """Each message that the microphone hears, for `timeout` seconds or for ever."""
+    with Receiver(profiles, sample_rate) as receiver, Stream(receiver, device=device) as stream:
+        yield from (event for event in stream.events(timeout) if isinstance(event, Message))

@@ -1,0 +1,182 @@
+"""What a terminal, a wallet, a service and a client have in common."""
+
+import os
+from array import array
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, Generic, TypedDict, TypeVar
+
+from . import _values as values
+from ._blocks import Gate
+from ._library import ffi, lib
+from ._objects import Event, Object, address, function_address
+from ._values import DEFAULT_RATE, DEFAULT_VOLUME, Entropy, Samples
+from .certificates import Certificate, Identity, IssuerKey, read_identity, trusted
+from .counters import clock_counter
+from .errors import check, error_for, explain, reason_for
+from .keys import SecretKey, key_pointer
+from .modem import Profiles, Status, profile_bits, read_status
+
+
+class Options(TypedDict, total=False):
+    """The keywords that every party takes."""
+
+    sample_rate: int
+    volume: int
+    profiles: Profiles  # all that an exchange can use, unless told otherwise
+    device_secret: SecretKey  # random, and kept for good: it covers for a failing `entropy`
+    counter: Callable[[], int]  # gives a number above any that the device has used
+    entropy: Entropy
+    clock: Callable[[], float]  # in seconds; without one, the samples pushed tell the time
+    today: Callable[[], date]
+
+
+@dataclass(frozen=True)
+class BaseOffer:
+    id: int  # the same on both sides
+    counter: int  # with the terminal id, the reference that a payer quotes
+    check_code: str  # four digits that both sides show, to tell two tills apart
+    identity: Identity
+
+
+def offer_fields(event: Any) -> tuple[int, int, str, Identity]:
+    return event.offer_id, event.counter, f"{event.check_code:04}", read_identity(event.identity)
+
+
+_Offer = TypeVar("_Offer", bound=BaseOffer, covariant=True)
+
+
+@dataclass(frozen=True)
+class Offered(Generic[_Offer]):
+    """An offer has begun, or has been heard and its certificate holds. It replaces any other."""
+
+    offer: _Offer
+
+
+@dataclass(frozen=True)
+class Refused:
+    """An offer cannot be trusted, for a `reason` such as "untrusted". Any other still stands."""
+
+    reason: str
+    explanation: str
+
+
+@dataclass(frozen=True)
+class Expired:
+    """The offer ran out before it was taken up."""
+
+
+@dataclass(frozen=True)
+class Pending:
+    """The other side has the card or the request, and is working on it."""
+
+
+@dataclass(frozen=True)
+class Finished:
+    """The other side has had 30 s to ask again, and the offer's keys are wiped."""
+
+
+def common_event(kind: int, event: Any) -> Refused | Expired | Pending | Finished | None:
+    match kind:
+        case lib.EW_EVENT_REFUSED:
+            return Refused(reason_for(event.reason), explain(event.reason))
+        case lib.EW_EVENT_EXPIRED:
+            return Expired()
+        case lib.EW_EVENT_PENDING:
+            return Pending()
+        case lib.EW_EVENT_FINISHED:
+            return Finished()
+    return None
+
+
+class Party(Object, Generic[Event]):
+    """One side of an exchange. For each block of sound, `pull` for the speaker and `push` from
+    the microphone; or leave that to `Air` or `ewallet.live.Stream`."""
+
+    sample_rate: int
+
+    def _open_link(self, max_bytes: int, options: Options) -> None:
+        for name in options.keys() - Options.__optional_keys__:
+            raise TypeError(f"{type(self).__name__}() got an unexpected keyword argument {name!r}")
+        for name, value in options.items():
+            if name in ("counter", "entropy", "clock", "today") and not callable(value):
+                raise values.wrong_type(name, "a function", value)
+        self.sample_rate = values.rate(options.get("sample_rate", DEFAULT_RATE))
+        self._counter = options.get("counter", clock_counter)
+        self._entropy = options.get("entropy", os.urandom)
+        clock, today = options.get("clock"), options.get("today", date.today)
+        self._now_ms = (lambda: round(clock() * 1000)) if clock else None
+        self._today: Callable[[], int] = lambda: values.day_number("what today() gives", today())
+        self._day_for_polls: Callable[[], int] | None = None
+
+        profiles = profile_bits(options.get("profiles"), self.sample_rate)
+        settings = profiles, self.sample_rate, max_bytes
+        self._link = self._create("link", settings, *settings, about="the exchange's profiles")
+        volume = values.percent(options.get("volume", DEFAULT_VOLUME))
+        check(lib.ew_link_set_volume(self._link, volume))
+
+    def _open_role(self, sizing: tuple[int, ...], *arguments: Any) -> None:
+        self._handle = self._create(self._kind, sizing, self._link, *sizing, *arguments)
+        self._event = values.sized("ew_event")
+        self._gate = Gate(
+            sound=address(self._link),
+            pull=function_address("link_pull"),
+            push=function_address("link_push"),
+            polled=address(self._handle),
+            poll=function_address(f"{self._kind}_poll"),
+            event=address(self._event),
+            rate=self.sample_rate,
+        )
+
+    def _open_certified(
+        self, sizing: tuple[int, ...], certificate: Certificate, key: SecretKey, options: Options
+    ) -> None:
+        data = ffi.from_buffer(values.instance("certificate", certificate, Certificate).data)
+        credentials = values.sized(
+            "ew_credentials",
+            certificate=data,
+            certificate_length=len(data),
+            secret_key=key_pointer("key", key),
+            device_secret=key_pointer("device_secret", options.get("device_secret", key)),
+        )
+        self._open_role(sizing, credentials)
+
+    def _open_trusting(
+        self, sizing: tuple[int, ...], issuers: Iterable[IssuerKey], options: Options, *rest: int
+    ) -> None:
+        secret = options.get("device_secret") or SecretKey.generate(self._entropy)
+        self._day_for_polls = self._today
+        self._open_role(sizing, *rest, *trusted(issuers), key_pointer("device_secret", secret))
+
+    def _terms(self, lifetime: int, silent: bool) -> Any:
+        lifetime = values.integer("lifetime", lifetime, 1, lib.EW_MAX_LIFETIME)
+        return values.sized("ew_terms", today=self._today(), lifetime=lifetime, silent=bool(silent))
+
+    def _call_fresh(self, verb: str, before: tuple[Any, ...], *after: Any) -> None:
+        """The counter is drawn under the lock, so that threads use its numbers in order."""
+        with self._gate:
+            counter = values.integer("what counter() gives", self._counter(), 1, values.MAX_64)
+            entropy = values.exact("what entropy() gives", self._entropy(32))
+            fresh = ffi.new("ew_fresh *", [counter, entropy])
+            result = getattr(lib, f"ew_{self._kind}_{verb}")(self._handle, *before, fresh, *after)
+            values.wipe(fresh)
+        if result < 0:
+            is_text = result in (lib.EW_ERROR_TEXT, lib.EW_ERROR_TEXT_TOO_LONG)
+            raise error_for(result, "sale_id" if is_text else "")
+
+    def _describe(self, kind: int) -> Event | None:
+        raise NotImplementedError
+
+    def pull(self, count: int) -> "array[int]":
+        """The next `count` samples for the speaker, with silence when there is nothing to say."""
+        return self._gate.pull(count)
+
+    def push(self, samples: Samples) -> list[Event]:
+        """Takes a block from the microphone, does the work that is due, and gives the events."""
+        return self._gate.converse(samples, self._describe, self._now_ms, self._day_for_polls)
+
+    @property
+    def status(self) -> Status:
+        with self._gate:
+            return read_status(lib.ew_link_status, self._link)

@@ -1,0 +1,199 @@
+"""Both sides of a card payment."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal, Self, TypeAlias, Unpack, cast
+
+from . import _values as values
+from ._library import ffi, lib
+from ._values import Bytes
+from .cards import Card, read_card
+from .certificates import Certificate, IssuerKey
+from .errors import InputError
+from .keys import SecretBytes, SecretKey
+from .money import Money, read_money, write_money
+from .party import (
+    BaseOffer,
+    Expired,
+    Finished,
+    Offered,
+    Options,
+    Party,
+    Pending,
+    Refused,
+    common_event,
+    offer_fields,
+)
+
+_Status: TypeAlias = Literal["approved", "declined", "unknown", "not-charged"]
+_KINDS: dict[_Status, int] = {
+    "approved": lib.EW_OUTCOME_APPROVED,
+    "declined": lib.EW_OUTCOME_DECLINED,
+    "unknown": lib.EW_OUTCOME_UNKNOWN,
+    "not-charged": lib.EW_OUTCOME_NOT_CHARGED,
+}
+_STATUSES = {kind: status for status, kind in _KINDS.items()}
+
+
+@dataclass(frozen=True)
+class Sale(BaseOffer):
+    """A terminal's offer. If `unresolved`, warn: another payment to this merchant is unknown."""
+
+    amount: Money
+    sale_id: str
+    unresolved: bool
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a payment ended. If that is "unknown", money may have moved: settle with the acquirer."""
+
+    status: _Status
+    text: str = ""  # the receipt or the reason, up to 84 bytes
+    authorization_code: str = ""  # 1 to 6 characters, for an approval
+    response_code: str = ""  # two characters, or the usual ones for the status
+
+    @classmethod
+    def approved(cls, authorization_code: str, text: str = "") -> Self:
+        return cls("approved", text, authorization_code)
+
+    @classmethod
+    def declined(cls, text: str = "", response_code: str = "") -> Self:
+        return cls("declined", text, response_code=response_code)
+
+    @classmethod
+    def unknown(cls, text: str = "") -> Self:
+        return cls("unknown", text)
+
+
+@dataclass(frozen=True)
+class Authorize:
+    """Record the sale as pending, ask your acquirer, close the card, and `decide` within 45 s."""
+
+    sale: Sale
+    card: Card
+
+
+@dataclass(frozen=True)
+class Ended:
+    """The payment has its outcome. Record it, and then show it."""
+
+    sale: Sale
+    outcome: Outcome
+
+
+class Record(SecretBytes):
+    """An approved payment. It holds no card, but a key to the answer, so store it encrypted."""
+
+    def __init__(self, data: Bytes) -> None:
+        self._keep(values.binary("a record", data))
+
+
+TerminalEvent: TypeAlias = Offered[Sale] | Authorize | Ended | Expired | Finished
+WalletEvent: TypeAlias = Offered[Sale] | Refused | Expired | Pending | Ended
+
+
+def _read_sale(event: Any) -> Sale:
+    amount, sale_id = read_money(event.amount), values.string(event.sale_id)
+    return Sale(*offer_fields(event), amount, sale_id, bool(event.unresolved))
+
+
+def _describe(kind: int, event: Any) -> TerminalEvent | WalletEvent | None:
+    match kind:
+        case lib.EW_EVENT_OFFER:
+            return Offered(_read_sale(event))
+        case lib.EW_EVENT_AUTHORIZE:
+            return Authorize(_read_sale(event), read_card(event.card))
+        case lib.EW_EVENT_OUTCOME:
+            ended = event.outcome
+            texts = map(values.string, (ended.text, ended.authorization_code, ended.response_code))
+            return Ended(_read_sale(event), Outcome(_STATUSES[ended.kind], *texts))
+    return common_event(kind, event)
+
+
+class Terminal(Party[TerminalEvent]):
+    """Takes payments. It copies `key`, which may then be closed."""
+
+    _kind = "terminal"
+
+    def __init__(
+        self, certificate: Certificate, key: SecretKey, **options: Unpack[Options]
+    ) -> None:
+        self._open_link(0, options)
+        self._open_certified((), certificate, key, options)
+
+    def charge(
+        self, amount: Money, sale_id: str, *, lifetime: int = 90, silent: bool = False
+    ) -> None:
+        """Asks for an amount for `lifetime` seconds, in place of any earlier offer.
+
+        `sale_id` has 1 to 20 ASCII characters. Keep it the same when you offer a sale again, and
+        give it to the acquirer as the idempotency key.
+        """
+        terms = self._terms(lifetime, silent)
+        self._call_fresh("charge", (write_money(amount), values.text("sale_id", sale_id), terms))
+
+    def decide(self, sale: Sale, outcome: Outcome) -> None:
+        """Gives the acquirer's answer. If that is unclear or late, it is unknown, not declined."""
+        status = values.instance("outcome", outcome, Outcome).status
+        if status not in ("approved", "declined", "unknown"):
+            raise InputError('a terminal decides "approved", "declined" or "unknown"')
+        struct = values.sized("ew_outcome", kind=_KINDS[status])
+        values.set_texts(
+            struct,
+            text=outcome.text,
+            authorization_code=outcome.authorization_code,
+            response_code=outcome.response_code,
+        )
+        self._call("decide", values.instance("sale", sale, Sale).id, struct, about="the outcome")
+
+    def cancel(self) -> None:
+        """Withdraws the offer. Unless this raises, no card will be taken for it."""
+        self._call("cancel")
+
+    def _describe(self, kind: int) -> TerminalEvent | None:
+        return cast("TerminalEvent | None", _describe(kind, self._event))
+
+
+def _record(record: Record) -> tuple[Any, int]:
+    data = values.instance("record", record, Record)._pointer()
+    return data, len(data)
+
+
+class Wallet(Party[WalletEvent]):
+    """Pays the terminals that one of `issuers` has certified."""
+
+    _kind = "wallet"
+
+    def __init__(self, issuers: Iterable[IssuerKey], **options: Unpack[Options]) -> None:
+        self._open_link(0, options)
+        self._open_trusting((), issuers, options)
+
+    def approve(self, sale: Sale, card: Card) -> Record:
+        """Seals a card for the sale that the payer saw. Store the record, and then `pay` it."""
+        offer_id = values.instance("sale", sale, Sale).id
+        struct = values.instance("card", card, Card)._pointer()
+        data, length = ffi.new("char[]", lib.EW_RECORD_MAX_SIZE), ffi.new("size_t *")
+        self._call_fresh("approve", (offer_id, struct), data, len(data), length)
+        record = Record.__new__(Record)
+        record._keep(ffi.buffer(data, length[0]))
+        values.wipe(data)
+        return record
+
+    def pay(self, record: Record) -> None:
+        """Plays the sealed card until the outcome is known, or for 75 s.
+
+        After a restart, give it a record that is still pending: the same bytes cannot pay twice.
+        """
+        self._call("pay", *_record(record))
+
+    def remember(self, record: Record, *, unresolved: bool = False) -> None:
+        """Keeps an earlier payment's offer from being shown again, and warns if it is unknown."""
+        self._call("remember", *_record(record), bool(unresolved))
+
+    def stop(self) -> None:
+        """Declines the offer, or gives up on the payment."""
+        self._call("stop")
+
+    def _describe(self, kind: int) -> WalletEvent | None:
+        return cast("WalletEvent | None", _describe(kind, self._event))

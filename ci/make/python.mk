@@ -1,0 +1,30 @@
+# The Python package, put together in build/python for the tests. See docs/python.md.
+
+PYTHON_PACKAGE := build/python/ewallet
+PYTHON_FILES := $(patsubst bindings/python/%,build/python/%,$(wildcard bindings/python/ewallet/*.py*)) \
+  $(addprefix $(PYTHON_PACKAGE)/,_library.abi3.so _blocks.abi3.so)
+PYTHON_INCLUDE = -isystem "$$($(VENV)/python -c 'import sysconfig as s; print(s.get_path("include"))')"
+
+.PHONY: python
+
+python: $(PYTHON_FILES)
+
+$(PYTHON_PACKAGE)/%: bindings/python/ewallet/%
+	@mkdir -p $(@D)
+	@ln -sf ../../../$< $@
+
+build/python/library.c: bindings/python/declare.py Include/ewallet.h | setup-python
+	@mkdir -p $(PYTHON_PACKAGE)
+	$(VENV)/python $^ $@
+
+$(PYTHON_PACKAGE)/_library.abi3.so: build/python/library.c build/libewallet.a | setup-wheel
+	$(CC) -O1 -shared -fPIC -IInclude $(PYTHON_INCLUDE) -Wl,--exclude-libs,ALL -o $@ $^
+
+$(PYTHON_PACKAGE)/_blocks.abi3.so: bindings/python/blocks.c | setup-python setup-wheel
+	@mkdir -p $(@D)
+	$(CC) $(C_FLAGS) -O3 -shared -fPIC $(PYTHON_INCLUDE) -o $@ $<
+
+test-python: python
+
+lint-c: C_FLAGS += $(PYTHON_INCLUDE)
+lint-c: | setup-python setup-wheel
