@@ -16,9 +16,9 @@ public func ew_line_format(
   _ capacity: Int, _ size: UnsafeMutablePointer<Int>?
 ) -> Int32 {
   result { () throws(Failure) in
-    let (size, text) = (try output(size, clearedTo: 0), try EWABI.bytes(text, capacity))
+    let (size, text) = (try output(size, clearedTo: 0), try region(text, capacity))
     guard let kind = Line.Kind(rawValue: kind) else { throw .argument }
-    size.pointee = try Line.write(kind, EWABI.bytes(bytes, length), to: text)
+    size.pointee = try Line.write(kind, region(bytes, length), to: text)
     guard size.pointee <= text.count else { throw .capacity }
   }
 }
@@ -35,7 +35,7 @@ public func ew_line_parse(
 ) -> Int32 {
   result { () throws(Failure) in
     let (kind, length) = (try output(kind, clearedTo: 0), try output(length, clearedTo: 0))
-    let (out, line) = (try EWABI.bytes(bytes, capacity), try Line(EWABI.bytes(text, textLength)))
+    let (out, line) = (try region(bytes, capacity), try Line(region(text, textLength)))
     kind.pointee = line.kind.rawValue
     length.pointee = try line.read(into: out)
     guard length.pointee <= out.count else { throw .capacity }
@@ -52,7 +52,7 @@ public func ew_request_format(
   _ size: UnsafeMutablePointer<Int>?
 ) -> Int32 {
   result { () throws(Failure) in
-    let (size, text) = (try output(size, clearedTo: 0), try bytes(text, capacity))
+    let (size, text) = (try output(size, clearedTo: 0), try region(text, capacity))
     let applicant = try Applicant(identity)
     try withBuffer(Applicant.Buffer.self) { buffer throws(Failure) in
       var writer = ByteWriter(buffer)
@@ -74,7 +74,7 @@ public func ew_request_parse(
   _ text: UnsafePointer<CChar>?, _ textLength: Int, _ identity: UnsafeMutablePointer<ew_identity>?
 ) -> Int32 {
   result { () throws(Failure) in
-    let (identity, line) = (try sizedStruct(identity), try Line(bytes(text, textLength)))
+    let (identity, line) = (try sizedStruct(identity), try Line(region(text, textLength)))
     guard line.kind == .request else { throw .line }
     try withBuffer(Applicant.Buffer.self) { buffer throws(Failure) in
       let count = try line.read(into: buffer)
@@ -82,6 +82,11 @@ public func ew_request_parse(
       fillIn(identity, with: ew_identity(try Applicant(buffer.prefix(count))))
     }
   }
+}
+
+/// For where a parameter named `bytes` hides the function.
+private func region(_ pointer: UnsafeRawPointer?, _ count: Int) throws(Failure) -> Region<UInt8> {
+  try bytes(pointer, count)
 }
 
 extension Applicant {
