@@ -23,7 +23,7 @@ function chosen() {
 let language = chosen() ?? navigator.languages.map(known).find(Boolean) ?? "en";
 document.documentElement.lang = language;
 
-/** For numbers and dates: the device's own variety of the language, such as fr-CA, if it has one. */
+/** For numbers and dates: the device's own variety of the language, such as fr-CA. */
 export function locale() {
   return navigator.languages.find((tag) => known(tag) === language) ?? language;
 }

@@ -1,0 +1,71 @@
+// The speaker and microphone during a payment, and what the user must know of them.
+
+import { openAudio } from "../ewallet.js";
+import { h, icon } from "./dom.js";
+import { hasCode } from "./problem.js";
+import { t } from "./texts.js";
+
+const METER_RANGE_DB = 60;
+
+export class Sound {
+  audio;
+  #awake;
+  /** Shows while the system has paused the sound. */
+  #paused;
+
+  /**
+   * @param {import("../ewallet.js").Audio} audio
+   * @param {HTMLElement} paused
+   */
+  constructor(audio, paused) {
+    this.audio = audio;
+    this.#paused = paused;
+    this.#awake = navigator.wakeLock?.request("screen").catch(() => {});
+    paused.addEventListener("click", () => audio.resume().then(() => paused.remove(), () => {}));
+  }
+
+  /**
+   * Call it in a click's handler, before any `await` there.
+   * @param {(error: unknown) => void} onFailure Called if the sound stops for good.
+   */
+  static async open(onFailure) {
+    const paused = h("button", { id: "resume", class: "notice", "aria-live": "assertive" });
+    const audio = await openAudio({
+      onProblem(problem) {
+        if (!hasCode(problem, "interrupted")) return onFailure(problem);
+        document.querySelector("main")?.before(paused);
+        paused.textContent = t("interrupted");
+      },
+    });
+    return new Sound(audio, paused);
+  }
+
+  /** What to tell the user while waiting for the other side. */
+  advice() {
+    const kept = this.audio.processing.map((name) => t(name)).join(", ");
+    return [
+      kept && h("p", { id: "processing", class: "notice" }, t("processing", { kept })),
+      h("small", { class: "centred" }, t("silentSwitch")),
+    ];
+  }
+
+  /** A badge whose halo follows the microphone's level, for as long as it is on the screen. */
+  meter() {
+    const badge = h("div", { class: "badge meter" }, icon("sound"));
+    const samples = new Float32Array(this.audio.analyser.fftSize);
+    const timer = setInterval(() => {
+      if (!badge.isConnected) return clearInterval(timer);
+      this.audio.analyser.getFloatTimeDomainData(samples);
+      const peak = samples.reduce((most, sample) => Math.max(most, Math.abs(sample)), 0);
+      const level = Math.max(0, 1 + 20 * Math.log10(peak) / METER_RANGE_DB);
+      badge.style.setProperty("--level", Math.min(level, 1).toFixed(1));
+    }, 150);
+    return badge;
+  }
+
+  async close() {
+    this.#paused.remove();
+    await this.audio.close();
+    await (await this.#awake)?.release();
+  }
+}

@@ -1,0 +1,17 @@
+// The one file to change so that the till moves money. docs/web-pages.md has the fields.
+//
+// While `authorize` is null, the till approves every card, and says that no money moves. Put a
+// function in its place, run `make web` again, and host the result:
+//
+//   export const authorize = async (payment, signal) => {
+//     const body = JSON.stringify(payment);
+//     const response = await fetch("/authorize", { method: "POST", body, signal });
+//     if (!response.ok) throw new Error("no answer");
+//     return await response.json(); // { status: "approved", authorization_code: "A1B2C3" }
+//   };
+//
+// If it throws, answers anything unclear or takes over 30 s, the payment is unknown.
+// Anyone can read this file, so keep your acquirer's credentials on your server.
+
+/** @type {import("./gateway.js").Authorize | null} */
+export const authorize = null;

@@ -1,0 +1,124 @@
+// Typing the amount. It stays a string of digits, so nothing is ever rounded.
+
+import { parseMoney } from "../ewallet.js";
+import { h, icon } from "../shared/dom.js";
+import { moneyText } from "../shared/format.js";
+import { largeAmount, unknownReminder } from "../shared/history.js";
+import { locale } from "../shared/language.js";
+import { act, actions, alertSlot, button, heading, item, list } from "../shared/screen.js";
+import { show, tell } from "../shared/screen.js";
+import { usualAccount, validGrant } from "./account.js";
+import { showAccountForm, showCertifying, standing } from "./accounts.js";
+import { Sale } from "./sale.js";
+import { trialNotice } from "./selling.js";
+import { t } from "./texts.js";
+
+/** @typedef {import("../shared/store.js").Store} Store */
+/** @typedef {import("./account.js").AccountRow} AccountRow */
+
+const MAX_DIGITS = 12;
+const KEYS = [..."123456789.0", "Backspace"];
+
+/** @type {(event: KeyboardEvent) => void} */
+let onKey = () => {};
+addEventListener("keydown", (event) => {
+  const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
+  if (document.body.dataset.screen === "keypad" && !isShortcut) onKey(event);
+});
+
+/**
+ * @param {Store} store
+ * @param {AccountRow | undefined} account
+ */
+function showFirstSteps(store, account) {
+  const back = () => showKeypad(store);
+  const open = () => account ? showCertifying(store, account, back) : showAccountForm(store, back);
+  show("first-steps", () => {
+    const words = account
+      ? { title: t("getCertificate"), detail: `${account.name} · ${standing(account)}` }
+      : { title: t("addAccount"), detail: t("addAccountText") };
+    return [
+      heading(t("getReady")),
+      list([item("step", { picture: account ? "shield" : "shop", ...words }, open)]),
+      trialNotice(),
+    ];
+  });
+}
+
+/**
+ * @param {Store} store
+ * @param {AccountRow} account
+ */
+function showKeys(store, account) {
+  const { currency } = account;
+  const decimals = parseMoney("1", currency).amount.split(".")[1]?.length ?? 0;
+  /** Digits, and at most one point. */
+  let typed = "0";
+  const display = h("output", {});
+  const exact = () => {
+    const [whole, fraction = ""] = typed.split(".");
+    return decimals > 0 ? `${whole}.${fraction.padEnd(decimals, "0")}` : whole;
+  };
+
+  function refresh() {
+    display.replaceChildren(
+      largeAmount({ amount: typed.includes(".") ? exact() : typed, currency }),
+    );
+    const amount = moneyText({ amount: exact(), currency });
+    charge.disabled = !/[1-9]/.test(typed);
+    charge.textContent = charge.disabled ? t("typeAmount") : t("chargeAmount", { amount });
+  }
+
+  /** @param {string} key */
+  function press(key) {
+    const next = key === "Backspace"
+      ? typed.slice(0, -1) || "0"
+      : (typed + key).replace(/^0\B/, "");
+    const [whole, fraction, more] = next.split(".");
+    if (more !== undefined) return tell(t("onePoint"));
+    if (fraction !== undefined && (decimals === 0 || fraction.length > decimals)) {
+      return tell(t("tooPrecise", { currency, decimals }));
+    }
+    if (whole.length + decimals > MAX_DIGITS) return tell(t("amount"));
+    typed = next;
+    tell("");
+    refresh();
+  }
+
+  /** @param {string} key */
+  function keyButton(key) {
+    const point = (0.5).toLocaleString(locale())[1];
+    const label = { ".": t("point"), Backspace: t("eraseDigit") }[key];
+    const face = key === "Backspace" ? icon("erase") : key === "." ? point : key;
+    const disabled = key === "." && decimals === 0;
+    const element = h("button", { "data-key": key, "aria-label": label, disabled }, face);
+    element.addEventListener("click", () => press(key));
+    return element;
+  }
+
+  const leave = () => showKeypad(store);
+  const sell = () =>
+    new Sale({ store, account, money: { amount: exact(), currency }, leave }).offer();
+  const charge = button("charge", "", sell, "primary");
+  onKey = ({ key, target }) => {
+    if (key === "Enter" && !(target instanceof HTMLButtonElement) && !charge.disabled) act(sell);
+    if (KEYS.includes(key) || key === ",") press(key.replace(",", "."));
+  };
+  show("keypad", () => {
+    refresh();
+    return [
+      trialNotice(),
+      unknownReminder(store),
+      h("div", { class: "hero tall" }, h("h1", { class: "summary" }, account.name), display),
+      alertSlot(),
+      actions(h("div", { class: "keypad" }, ...KEYS.map(keyButton)), charge),
+    ];
+  });
+}
+
+/** @param {Store} store */
+export function showKeypad(store) {
+  const account = usualAccount(store);
+  if (account && validGrant(account)) showKeys(store, account);
+  else showFirstSteps(store, account);
+}

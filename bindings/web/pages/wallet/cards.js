@@ -1,0 +1,151 @@
+// Adding, choosing and removing cards.
+
+import { checkCard, labelCard, parseExpiry, today } from "../ewallet.js";
+import { h, icon } from "../shared/dom.js";
+import { cardText } from "../shared/format.js";
+import { hasCode, Problem } from "../shared/problem.js";
+import { actions, askFirst, button, field, form, heading, item } from "../shared/screen.js";
+import { list, show, submitButton } from "../shared/screen.js";
+import { t } from "./texts.js";
+
+/** @typedef {import("../shared/store.js").Store} Store */
+/** @typedef {import("../ewallet.js").Card} Card */
+/** @typedef {import("../shared/store.js").Row<Card>} CardRow */
+
+/**
+ * @param {Store} store
+ * @returns {import("../shared/store.js").Table<Card>}
+ */
+function cards(store) {
+  return store.table("cards");
+}
+
+/** @param {Card} card */
+function isExpired({ expiryYear, expiryMonth }) {
+  return 100 * expiryYear + expiryMonth < Math.floor(today() / 100);
+}
+
+/** @param {Store} store */
+export function usableCards(store) {
+  return cards(store).rows.filter((card) => !isExpired(card));
+}
+
+/**
+ * The one that was chosen, or else the oldest that has not expired.
+ * @param {Store} store
+ * @returns {CardRow | undefined}
+ */
+export function usualCard(store) {
+  const usable = usableCards(store);
+  return usable.find(({ id }) => id === store.settings.chosen) ?? usable[0];
+}
+
+/** @param {Card} card */
+function expiryText(card) {
+  const date = `${card.expiryMonth}`.padStart(2, "0") + "/" + `${card.expiryYear}`.slice(-2);
+  return t(isExpired(card) ? "expiredOn" : "expiresOn", { date });
+}
+
+/** @param {Card} card */
+export function cardPicture(card) {
+  const { brand, masked } = labelCard(card);
+  return h(
+    "div",
+    { class: "plastic" },
+    h("p", {}, h("b", {}, brand), icon("sound")),
+    h("p", { class: "digits" }, `•••• ${masked.slice(-4)}`),
+    h("p", {}, h("bdi", {}, card.holder), h("span", {}, expiryText(card))),
+  );
+}
+
+/**
+ * Adding a number again renews that card. What is left out is kept, but for an old expiry's code.
+ * @param {Store} store
+ * @param {Record<string, string>} typed
+ */
+async function add(store, typed) {
+  /** @param {string} text Some keyboards type wide digits, and pasting brings odd spaces. */
+  const digits = (text) => text.normalize("NFKC").replace(/[\s\p{Pd}\p{Cf}]/gu, "");
+  const number = digits(typed.number);
+  if (!number) throw new Problem(t("card-length"));
+  const expiry = parseExpiry(typed.expiry.normalize("NFKC").trim());
+  const old = cards(store).rows.find((card) => card.number === number);
+  const isSame = old?.expiryYear === expiry.expiryYear && old.expiryMonth === expiry.expiryMonth;
+  const card = {
+    number,
+    ...expiry,
+    securityCode: digits(typed.code) || (isSame ? old.securityCode : ""),
+    holder: typed.holder.trim().normalize() || (old?.holder ?? ""),
+  };
+  if (number.length > 19) throw new Problem(t("card-length"));
+  if (card.securityCode && card.securityCode.length > 4) throw new Problem(t("security-code"));
+  try {
+    checkCard(card);
+  } catch (error) {
+    throw hasCode(error, "text-too-long") ? new Problem(t("holderTooLong")) : error;
+  }
+  await cards(store).save({ ...card, id: old?.id });
+}
+
+/**
+ * @param {Store} store
+ * @param {() => void} back
+ */
+export function showCardForm(store, back) {
+  show("add-card", () => [
+    heading(t("addCard"), back),
+    form((typed) => add(store, typed).then(back), [
+      field("number", t("cardNumber"), { inputmode: "numeric" }),
+      h(
+        "div",
+        { class: "row" },
+        field("expiry", t("expiry"), { inputmode: "numeric", placeholder: t("expiryHint") }),
+        field("code", t("securityCode"), { inputmode: "numeric", placeholder: t("optional") }),
+      ),
+      field("holder", t("holder"), { placeholder: t("optional") }),
+    ], submitButton(t("addCard"))),
+    h("small", { class: "centred" }, t("testCard")),
+  ]);
+}
+
+/**
+ * @param {Store} store
+ * @param {CardRow} card
+ */
+function showCard(store, card) {
+  const back = () => showCards(store);
+  const choose = () => store.changeSettings({ chosen: card.id }).then(back);
+  const remove = () => cards(store).remove(card.id).then(back);
+  const name = cardText(labelCard(card));
+  const words = () => ({
+    title: t("removeCard"),
+    text: t("removeText", { name }),
+    verb: t("remove"),
+  });
+  const canChoose = !isExpired(card) && card !== usualCard(store);
+  show("card", () => [
+    heading(t("card"), back),
+    cardPicture(card),
+    actions(
+      canChoose && button("choose", t("chooseCard"), choose, "primary"),
+      button("remove", t("remove"), () => askFirst(words, remove, back), "danger"),
+    ),
+  ]);
+}
+
+/** @param {Store} store */
+export function showCards(store) {
+  /** @param {CardRow} card */
+  function line(card) {
+    const end = card === usualCard(store) && h("span", { class: "chip" }, t("inUse"));
+    const parts = { title: cardText(labelCard(card)), detail: expiryText(card), end };
+    return item(`card-${card.id}`, { picture: "card", ...parts }, () => showCard(store, card));
+  }
+  show("cards", () => [
+    heading(t("cards")),
+    list(cards(store).rows.map(line)) || h("p", { class: "muted" }, t("noCards")),
+    actions(
+      button("add", t("addCard"), () => showCardForm(store, () => showCards(store)), "primary"),
+    ),
+  ]);
+}
