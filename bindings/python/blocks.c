@@ -87,25 +87,29 @@ static void gather(char *to, const char *from, size_t count, size_t width, Py_ss
   }
 }
 
-/* These loops have no branches, so that they are vectorised. */
 static void narrow(float *restrict to, const double *restrict from, size_t count) {
   for (size_t i = 0; i < count; i++) to[i] = (float)from[i];
 }
 
 /* Returns whether every float was a number within LOUDEST_FLOAT. */
 static int quantize(int16_t *restrict to, const float *restrict from, size_t count) {
-  int bad = 0;
+  /* Floats near 384 are 1/32768 apart, so the sum rounds, and its low bits are the sample. This
+   * loop is vectorised, and leaves whatever does not fit to the next. */
+  const uint32_t bits_of_383 = 0x43BF8000;
+  uint32_t excess = 0;
   for (size_t i = 0; i < count; i++) {
-    /* Floats near 384 are 1/32768 apart, so the sum rounds, and its low bits are the sample. */
     float sum = from[i] + 384.0f;
     uint32_t bits;
     memcpy(&bits, &sum, sizeof bits);
-    bits -= 0x43C00000u;
-    bad |= bits + (LOUDEST_FLOAT << 15) > LOUDEST_FLOAT << 16;
-    int32_t sample = (int32_t)bits;
-    to[i] = (int16_t)(sample > INT16_MAX ? INT16_MAX : sample < INT16_MIN ? INT16_MIN : sample);
+    excess |= bits - bits_of_383;
+    to[i] = (int16_t)bits;
   }
-  return !bad;
+  for (size_t i = 0; excess > UINT16_MAX && i < count; i++) {
+    if (!(from[i] >= -LOUDEST_FLOAT && from[i] <= LOUDEST_FLOAT)) return 0;
+    if (from[i] > INT16_MAX / 32768.0f) to[i] = INT16_MAX;
+    if (from[i] < -1) to[i] = INT16_MIN;
+  }
+  return 1;
 }
 
 static int convert(Sound *sound, size_t width, Py_ssize_t stride, int swap) {
@@ -374,9 +378,8 @@ static PyObject *gate_converse(PyObject *self, PyObject *const *arguments, Py_ss
     void *party = gate->polled_object;
     Py_BEGIN_ALLOW_THREADS
     if (used) kind = ((LinkPush)gate->push)(gate->sound_object, sound.samples + done, used);
-    if (kind >= 0)
-      kind = today == Py_None ? ((Poll)gate->poll)(party, gate->now_ms, gate->event)
-                              : ((DatedPoll)gate->poll)(party, gate->now_ms, gate->day, gate->event);
+    if (kind >= 0 && today == Py_None) kind = ((Poll)gate->poll)(party, gate->now_ms, gate->event);
+    else if (kind >= 0) kind = ((DatedPoll)gate->poll)(party, gate->now_ms, gate->day, gate->event);
     Py_END_ALLOW_THREADS
     done += used;
     if (kind != 0) status = collect(events, arguments[1], kind);

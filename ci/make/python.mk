@@ -1,11 +1,13 @@
 # The Python package, put together in build/python for the tests. See docs/python.md.
 
 PYTHON_PACKAGE := build/python/ewallet
-PYTHON_FILES := $(patsubst bindings/python/%,build/python/%,$(wildcard bindings/python/ewallet/*.py*)) \
+PYTHON_SOURCES := $(wildcard bindings/python/ewallet/*.py*)
+PYTHON_FILES := $(PYTHON_SOURCES:bindings/python/%=build/python/%) \
   $(addprefix $(PYTHON_PACKAGE)/,_library.abi3.so _blocks.abi3.so)
-PYTHON_INCLUDE = -isystem "$$($(VENV)/python -c 'import sysconfig as s; print(s.get_path("include"))')"
+PYTHON_INCLUDE = -isystem \
+  "$$($(VENV)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
 
-.PHONY: python
+.PHONY: python bench-python
 
 python: $(PYTHON_FILES)
 
@@ -25,6 +27,13 @@ $(PYTHON_PACKAGE)/_blocks.abi3.so: bindings/python/blocks.c | setup-python setup
 	$(CC) $(C_FLAGS) -O3 -shared -fPIC $(PYTHON_INCLUDE) -o $@ $<
 
 test-python: python
+
+build/bench/overhead: Tests/Benchmarks/overhead.c Include/ewallet.h build/libewallet.a
+	@mkdir -p $(@D)
+	$(CC) $(C_FLAGS) -O2 -Wl,-z,now -o $@ $< build/libewallet.a
+
+bench-python: build/bench/overhead python | setup-test
+	@OPENBLAS_NUM_THREADS=1 PYTHONPATH=build/python $(VENV)/python Tests/Benchmarks/overhead.py $<
 
 lint-c: C_FLAGS += $(PYTHON_INCLUDE)
 lint-c: | setup-python setup-wheel

@@ -22,6 +22,7 @@ Entropy: TypeAlias = Callable[[int], bytes]
 
 DEFAULT_RATE = 48000
 DEFAULT_VOLUME: int = lib.EW_DEFAULT_VOLUME
+TEXT_ERRORS = lib.EW_ERROR_TEXT, lib.EW_ERROR_TEXT_TOO_LONG
 MAX_32, MAX_64 = 2**32 - 1, 2**64 - 1
 
 _T = TypeVar("_T")

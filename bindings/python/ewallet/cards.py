@@ -36,7 +36,7 @@ class Card(Secret):
     def _adopt(self, card: Any) -> None:
         label = values.sized("ew_card_label")
         result = lib.ew_card_check(card, values.day_number("today", date(2000, 1, 1)), label)
-        check(result, "holder" if result in (lib.EW_ERROR_TEXT, lib.EW_ERROR_TEXT_TOO_LONG) else "")
+        check(result, "holder" if result in values.TEXT_ERRORS else "")
         self._data = card
         self.brand, self.masked = values.string(label.brand), values.string(label.masked)
 

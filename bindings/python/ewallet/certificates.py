@@ -112,7 +112,7 @@ class CertificateRequest:
 
     @classmethod
     def parse(cls, line: Payload) -> Self:
-        _parse(line, lib.EW_LINE_REQUEST)
+        _parse(line, lib.EW_LINE_REQUEST)  # names the kind, if it is another
         text, identity = values.payload(line), values.sized("ew_identity")
         check(lib.ew_request_parse(text, len(text), identity))
         return cls(*_names(identity), bytes(identity.key.bytes))

@@ -109,7 +109,10 @@ class Service(Party[ServiceEvent]):
     def offer(self, payload: Payload = b"", *, lifetime: int = 90, silent: bool = False) -> None:
         """Repeats an offer for `lifetime` seconds, in place of any earlier offer or client."""
         terms = self._terms(lifetime, silent)
-        self._call_fresh("offer", (*_within(self._max_bytes, payload), terms))
+        data, length = _within(self._max_bytes, payload)
+        with self._fresh() as fresh:
+            check(lib.ew_service_offer(self._handle, data, length, terms, fresh))
+            self._offered = data
 
     def answer(self, request: Request, payload: Payload = b"") -> None:
         """Seals the one answer to a request."""
@@ -121,6 +124,8 @@ class Service(Party[ServiceEvent]):
         self._call("cancel")
 
     def _describe(self, kind: int) -> ServiceEvent | None:
+        if kind == lib.EW_EVENT_OFFER:
+            return Offered(Offer(*offer_fields(self._event), self._offered))
         return cast("ServiceEvent | None", _describe(kind, self._event))
 
 
@@ -145,7 +150,9 @@ class Client(Party[ClientEvent]):
     def reply(self, offer: Offer, payload: Payload = b"") -> None:
         """Seals the first request, and plays it until it is answered."""
         offer_id = values.instance("offer", offer, Offer).id
-        self._call_fresh("reply", (offer_id, *_within(self._max_bytes, payload)))
+        data, length = _within(self._max_bytes, payload)
+        with self._fresh() as fresh:
+            check(lib.ew_client_reply(self._handle, offer_id, data, length, fresh))
 
     def ask(self, payload: Payload = b"") -> None:
         """Seals a further request, within 30 s of the last answer."""

@@ -30,6 +30,9 @@ Device: TypeAlias = int | str | tuple[int | str | None, int | str | None] | None
 _LATENCY = 0.08
 _STALL_SECONDS = 5
 
+# PortAudio would go on calling a stream that had been collected.
+_running: set[object] = set()
+
 
 @contextmanager
 def _device_errors() -> Iterator[None]:
@@ -56,7 +59,7 @@ class Stream(Generic[Event]):
         self._source = source
         self._events: queue.SimpleQueue[Event] = queue.SimpleQueue()
         self._failure: Exception | None = None
-        self._last_block = time.monotonic()
+        self._waited = 0.0  # seconds since the last block, less any while the process was stopped
         kind = sounddevice.RawStream if isinstance(source, Party) else sounddevice.RawInputStream
         rate = source.sample_rate
         with _device_errors():
@@ -67,9 +70,10 @@ class Stream(Generic[Event]):
                 stream.close()
                 raise
         self._stream = stream
+        _running.add(self)
 
     def _on_block(self, heard: Any, *rest: Any) -> None:
-        self._last_block = time.monotonic()
+        self._waited = 0.0
         try:
             for event in self._source.push(heard):
                 self._events.put(event)
@@ -87,14 +91,16 @@ class Stream(Generic[Event]):
         """
         end = time.monotonic() + (float("inf") if timeout is None else timeout)
         while True:
+            wait = max(0, min(0.1, end - time.monotonic()))
             try:
-                event = self._events.get(timeout=max(0, min(0.1, end - time.monotonic())))
+                event = self._events.get(timeout=wait)
             except queue.Empty:
+                self._waited += wait
                 if self._failure:
                     raise self._failure from None
                 if self._stream.closed:
                     return
-                if time.monotonic() - self._last_block > _STALL_SECONDS:
+                if self._waited > _STALL_SECONDS:
                     raise AudioError("the sound device has stopped") from None
                 if time.monotonic() >= end:
                     return
@@ -105,6 +111,7 @@ class Stream(Generic[Event]):
         """Lets go of the device. The party or the receiver stays open."""
         self._stream.stop()
         self._stream.close()
+        _running.discard(self)
 
     def __enter__(self) -> Self:
         if self._stream.closed:

@@ -26,12 +26,6 @@ def _parse(amount: Decimal | int | str, currency: str) -> Any:
     return money
 
 
-def _format(money: Any) -> tuple[Decimal, str]:
-    text = values.filled(lib.ew_money_format, lib.EW_MONEY_TEXT_MAX_SIZE, money)
-    amount, currency = text.rstrip(b"\0").decode().split()
-    return Decimal(amount), currency
-
-
 @dataclass(frozen=True, init=False)
 class Money:
     """A positive amount in an ISO 4217 currency. Nothing is ever rounded, and floats are refused.
@@ -43,14 +37,18 @@ class Money:
     currency: str
 
     def __init__(self, amount: Decimal | int | str, currency: str) -> None:
-        amount, currency = _format(_parse(amount, currency))
-        object.__setattr__(self, "amount", amount)
+        self._fill(_parse(amount, currency))
+
+    def _fill(self, money: Any) -> None:
+        text = values.filled(lib.ew_money_format, lib.EW_MONEY_TEXT_MAX_SIZE, money)
+        amount, currency = text.rstrip(b"\0").decode().split(maxsplit=1)
+        object.__setattr__(self, "amount", Decimal(amount))
         object.__setattr__(self, "currency", currency)
 
     @property
     def units(self) -> int:
         """The amount in the minor unit, such as cents."""
-        return int(write_money(self).units)
+        return int(f"{self.amount:f}".replace(".", ""))
 
     def __str__(self) -> str:
         return f"{self.amount:f} {self.currency}"
@@ -60,5 +58,8 @@ def write_money(money: Money) -> Any:
     return _parse(values.instance("amount", money, Money).amount, money.currency)
 
 
-def read_money(money: Any) -> Money:
-    return Money(*_format(money))
+def read_money(struct: Any) -> Money:
+    """A terminal may ask in a currency that is newer than this library, so nothing is parsed."""
+    money = Money.__new__(Money)
+    money._fill(struct)
+    return money

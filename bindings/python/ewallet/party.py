@@ -2,7 +2,8 @@
 
 import os
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, Generic, TypedDict, TypeVar
@@ -14,7 +15,7 @@ from ._objects import Event, Object, address, function_address
 from ._values import DEFAULT_RATE, DEFAULT_VOLUME, Entropy, Samples
 from .certificates import Certificate, Identity, IssuerKey, read_identity, trusted
 from .counters import clock_counter
-from .errors import check, error_for, explain, reason_for
+from .errors import check, explain, reason_for
 from .keys import SecretKey, key_pointer
 from .modem import Profiles, Status, profile_bits, read_status
 
@@ -153,17 +154,17 @@ class Party(Object, Generic[Event]):
         lifetime = values.integer("lifetime", lifetime, 1, lib.EW_MAX_LIFETIME)
         return values.sized("ew_terms", today=self._today(), lifetime=lifetime, silent=bool(silent))
 
-    def _call_fresh(self, verb: str, before: tuple[Any, ...], *after: Any) -> None:
-        """The counter is drawn under the lock, so that threads use its numbers in order."""
+    @contextmanager
+    def _fresh(self) -> Iterator[Any]:
+        """Holds the lock from before the counter is drawn, so that its numbers come in order."""
         with self._gate:
             counter = values.integer("what counter() gives", self._counter(), 1, values.MAX_64)
             entropy = values.exact("what entropy() gives", self._entropy(32))
             fresh = ffi.new("ew_fresh *", [counter, entropy])
-            result = getattr(lib, f"ew_{self._kind}_{verb}")(self._handle, *before, fresh, *after)
-            values.wipe(fresh)
-        if result < 0:
-            is_text = result in (lib.EW_ERROR_TEXT, lib.EW_ERROR_TEXT_TOO_LONG)
-            raise error_for(result, "sale_id" if is_text else "")
+            try:
+                yield fresh
+            finally:
+                values.wipe(fresh)
 
     def _describe(self, kind: int) -> Event | None:
         raise NotImplementedError

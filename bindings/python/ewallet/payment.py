@@ -9,7 +9,7 @@ from ._library import ffi, lib
 from ._values import Bytes
 from .cards import Card, read_card
 from .certificates import Certificate, IssuerKey
-from .errors import InputError
+from .errors import InputError, check
 from .keys import SecretBytes, SecretKey
 from .money import Money, read_money, write_money
 from .party import (
@@ -130,8 +130,10 @@ class Terminal(Party[TerminalEvent]):
         `sale_id` has 1 to 20 ASCII characters. Keep it the same when you offer a sale again, and
         give it to the acquirer as the idempotency key.
         """
-        terms = self._terms(lifetime, silent)
-        self._call_fresh("charge", (write_money(amount), values.text("sale_id", sale_id), terms))
+        sale = write_money(amount), values.text("sale_id", sale_id), self._terms(lifetime, silent)
+        with self._fresh() as fresh:
+            result = lib.ew_terminal_charge(self._handle, *sale, fresh)
+        check(result, "sale_id" if result in values.TEXT_ERRORS else "")
 
     def decide(self, sale: Sale, outcome: Outcome) -> None:
         """Gives the acquirer's answer. If that is unclear or late, it is unknown, not declined."""
@@ -174,7 +176,9 @@ class Wallet(Party[WalletEvent]):
         offer_id = values.instance("sale", sale, Sale).id
         struct = values.instance("card", card, Card)._pointer()
         data, length = ffi.new("char[]", lib.EW_RECORD_MAX_SIZE), ffi.new("size_t *")
-        self._call_fresh("approve", (offer_id, struct), data, len(data), length)
+        with self._fresh() as fresh:
+            output = data, len(data), length
+            check(lib.ew_wallet_approve(self._handle, offer_id, struct, fresh, *output))
         record = Record.__new__(Record)
         record._keep(ffi.buffer(data, length[0]))
         values.wipe(data)
