@@ -19,6 +19,7 @@ TAG = f"cp311-abi3-manylinux2014_{MACHINE}.manylinux_2_17_{MACHINE}"
 WHEEL = ROOT / f"build/wheel/ewallet-{VERSION}-{TAG}.whl"
 SDIST = ROOT / f"build/wheel/ewallet-{VERSION}.tar.gz"
 PACKAGE = ROOT / "bindings/python"
+PIP = [ROOT / "build/wheel-venv/bin/python", "-m", "pip"]
 
 
 class User:
@@ -53,8 +54,9 @@ class User:
         return done.stdout
 
     def install(self, source):
-        self.run(sys.executable, "-m", "venv", "venv")
-        self.run(self.python, "-m", "pip", "install", source)
+        # Giving each environment a pip of its own would take as long as the wheel's whole test.
+        self.run(sys.executable, "-m", "venv", "--without-pip", "venv")
+        self.run(*PIP, "--python", self.python, "install", source)
 
     def follow(self, readme):
         """Runs its examples, with no other program at hand."""
@@ -68,8 +70,7 @@ class User:
 
     def refusal(self, source):
         """Of a build with the tools of `make wheel`, which saves fetching them."""
-        pip = [ROOT / "build/wheel-venv/bin/python", "-m", "pip"]
-        return self.run(*pip, "wheel", "--no-build-isolation", "--no-deps", source, fails=True)
+        return self.run(*PIP, "wheel", "--no-build-isolation", "--no-deps", source, fails=True)
 
 
 @pytest.fixture
