@@ -38,6 +38,7 @@ let package = Package(
       "EWABI",
       uses: [
         "EWExchange", "EWPayment", "EWLink", "EWVault", "EWTypes", "EWBase", "EWModem", "EWCrypto",
+        "EWCoding",
       ]),
     .target(name: "EWallet", dependencies: ["EWABI", "EWTypes"]),
     .systemLibrary(name: "CALSA", pkgConfig: "alsa"),
@@ -52,7 +53,7 @@ let package = Package(
       name: "EWHost",
       dependencies: [
         "EWABI", "EWTypes", "CALSA", "CSndfile", "CSoxr", "CPNG", "CSQLite", "CUTF8Proc",
-        "CJansson", "CSpawn",
+        "CJansson", "CSpawn", "EWBase", "EWExchange",
       ]),
     .executableTarget(name: "ew", dependencies: ["EWHost"]),
     .testTarget(name: "GoldenTests", dependencies: ["EWABI", "EWTypes"]),

@@ -86,12 +86,7 @@ struct Certificate: Equatable {
 extension Certificate {
   /// Allows a terminal to take payments.
   init(issuing identity: Identity, with issuer: SecretKey) throws {
-    var raw = ew_identity()
-    (raw.size, raw.application) = (structSize(ew_identity.self), EW_APPLICATION_PAYMENT)
-    (raw.last_day, raw.key) = (identity.lastDay.number, identity.key.raw)
-    try identity.name.copy(to: &raw.name, named: "the merchant's name")
-    try identity.merchantID.copy(to: &raw.merchant_id, named: "the merchant id")
-    try identity.terminalID.copy(to: &raw.terminal_id, named: "the terminal id")
+    var raw = try ew_identity(identity)
     let capacity = Int(EW_CERTIFICATE_MAX_SIZE)
     bytes = try [UInt8](unsafeUninitializedCapacity: capacity) { buffer, count in
       try checked(ew_certificate_issue(issuer.pointer, &raw, buffer.baseAddress, capacity, &count))
