@@ -12,6 +12,11 @@ public struct SoftBits {
   /// `capacity` is the most bits of a codeword that are ever sent. The rest stay unknown.
   public init(capacity: Int, in arena: inout Arena) { odds = arena.take(capacity) }
 
+  /// Takes as many of `other`'s first bits as there is room for. The rest stay unknown.
+  public func copy(from other: SoftBits) {
+    for i in odds.indices { odds[i] = Int8(truncatingIfNeeded: other[i]) }
+  }
+
   public func clear() { odds.fill(with: 0) }
 
   /// Adds one hearing of a bit to any that came before.

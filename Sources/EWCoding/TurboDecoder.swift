@@ -91,7 +91,9 @@ public struct TurboDecoder: ~Copyable {
     }
     forward = StoredTrellis(trellis)
     trellis = backward.trellis
-    for i in steps.indices.reversed() {
+    var i = steps.count
+    while i > 0 {
+      i &-= 1
       let gains = Trellis.gains(data: step[i].data, parity: step[i].parity)
       step[i].verdict = trellis.stepBack(gains, from: before[i].trellis)
     }

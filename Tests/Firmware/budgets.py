@@ -38,6 +38,8 @@ BUDGETS = {
     "stack": Budget("RAM, stack", "KB", 4),
     "idle": Budget("Instructions a second, idle", "M", 20),
     "receiving": Budget("Instructions a second, receiving", "M", 50),
+    # Over the 50 M for receiving. It is held where it stands, so that it cannot grow unseen.
+    "repairing": Budget("Instructions a second, past repair", "M", 62),
     "block": Budget("Instructions in the worst block", "M", 1.5),
     "terminal": Budget("Cryptography a payment, terminal", "M", 15),
     "wallet": Budget("Cryptography a payment, wallet", "M", 15),
@@ -90,7 +92,7 @@ def line(cost: Cost) -> str:
     what, unit, limit = BUDGETS[cost.kind]
     budget = f"{limit:g} {unit}" if limit else "-"
     figure = f"{cost.number / UNITS[unit]:.2f} {unit}"
-    return f"{what:34}{figure:>10}{budget:>8}  {'OVER' if is_over(cost) else '':6}{cost.scene}"
+    return f"{what:35}{figure:>10}{budget:>8}  {'OVER' if is_over(cost) else '':6}{cost.scene}"
 
 
 def main() -> None:
@@ -99,7 +101,7 @@ def main() -> None:
     parser.add_argument("scenes", nargs="*", default=SCENES, help=", ".join(SCENES))
     options = parser.parse_args()
     costs = sorted(measure(options.scenes), reverse=True)
-    print(f"{'Cortex-M4, in QEMU':34}{'measured':>10}{'budget':>8}{'':8}worst case")
+    print(f"{'Cortex-M4, in QEMU':35}{'measured':>10}{'budget':>8}{'':8}worst case")
     for kind in BUDGETS:
         for cost in [cost for cost in costs if cost.kind == kind][: None if options.all else 1]:
             print(line(cost))

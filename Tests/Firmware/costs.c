@@ -13,6 +13,7 @@
 #define PROFILES (EW_LINK_AUDIBLE | EW_LINK_SILENT)
 #define LONGEST_FRAME (16 * RATE)
 #define MIXED 4 /* payloads in a damaged frame */
+#define SHORT 12 /* bytes in a follower */
 
 static EW_MEMORY(first_memory, EW_RECEIVER_MAX_SIZE + EW_LINK_MAX_SIZE);
 static EW_MEMORY(second_memory, EW_RECEIVER_MAX_SIZE + EW_LINK_MAX_SIZE);
@@ -23,8 +24,9 @@ static int16_t speaker[BLOCK], microphone[BLOCK];
 /* ---- Counting and reporting ------------------------------------------------------------------ */
 
 static struct {
-  const char *name, *state;
-  uint32_t bytes;
+  const char *name;
+  uint32_t bytes, gap, followers;
+  int is_damaged;
 } scene;
 
 static void print_scene(void) {
@@ -32,7 +34,11 @@ static void print_scene(void) {
   if (!scene.bytes) return;
   host_print(", ");
   host_print_number(scene.bytes);
-  host_print(scene.state);
+  host_print(scene.is_damaged ? " B, damaged" : " B");
+  if (scene.followers) host_print(", short ones between");
+  if (!scene.gap) return;
+  host_print(", gaps of ");
+  host_print_number(scene.gap);
 }
 
 void fail(const char *what) {
@@ -145,9 +151,9 @@ static void idle(const char *name, int32_t peak) {
 static int16_t other_frames[LONGEST_FRAME];
 static uint8_t payload[EW_MAX_SHORT_PAYLOAD];
 
-static size_t prepare_frame(uint32_t profile, int is_damaged) {
+static size_t prepare_frame(uint32_t profile) {
   size_t length = 0, count;
-  for (int mixed = 0; mixed < (is_damaged ? MIXED : 1); mixed++) {
+  for (int mixed = 0; mixed < (scene.is_damaged ? MIXED : 1); mixed++) {
     if (mixed > 0) {
       for (size_t at = 0; at < length; at += count) {
         REQUIRE(!ew_sender_pull(sender, speaker, BLOCK, &count));
@@ -163,29 +169,37 @@ static size_t prepare_frame(uint32_t profile, int is_damaged) {
   return length;
 }
 
-/* Sends frames with no gap between them for over a second, and hears them at the same time. */
-static void back_to_back(uint32_t profile, uint32_t bytes, int is_damaged) {
-  scene.bytes = bytes;
-  scene.state = is_damaged ? " B, damaged" : " B";
+/* Sends rounds of frames for over a second, and hears them at the same time. A round is one frame
+ * of `bytes` and then its followers, which are intact. `gap` samples follow each frame. */
+static void stream(uint32_t profile, uint32_t bytes, uint32_t gap, uint32_t followers) {
+  scene.bytes = bytes, scene.gap = gap, scene.followers = followers;
   begin_scene();
-  size_t length = prepare_frame(profile, is_damaged), frames = 5 * RATE / 4 / length + 1;
+  size_t rounds = 5 * RATE / 4 / prepare_frame(profile) + 1, frames = rounds * (1 + followers);
+  size_t started = 0, place = 0, length = 0, end = 0;
+  int is_follower = 0;
   begin_scene();
-  for (size_t sent = 0; sent < frames * length + RATE / 4;) {
+  while (started < frames || place < end + RATE / 2) {
     uint32_t cost = 0;
-    for (size_t at = 0, count; at < BLOCK; at += count, sent += count) {
-      size_t place = sent % length;
-      if (place == 0 && sent < frames * length)
-        COUNT(cost, REQUIRE(!ew_sender_start(sender, profile, payload, bytes)));
+    for (size_t at = 0, count; at < BLOCK; at += count, place += count) {
+      if (place == end && started < frames) {
+        is_follower = started++ % (1 + followers) != 0;
+        size_t size = is_follower ? SHORT : bytes;
+        COUNT(cost, REQUIRE(!ew_sender_start(sender, profile, payload, size)));
+        REQUIRE(!ew_sender_remaining(sender, &length));
+        place = 0, end = length + gap;
+      }
       COUNT(cost, REQUIRE(!ew_sender_pull(sender, speaker, BLOCK - at, &count)));
-      for (size_t i = 0; i < (count ? count : BLOCK - at); i++)
-        microphone[at + i] =
-            (int16_t)(speaker[i] / MIXED + (count ? other_frames[place + i] : 0) + noise(100));
-      if (!count) count = BLOCK - at;
+      if (!count) count = place < end && end - place < BLOCK - at ? end - place : BLOCK - at;
+      for (size_t i = 0; i < count; i++) {
+        int32_t others = place < length && !is_follower ? other_frames[place + i] : 0;
+        microphone[at + i] = (int16_t)(speaker[i] / MIXED + others + noise(100));
+      }
     }
     hear(cost);
   }
-  REQUIRE((is_damaged ? damaged_frames : intact_frames) == frames);
-  report("receiving", hearing.worst_second);
+  REQUIRE(damaged_frames == (scene.is_damaged ? rounds : 0));
+  REQUIRE(intact_frames == frames - damaged_frames);
+  report(scene.is_damaged ? "repairing" : "receiving", hearing.worst_second);
   report("duplex", both_ways.worst_second);
   report("block", both_ways.worst_block);
 }
@@ -197,10 +211,16 @@ static void receive(const char *name) {
     REQUIRE(!ew_profile_at(i, &info));
   /* A slow profile's frames are seconds long, and a damaged one costs all that a whole one does. */
   int is_slow = info.bytes_per_second < 50;
-  for (int is_damaged = 0; is_damaged < 2; is_damaged++) {
-    back_to_back(info.profile, 1, is_damaged);
-    if (!is_slow) back_to_back(info.profile, 64, is_damaged);
-    if (!is_slow || is_damaged) back_to_back(info.profile, EW_MAX_SHORT_PAYLOAD, is_damaged);
+  for (scene.is_damaged = 0; scene.is_damaged < 2; scene.is_damaged++) {
+    stream(info.profile, 1, 0, 0);
+    if (!is_slow || scene.is_damaged) stream(info.profile, EW_MAX_SHORT_PAYLOAD, 0, 0);
+    if (is_slow) continue;
+    stream(info.profile, 64, 0, 0);
+    if (info.bytes_per_second < 300) continue; /* only the fastest come near the budgets */
+    stream(info.profile, 1, 100, 0);
+    stream(info.profile, EW_MAX_SHORT_PAYLOAD, 100, 0);
+    stream(info.profile, EW_MAX_SHORT_PAYLOAD, 700, 0);
+    stream(info.profile, EW_MAX_SHORT_PAYLOAD, 0, 3);
   }
 }
 

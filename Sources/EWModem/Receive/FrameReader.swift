@@ -15,10 +15,14 @@ struct FrameReader: ~Copyable {
   private enum Demodulator {
     case ofdm(Region<OFDMDemodulator>)
     case fsk(Region<FSKDemodulator>)
+    case finished(Quality)
   }
 
   /// How many times the header's code is gone over before giving up.
   private static var headerPasses: Int { 8 }
+
+  /// The soft bits that a shelf holds: two symbols of `counter`, or 31 bytes of payload.
+  static var shelfBits: Int { 560 }
 
   private(set) var stage = Stage.idle
   private(set) var sighting = Sighting(family: .tap)
@@ -29,18 +33,19 @@ struct FrameReader: ~Copyable {
   /// Divided anew for each sighting: the families with the most carriers send the fewest bits.
   private let memory: Scratch
   private var demodulator = Demodulator.ofdm(.empty)
-  private(set) var softBits = SoftBits()
-  private var headerDecoder: TurboDecoder
+  private(set) var softBits: SoftBits
 
-  init(for profiles: ProfileSet, in arena: inout Arena) {
+  /// A shelf cannot read. It only takes over a short frame that another reader has heard.
+  init(for profiles: ProfileSet, isShelf: Bool, in arena: inout Arena) {
     self.profiles = profiles
     let bytes = profiles.most { profile in
       Arena.measure { _ = Self.divide(&$0, for: Sighting(family: profile.family), profiles) }
     }
-    memory = Scratch(bytes: bytes, in: &arena)
-    headerDecoder = TurboDecoder(maxBytes: FrameHeader.bytes, in: &arena)
+    memory = Scratch(bytes: isShelf ? 0 : bytes, in: &arena)
+    softBits = SoftBits(capacity: isShelf ? Self.shelfBits : 0, in: &arena)
   }
 
+  @inline(never)
   private static func divide(_ arena: inout Arena, for sighting: Sighting, _ profiles: ProfileSet)
     -> (Demodulator, SoftBits)
   {
@@ -90,6 +95,7 @@ struct FrameReader: ~Copyable {
     switch demodulator {
     case .ofdm(let ofdm): ofdm[0].quality
     case .fsk(let fsk): fsk[0].quality
+    case .finished(let quality): quality
     }
   }
 
@@ -106,10 +112,18 @@ struct FrameReader: ~Copyable {
     symbol = sighting.firstSymbol - sighting.family.layout.preambleSymbols
   }
 
+  mutating func takeOver(from other: borrowing FrameReader) {
+    (stage, sighting, block, symbol) = (other.stage, other.sighting, other.block, other.symbol)
+    demodulator = .finished(other.quality)
+    softBits.copy(from: other.softBits)
+  }
+
   mutating func stop() { stage = .idle }
 
   /// Reads a symbol if one is due. Returns false if that ended a header that could not be read.
-  mutating func advance(_ history: borrowing History, scratch: Scratch) -> Bool {
+  mutating func advance(
+    _ history: borrowing History, headerDecoder: inout TurboDecoder, scratch: Scratch
+  ) -> Bool {
     guard !isIdle, symbol < block.symbols, history.now >= due else { return true }
     readSymbol(history, scratch: scratch)
     guard symbol == block.symbols else { return true }
@@ -117,7 +131,7 @@ struct FrameReader: ~Copyable {
       stage = .heard(header)
       return true
     }
-    guard decodeHeader(scratch: scratch) else { return false }
+    guard decodeHeader(with: &headerDecoder, scratch: scratch) else { return false }
     if let header = FrameHeader(headerDecoder.data, of: sighting.family, among: profiles) {
       begin(BlockPlan(payloadOf: header.profile, length: header.length), as: .payload(header))
     } else {
@@ -130,6 +144,7 @@ struct FrameReader: ~Copyable {
     switch demodulator {
     case .ofdm(let ofdm): ofdm[0].due
     case .fsk(let fsk): fsk[0].due(isLast: header != nil && symbol == block.symbols - 1)
+    case .finished: .max
     }
   }
 
@@ -152,11 +167,13 @@ struct FrameReader: ~Copyable {
       ofdm[0].read(content, from: history, scratch: scratch, note: note)
     case .fsk(let fsk):
       fsk[0].read(from: history, scratch: scratch, note: note)
+    case .finished:
+      break
     }
     symbol += 1
   }
 
-  private mutating func decodeHeader(scratch: Scratch) -> Bool {
+  private func decodeHeader(with headerDecoder: inout TurboDecoder, scratch: Scratch) -> Bool {
     headerDecoder.begin(block.code)
     while headerDecoder.passes < Self.headerPasses {
       headerDecoder.pass(over: softBits, scratch: scratch)

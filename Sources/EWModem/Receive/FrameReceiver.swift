@@ -20,25 +20,32 @@ struct HeardFrame {
 struct FrameReceiver: ~Copyable {
   /// Samples from one tick to the next.
   static var tick: Int { 32 }
+  /// In 10 ms.
+  private static var ticksPerBlock: Int { 15 }
 
   private let profiles: ProfileSet
   private let scratch: Scratch
   private let scanner: Scanner
-  /// Two, so that a false start or a frame cut short leaves one free.
+  /// Two that listen, so that a false start or a frame cut short leaves one free. Then any shelves,
+  /// where short frames wait while a hard one is decoded, so that they take up no listener.
   private let readers: Region<FrameReader>
+  private var listeners: Range<Int> { 0..<2 }
+  private var shelves: Range<Int> { 2..<readers.count }
+  private var headerDecoder: TurboDecoder
   private var decoder: PayloadDecoder
   /// The reader whose payload the decoder has.
   private var decoding: Int?
-  private var decodingEnd: Int64 = 0
-  private var ticksToWindow = 0
+  /// What the decoder has saved towards its next window.
+  private var credit = 0
   /// The last good frame, to recognise its echoes.
   private var delivered: (start: Int64, end: Int64, check: FrameCheck)?
 
-  init(for profiles: ProfileSet, in arena: inout Arena) {
+  init(for profiles: ProfileSet, shelves: Int, in arena: inout Arena) {
     self.profiles = profiles
     scratch = Scratch(bytes: profiles.most { Self.scratchBytes($0.layout) }, in: &arena)
     scanner = Scanner(for: profiles, in: &arena)
-    readers = arena.take(2) { _, arena in FrameReader(for: profiles, in: &arena) }
+    readers = arena.take(2 + shelves) { FrameReader(for: profiles, isShelf: $0 >= 2, in: &$1) }
+    headerDecoder = TurboDecoder(maxBytes: FrameHeader.bytes, in: &arena)
     decoder = PayloadDecoder(in: &arena)
   }
 
@@ -62,7 +69,10 @@ struct FrameReceiver: ~Copyable {
     return max(max(reading, Scanner.scratchBytes(for: layout)), TurboDecoder.scratchBytes)
   }
 
-  var isIdle: Bool { readers[0].isIdle && readers[1].isIdle }
+  var isIdle: Bool {
+    for i in readers.indices where !readers[i].isIdle { return false }
+    return true
+  }
 
   /// Whether a frame is arriving that began after `position`, and after the last good one. An
   /// earlier one was cut short, or the good one would not have got through.
@@ -86,30 +96,28 @@ struct FrameReceiver: ~Copyable {
   }
 
   mutating func tick(_ history: borrowing History, report: (HeardFrame) -> Void) {
-    scanner.scan(history, elapsed: Self.tick, resting: isFullyOccupied, scratch: scratch) {
-      follow($0, report)
-    }
+    scanner.scan(history, elapsed: Self.tick, scratch: scratch) { follow($0, report) }
     guard !isIdle else { return }
-    for i in readers.indices where !readers[i].advance(history, scratch: scratch) {
-      giveUp(i, report)
+    for i in listeners {
+      let isSound = readers[i].advance(history, headerDecoder: &headerDecoder, scratch: scratch)
+      if !isSound { giveUp(i, report) }
+      if let decoding, decoding != i, readers[i].isHeard { shelve(i) }
     }
     decode(report)
   }
 
-  /// Whether one frame is still being decoded while the one right behind it arrives. No reader is
-  /// free then, and no preamble is to be expected.
-  private var isFullyOccupied: Bool {
-    guard let i = decoding, case .payload(let header) = readers[1 - i].stage,
-      header.profile.isPaced
-    else { return false }
-    // With any gap or overlap, both may have been cut short, and a third may begin at any moment.
-    return abs(readers[1 - i].sighting.start - decodingEnd) < Self.tick.wide
+  private func shelve(_ i: Int) {
+    guard readers[i].block.distinctBits <= FrameReader.shelfBits else { return }
+    for shelf in shelves where readers[shelf].isIdle {
+      readers[shelf].takeOver(from: readers[i])
+      return readers[i].stop()
+    }
   }
 
   private func follow(_ sighting: Sighting, _ report: (HeardFrame) -> Void) {
     // One preamble can peak more than once, and so can its first echoes. The best peak counts.
     let near = (sighting.family.layout.preambleSamples / 2).wide
-    for i in readers.indices where !readers[i].isIdle {
+    for i in listeners where !readers[i].isIdle {
       let other = readers[i].sighting
       guard other.family == sighting.family, abs(sighting.start - other.start) < near else {
         continue
@@ -126,8 +134,8 @@ struct FrameReceiver: ~Copyable {
     let lower = readers[0].rank < readers[1].rank ? 0 : 1
     if readers[lower].yields(to: sighting) { return lower }
     if readers[1 - lower].yields(to: sighting) { return 1 - lower }
-    // All passes over a damaged frame take longer than a short frame lasts. When that has held up
-    // the one behind it, the older loses its last passes so that a third is not missed.
+    // When a hard frame has held up one that found no shelf, the older loses its last passes so
+    // that a third is not missed.
     let isQueued = readers[0].isHeard && readers[1].isHeard
     return isQueued && sighting.isCertain && sighting.start > readers[1 - lower].sighting.start
       ? lower : nil
@@ -135,19 +143,18 @@ struct FrameReceiver: ~Copyable {
 
   private mutating func decode(_ report: (HeardFrame) -> Void) {
     if let i = decoding, !readers[i].isHeard { decoding = nil }
-    for i in readers.indices where decoding == nil && readers[i].isHeard {
+    if decoding == nil, let i = oldestHeard {
       decoder.begin(readers[i].block.code)
-      (decoding, decodingEnd, ticksToWindow) = (i, readers[i].end, 1)
+      (decoding, credit) = (i, 0)
     }
     guard let i = decoding, let header = readers[i].header else { return }
-    ticksToWindow -= 1
-    guard ticksToWindow == 0 else { return }
-    ticksToWindow = pace(of: header, beside: readers[1 - i].stage)
+    credit += header.profile.isPaced ? allowance(beside: i) : Self.ticksPerBlock
+    guard credit >= Self.ticksPerBlock else { return }
+    credit -= Self.ticksPerBlock
     switch decoder.advance(over: readers[i].softBits, of: header, scratch: scratch) {
-    case .undecided where decoder.passes < PayloadDecoder.maxPasses / 2 || !readers[1 - i].isHeard:
+    case .undecided:
       return
-    case .undecided, .damaged:
-      // The last passes seldom help, and are not worth holding up the frame behind.
+    case .damaged:
       giveUp(i, report)
     case .intact(let payload, let check):
       var frame = describe(i)
@@ -161,14 +168,27 @@ struct FrameReceiver: ~Copyable {
     decoding = nil
   }
 
-  /// Ticks from one window of the decoder to the next: the more else there is to do, the more.
-  private func pace(of header: FrameHeader, beside other: FrameReader.Stage) -> Int {
-    guard header.profile.isPaced else { return 1 }
-    return switch other {
-    case .idle: decoder.passes < 4 ? 2 : 1  // until then, a frame behind may not have been sighted
-    case .header: 4
-    case .payload, .heard: 2
+  private var oldestHeard: Int? {
+    var (oldest, start): (Int?, Int64) = (nil, .max)
+    for i in readers.indices where readers[i].isHeard && readers[i].sighting.start < start {
+      (oldest, start) = (i, readers[i].sighting.start)
     }
+    return oldest
+  }
+
+  /// The decoder's windows in a block: what reading and sending leave of a Cortex-M4's budget.
+  private func allowance(beside decoding: Int) -> Int {
+    // In the first passes, a frame behind may have begun and not have been sighted yet.
+    var allowance = decoder.passes < 4 ? 6 : Self.ticksPerBlock
+    for i in readers.indices where i != decoding {
+      switch readers[i].stage {
+      case .idle: break
+      case .header: return 2
+      case .payload: allowance = 9
+      case .heard: allowance = 6  // the next may be beginning
+      }
+    }
+    return allowance
   }
 
   /// Reports a damaged frame, unless it is likely to be chance or a shadow of another frame.

@@ -27,7 +27,9 @@ public struct Receiver: ~Copyable {
     resampler = Resampler(from: rate.hertz, to: SampleRate.air, bandLimited: false, in: &arena)
     leastPadding = FrameReceiver.history(for: profiles)
     history = History(capacity: leastPadding, in: &arena)
-    frames = FrameReceiver(for: profiles, in: &arena)
+    // Only a link does without long messages. Its peer sends a frame and waits, so none queue up.
+    let shelves = longest > FrameHeader.maxLength ? 2 : 0
+    frames = FrameReceiver(for: profiles, shelves: shelves, in: &arena)
     events = EventQueue(in: &arena)
     collector = Collector(longest: longest, in: &arena)
     meter = InputMeter(rate)

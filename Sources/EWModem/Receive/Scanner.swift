@@ -83,11 +83,9 @@ struct Scanner: ~Copyable {
     ScanSpectrum.points(for: layout.scanGrid) * MemoryLayout<Complex>.stride
   }
 
-  /// Call it every `elapsed` samples, a number that divides every hop. While `resting`, it only
-  /// keeps time.
+  /// Call it every `elapsed` samples, a number that divides every hop.
   func scan(
-    _ history: borrowing History, elapsed: Int, resting: Bool, scratch: Scratch,
-    found: (Sighting) -> Void
+    _ history: borrowing History, elapsed: Int, scratch: Scratch, found: (Sighting) -> Void
   ) {
     var latest: (grid: Grid, spectrum: ScanSpectrum)?
     for i in watches.indices {
@@ -95,7 +93,6 @@ struct Scanner: ~Copyable {
       guard watches[i].countdown == 0 else { continue }
       let grid = watches[i].grid
       watches[i].countdown = grid.hop
-      if resting { continue }
       if latest?.grid.size != grid.size {
         latest = (grid, ScanSpectrum(of: history, on: grid, scratch: scratch))
       }
