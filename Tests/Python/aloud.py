@@ -40,6 +40,11 @@ def faults():
     with Stream(ewallet.Receiver()) as stream:
         stream.close()
         assert list(stream.events()) == []
+    with Stream(ewallet.Receiver()) as stream, pytest.raises(ewallet.AudioError, match="unplugged"):
+        stream._device = "unplugged"
+        with ewallet.live._opening:
+            stream._stream.abort()
+        list(stream.events(PATIENCE))
     Stream(ewallet.Receiver())  # never closed
     gc.collect()
     assert list(listen(0.3)) == []
@@ -51,6 +56,8 @@ def exchange():
         service.offer("menu")
         client.reply(wait(phone, ewallet.Offered).offer, "zone 2")
         request = wait(kiosk, ewallet.Request)
+        with ewallet.live._opening:
+            kiosk._stream.abort()  # as PortAudio does when it gives up
         service.answer(request, request.payload.upper())
         assert wait(phone, ewallet.Answer).payload == b"ZONE 2"
 

@@ -1,6 +1,8 @@
 """Real speakers and microphones, through PortAudio. It needs `pip install "ewallet[live]"`."""
 
+import atexit
 import queue
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,10 +30,13 @@ Device: TypeAlias = int | str | tuple[int | str | None, int | str | None] | None
 
 # Seconds each way. An exchange allows 0.25, and a busy interpreter needs the slack.
 _LATENCY = 0.08
-_STALL_SECONDS = 5
+# Seconds between looks at a stream, and the looks without a block after which it has stalled.
+_LOOK, _STALLED = 0.1, 50
+# The times in a row that a device may stop without giving a block.
+_TRIES = 3
 
-# PortAudio would go on calling a stream that had been collected.
-_running: set[object] = set()
+# PortAudio's opening and closing are not safe from two threads.
+_opening = threading.Lock()
 
 
 @contextmanager
@@ -56,24 +61,54 @@ class Stream(Generic[Event]):
     def __init__(self, source: Party[Event] | Listener[Event], *, device: Device = None) -> None:
         if not isinstance(source, Party | Listener):
             raise values.wrong_type("source", "a party or a receiver", source)
-        self._source = source
+        self._source, self._device = source, device
         self._events: queue.SimpleQueue[Event] = queue.SimpleQueue()
         self._failure: Exception | None = None
-        self._waited = 0.0  # seconds since the last block, less any while the process was stopped
-        kind = sounddevice.RawStream if isinstance(source, Party) else sounddevice.RawInputStream
-        rate = source.sample_rate
-        with _device_errors():
-            stream = kind(callback=self._on_block, blocksize=rate // 50, **_settings(rate, device))
+        self._closing = threading.Event()
+        self._blocks = 0
+        self._open()
+        self._keeper = threading.Thread(target=self._keep_running, daemon=True)
+        self._keeper.start()
+        atexit.register(self.close)
+
+    def _open(self) -> None:
+        speaks, rate = isinstance(self._source, Party), self._source.sample_rate
+        kind = sounddevice.RawStream if speaks else sounddevice.RawInputStream
+        with _opening, _device_errors():
+            settings = _settings(rate, self._device)
+            self._stream = kind(callback=self._on_block, blocksize=rate // 50, **settings)
             try:
-                stream.start()
+                self._stream.start()
             except BaseException:
-                stream.close()
+                self._stream.close()
                 raise
-        self._stream = stream
-        _running.add(self)
+
+    def _shut(self) -> None:
+        with _opening:
+            self._stream.stop()
+            self._stream.close()
+
+    def _keep_running(self) -> None:
+        """On a busy machine PortAudio sometimes gives up on a stream, so that is opened again."""
+        blocks = quiet_looks = tries = 0
+        try:
+            while not self._closing.wait(_LOOK) and not self._failure:
+                quiet_looks += 1
+                if self._blocks != blocks:
+                    blocks, quiet_looks, tries = self._blocks, 0, 0
+                elif quiet_looks > _STALLED or not self._stream.active:
+                    quiet_looks, tries = 0, tries + 1
+                    if tries == _TRIES:
+                        raise AudioError("the sound device has stopped")
+                    self._shut()
+                    self._open()
+        except Exception as error:
+            self._failure = error
+        finally:
+            self._shut()
 
     def _on_block(self, heard: Any, *rest: Any) -> None:
-        self._waited = 0.0
+        self._blocks += 1
         try:
             for event in self._source.push(heard):
                 self._events.put(event)
@@ -91,30 +126,25 @@ class Stream(Generic[Event]):
         """
         end = time.monotonic() + (float("inf") if timeout is None else timeout)
         while True:
-            wait = max(0, min(0.1, end - time.monotonic()))
+            wait = max(0, min(_LOOK, end - time.monotonic()))
             try:
                 event = self._events.get(timeout=wait)
             except queue.Empty:
-                self._waited += wait
                 if self._failure:
                     raise self._failure from None
-                if self._stream.closed:
-                    return
-                if self._waited > _STALL_SECONDS:
-                    raise AudioError("the sound device has stopped") from None
-                if time.monotonic() >= end:
+                if self._closing.is_set() or time.monotonic() >= end:
                     return
             else:
                 yield event
 
     def close(self) -> None:
         """Lets go of the device. The party or the receiver stays open."""
-        self._stream.stop()
-        self._stream.close()
-        _running.discard(self)
+        self._closing.set()
+        self._keeper.join()
+        atexit.unregister(self.close)
 
     def __enter__(self) -> Self:
-        if self._stream.closed:
+        if self._closing.is_set():
             raise StateError("the stream is closed")
         return self
 
@@ -128,10 +158,18 @@ def play(samples: Samples, sample_rate: int = DEFAULT_RATE, *, device: Device = 
     # Devices swallow a little as they start and stop.
     margin = bytes(2 * (rate // 5))
     sound = margin + to_array(samples).tobytes() + margin
-    with _device_errors(), sounddevice.RawOutputStream(**_settings(rate, device)) as stream:
-        # In pieces, so that Ctrl-C is heard.
-        for start in range(0, len(sound), len(margin)):
-            stream.write(sound[start : start + len(margin)])
+    with _device_errors():
+        with _opening:
+            stream = sounddevice.RawOutputStream(**_settings(rate, device))
+        try:
+            stream.start()
+            # In pieces, so that Ctrl-C is heard.
+            for start in range(0, len(sound), len(margin)):
+                stream.write(sound[start : start + len(margin)])
+            stream.stop()
+        finally:
+            with _opening:
+                stream.close()
 
 
 def listen(
