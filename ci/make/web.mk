@@ -4,7 +4,7 @@ WEB := bindings/web
 WEB_SOURCES := $(filter-out %/abi.js,$(wildcard $(WEB)/src/*.js))
 LLVM_TOOLS = $(shell swiftc -print-target-info | \
   sed -n 's|.*"runtimeResourcePath": "\(.*\)/lib/swift"|\1/bin|p')
-DENO := DENO_NO_UPDATE_CHECK=1 DENO_DIR=$(CURDIR)/build/deno $(CURDIR)/$(VENV)/deno
+DENO := DENO_NO_UPDATE_CHECK=1 DENO_DIR=build/deno $(VENV)/deno
 PORT := 8000
 
 .PHONY: web web-site web-module test-web lint-web

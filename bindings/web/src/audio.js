@@ -7,44 +7,66 @@ import { compiledCore, load } from "./core.js";
 import { EWalletError } from "./errors.js";
 import { openMicrophone, processingIn } from "./microphone.js";
 import { Remote } from "./remote.js";
-import { profileBit, profileNames, profiles } from "./sound.js";
+import { LONGEST_DELAY, profileBit, profileNames, profiles } from "./sound.js";
 
-/** In seconds. The delay is the worker's time to answer: with the device's, it must be under 0.25. */
-const BLOCK = 0.01, DELAY = 0.12;
+/** In seconds: a block, and the device's buffer. A smaller buffer breaks up on a busy phone. */
+const BLOCK = 0.01, BUFFER = 0.02;
+/** In seconds: the least and the most that the worker is given to answer a block. */
+const MIN_SLACK = 0.04, MAX_SLACK = 0.12;
 /** The samples that a worklet is given at a time. */
 const QUANTUM = 128;
 /** A context that may not play says nothing, so it is given this long to start. */
 const START_MS = 3000;
 
+/** @param {number} ms */
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
 /** At the device's own rate if the core takes that. Otherwise the browser converts. */
 function openContext() {
-  const context = new AudioContext();
+  const context = new AudioContext({ latencyHint: BUFFER });
   if (context.sampleRate >= EW.MIN_RATE && context.sampleRate <= EW.MAX_RATE) return context;
   context.close();
-  return new AudioContext({ sampleRate: 48000 });
+  return new AudioContext({ latencyHint: BUFFER, sampleRate: 48000 });
 }
 
-/** Gives the node whose sound the worker hears and speaks. @param {AudioContext} context @param {Remote} remote */
+/** What the device leaves of the link's limit. @param {AudioContext} context */
+function slack({ baseLatency, outputLatency }) {
+  const left = LONGEST_DELAY - 2 * BLOCK - baseLatency - (outputLatency || 0);
+  return Math.max(MIN_SLACK, Math.min(left, MAX_SLACK));
+}
+
+/**
+ * Gives the node through which the worker hears and speaks.
+ * @param {AudioContext} context
+ * @param {Remote} remote
+ */
 async function openPipe(context, remote) {
   await load();
   await context.audioWorklet.addModule(new URL("./worklet.js", import.meta.url));
+  const { port1, port2 } = new MessageChannel();
+  await remote.request(0, "connect", [compiledCore(), context.sampleRate], [port1]);
+  await resume(context);
   const blockLength = QUANTUM * Math.ceil(BLOCK * context.sampleRate / QUANTUM);
+  const delay = () => Math.floor(slack(context) * context.sampleRate / blockLength);
   const pipe = new AudioWorkletNode(context, "ewallet", {
     channelCount: 1,
     channelCountMode: "explicit",
     outputChannelCount: [1],
-    processorOptions: { blockLength, delay: Math.floor(DELAY * context.sampleRate / blockLength) },
+    processorOptions: { blockLength, delay: delay() },
   });
-  const { port1, port2 } = new MessageChannel();
-  await remote.request(0, "connect", [compiledCore(), context.sampleRate], [port1]);
-  pipe.port.postMessage(null, [port2]);
+  pipe.port.postMessage(delay(), [port2]);
+  // The speaker's latency is 0 at first, and changes with the device.
+  const timer = setInterval(() => {
+    if (context.state === "closed") clearInterval(timer);
+    else pipe.port.postMessage(delay());
+  }, 250);
   pipe.connect(context.destination);
   return pipe;
 }
 
 /** @param {AudioContext} context */
 async function resume(context) {
-  await Promise.race([context.resume(), new Promise((resolve) => setTimeout(resolve, START_MS))]);
+  await Promise.race([context.resume(), sleep(START_MS)]);
   if (context.state !== "running") throw interrupted();
 }
 
@@ -80,7 +102,6 @@ export async function openAudio({ microphone = true, onProblem } = {}) {
     const source = stream && context.createMediaStreamSource(stream);
     source?.connect(pipe);
     source?.connect(analyser);
-    await resume(context);
 
     const track = stream?.getAudioTracks()[0], settings = track?.getSettings() ?? {};
     track?.addEventListener("mute", () => report(interrupted()));
@@ -92,7 +113,7 @@ export async function openAudio({ microphone = true, onProblem } = {}) {
       narrowest = Math.min(sampleRate, settings.sampleRate || Infinity);
     isOpen = true;
     return {
-      ...jobs(remote, sampleRate, narrowest),
+      ...jobs(remote, context, narrowest),
       sampleRate,
       processing: processingIn(settings),
       analyser,
@@ -110,11 +131,11 @@ export async function openAudio({ microphone = true, onProblem } = {}) {
 
 /**
  * @param {Remote} remote
- * @param {number} sampleRate
+ * @param {AudioContext} context
  * @param {number} narrowest The lower of the speaker's and the microphone's own rates.
  * @returns {Pick<API.Audio, "profiles" | "wallet" | "terminal" | "modem">}
  */
-function jobs(remote, sampleRate, narrowest) {
+function jobs(remote, context, narrowest) {
   const carried = profiles().filter((each) => each.minSampleRate <= narrowest).map(({ name }) =>
     name
   );
@@ -127,7 +148,7 @@ function jobs(remote, sampleRate, narrowest) {
     if ((!wanted && !profiles.length) || !profiles.every((name) => carried.includes(name))) {
       throw new EWalletError("rate-too-low", `the device's ${narrowest} Hz is too low for that`);
     }
-    return { sampleRate, profiles };
+    return { sampleRate: context.sampleRate, profiles };
   }
 
   return {
@@ -161,6 +182,7 @@ function jobs(remote, sampleRate, narrowest) {
         async send(payload, options) {
           setting([options?.profile ?? "tap"]);
           await modem.send(payload, options);
+          await sleep(1000 * (context.outputLatency || 0));
         },
       };
     },

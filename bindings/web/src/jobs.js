@@ -6,9 +6,7 @@ import { check } from "./core.js";
 import { EWalletError } from "./errors.js";
 import { Receiver, Sender } from "./modem.js";
 import { Link, Terminal, Wallet } from "./payment.js";
-
-/** In seconds: the most that sound may take from here to the speaker. */
-const LONGEST_DELAY = 0.25;
+import { LONGEST_DELAY } from "./sound.js";
 
 /**
  * @typedef {object} Job

@@ -73,7 +73,7 @@ export class Scope {
     return this.#copy(key(name, value))[0];
   }
 
-  /** With the count. @param {string} name @param {Uint8Array[]} values @returns {[number, number]} */
+  /** @param {string} name @param {Uint8Array[]} values @returns {[at: number, count: number]} */
   keys(name, values) {
     if (!Array.isArray(values)) throw new TypeError(`${name} must be an array`);
     const address = this.space(32 * values.length);

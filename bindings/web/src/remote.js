@@ -33,7 +33,12 @@ export class Remote {
       this.#end(new EWalletError("unsupported", "the browser could not run the audio's worker"));
   }
 
-  /** @param {number} job @param {string} method @param {unknown[]} args @param {MessagePort[]} ports */
+  /**
+   * @param {number} job
+   * @param {string} method
+   * @param {unknown[]} args
+   * @param {MessagePort[]} ports
+   */
   request(job, method, args, ports = []) {
     return new Promise((resolve, reject) => {
       if (this.#ended) return method === "close" ? resolve(undefined) : reject(this.#ended);

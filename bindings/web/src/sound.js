@@ -6,6 +6,8 @@ import { check, core, errorCode, textAt } from "./core.js";
 import { EWalletError, uint32 } from "./errors.js";
 import { scoped, structAt, wordAt } from "./memory.js";
 
+/** In seconds: the most that sound may take from the core to the speaker. */
+export const LONGEST_DELAY = 0.25;
 /** Samples pass through the core's memory in pieces, so that a long recording does not swell it. */
 const PIECE = 16384;
 

@@ -10,7 +10,8 @@ import { JOBS } from "./jobs.js";
 /**
  * @typedef {{ id: number, job: number, method: string, args: unknown[] }} Request
  * @typedef {{ error: Error, code?: API.ErrorCode }} Failure Cloning an error drops its code.
- * @typedef {{ id?: number, job?: number, result?: unknown, event?: unknown, failure?: Failure }} Reply
+ * @typedef {{ id?: number, job?: number, result?: unknown, event?: unknown, failure?: Failure }}
+ *   Reply
  */
 
 /** A longer wait between two blocks means that the system had paused the sound. */

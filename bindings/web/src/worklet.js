@@ -6,9 +6,14 @@
  * @typedef {{ blockLength: number, delay: number }} Timing
  */
 
-const { AudioWorkletProcessor, registerProcessor } =
-  /** @type {{ AudioWorkletProcessor: new () => { port: MessagePort }, registerProcessor: Function }} */
-  (/** @type {unknown} */ (globalThis));
+/**
+ * The DOM's types lack a worklet's globals.
+ * @type {{ AudioWorkletProcessor: new () => { port: MessagePort }, registerProcessor: Function }}
+ */
+const { AudioWorkletProcessor, registerProcessor } = Object(globalThis);
+
+/** Given true zeros for long, Chromium shuts the speaker, and is then late to wake it. */
+const ALMOST_ZERO = 1e-12;
 
 class Pipe extends AudioWorkletProcessor {
   /** @type {MessagePort | undefined} */
@@ -19,15 +24,19 @@ class Pipe extends AudioWorkletProcessor {
   #playing;
   #heard;
   #filled = 0;
-  /** The blocks by which the speaker is behind, because answers came late. */
-  #lag = 0;
+  /** In blocks. It grows when an answer is late, and shrinks back to what the page wants. */
+  #delay;
+  #wantedDelay;
 
   /** @param {{ processorOptions: Timing }} options A block is a whole number of render quanta. */
   constructor({ processorOptions: { blockLength, delay } }) {
     super();
     this.#heard = new Float32Array(blockLength);
     this.#answers = Array(delay).fill(null);
-    this.port.onmessage = ({ ports: [worker] }) => {
+    this.#delay = this.#wantedDelay = delay;
+    this.port.onmessage = ({ data, ports: [worker] }) => {
+      this.#wantedDelay = data;
+      if (!worker) return;
       this.#worker = worker;
       worker.onmessage = ({ data }) => this.#answers.push(data);
     };
@@ -40,14 +49,17 @@ class Pipe extends AudioWorkletProcessor {
     if (microphone) this.#heard.set(microphone, start);
     else this.#heard.fill(0, start, end);
     if (this.#playing) speaker.set(this.#playing.subarray(start, end));
-    else speaker.fill(0);
+    else speaker.fill(ALMOST_ZERO);
     this.#filled = end % this.#heard.length;
     if (this.#filled === 0) {
       this.#worker.postMessage({ samples: this.#heard, time: Date.now() });
       // Only silence is skipped to catch up, so that a late frame stays whole.
-      for (; this.#lag > 0 && this.#answers[0] === null; this.#lag--) this.#answers.shift();
+      while (this.#delay > this.#wantedDelay && this.#answers[0] === null) {
+        this.#answers.shift();
+        this.#delay--;
+      }
       this.#playing = this.#answers.shift();
-      if (this.#playing === undefined) this.#lag++;
+      if (this.#playing === undefined) this.#delay++;
     }
     return true;
   }
