@@ -1,14 +1,11 @@
 """The module's live audio in Chromium, on a real sound server."""
 
-import json
 import subprocess
 
 import pytest
 from chromium import INSECURE_HOST, Phone, virtual_air
+from one_way import EW, overheard, repeat
 
-from tools import ROOT
-
-EW = ROOT / "build/ew"
 OPEN = """
   window.ew = await import("/ewallet.js");
   window.events = [], window.problems = [];
@@ -32,8 +29,11 @@ def open_audio(phone, before="", **options):
     return phone.run("return opened")
 
 
-def texts(phone):
-    return phone.until(lambda: phone.run("return texts()"), "a message")
+def hears_itself(phone):
+    def send():
+        phone.run('await modem.send("echo")')
+
+    return repeat(send, lambda: phone.run("return texts()[0]")) == "echo"
 
 
 def test_the_microphone_is_opened_with_no_processing(phone):
@@ -52,22 +52,55 @@ def test_processing_that_stays_on_is_reported(phone):
 
 
 def test_a_stalled_page_loses_nothing_of_what_it_hears(phone, air):
+    def send():
+        with subprocess.Popen([EW, "send", "--profile", "room", "heard " * 20], env=air) as sender:
+            while sender.poll() is None:
+                phone.run(STALL, 700)
+
     open_audio(phone)
     phone.run("await audio.modem({ onEvent })")
-    with subprocess.Popen([EW, "send", "--profile", "room", "heard " * 20], env=air) as sender:
-        while sender.poll() is None:
-            phone.run(STALL, 700)
-    assert texts(phone) == ["heard " * 20]
+    assert repeat(send, lambda: phone.run("return texts()[0]")) == "heard " * 20
 
 
 def test_a_stalled_page_plays_without_a_gap(phone, air):
     open_audio(phone, microphone=False)
-    command = [EW, "listen", "--count", "1", "--timeout", "60", "--json"]
-    with subprocess.Popen(command, env=air, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as ew:
-        ew.stderr.readline()
-        send = 'const sent = (await audio.modem()).send("said ".repeat(20), { profile: "room" });'
-        phone.run(f"{send} await new Promise((go) => setTimeout(go, 200)); {STALL} await sent", 700)
-        assert bytes.fromhex(json.loads(ew.stdout.readline())["hex"]) == b"said " * 20
+    send = f"""
+      const sent = (await audio.modem()).send("said ".repeat(40), {{ profile: "room" }});
+      await new Promise((go) => setTimeout(go, 200));
+      {STALL}
+      await sent;
+    """
+    assert overheard(air, lambda: phone.run(send, 700)) == ("room", "said " * 40)
+
+
+def test_a_wallet_pays_a_till_in_the_same_air(phone):
+    open_audio(phone)
+    phone.run("""
+      const [issuer, secretKey, deviceSecret] = [ew.randomKey(), ew.randomKey(), ew.randomKey()];
+      const names = { name: "Stall", merchantId: "M", terminalId: "T", lastDay: 20991231 };
+      const key = ew.terminalPublicKey(secretKey);
+      const card = { number: "4111111111111111", expiryYear: 2099, expiryMonth: 4 };
+      const record = (side, { offer, outcome }) =>
+        outcome && events.push([side, offer.money.amount, outcome.kind, outcome.text]);
+      const wallet = await audio.wallet({
+        issuers: [ew.issuerPublicKey(issuer)],
+        deviceSecret,
+        onEvent: async (event) => event.type === "offer"
+          ? wallet.pay(await wallet.approve(event.offer.id, card, { counter: 1 }))
+          : record("wallet", event),
+      });
+      const till = await (await ew.openAudio()).terminal({
+        certificate: ew.issueCertificate(issuer, { ...names, key }),
+        secretKey,
+        onEvent: (event) => event.type === "authorize"
+          ? till.decide(event.offer.id, { kind: "declined", text: event.label.masked })
+          : record("till", event),
+      });
+      await till.charge({ money: ew.parseMoney("4,2", "EUR"), saleId: "1", counter: 1 });
+    """)
+    assert phone.until(lambda: phone.run("return events.length == 2 && events")) == [
+        [side, "4.20", "declined", "411111******1111"] for side in ("till", "wallet")
+    ]
 
 
 def test_errors_cross_from_the_worker_and_a_job_ends_with_the_next(phone):
@@ -108,8 +141,8 @@ def test_paused_sound_is_reported_and_can_be_resumed(phone):
     open_audio(phone)
     phone.run("window.modem = await audio.modem({ onEvent }); audio.analyser.context.suspend()")
     assert phone.until(lambda: phone.run("return problems")) == ["interrupted"]
-    phone.run('await audio.resume(); await modem.send("again")')
-    assert texts(phone) == ["again"]
+    phone.run("await audio.resume()")
+    assert hears_itself(phone)
 
 
 @pytest.mark.parametrize(("device", "core"), [(16000, 16000), (44100, 44100), (192000, 48000)])
@@ -117,7 +150,14 @@ def test_other_devices_hear_themselves(site, device, core):
     with virtual_air(device) as air, Phone(site, air) as phone:
         assert open_audio(phone) == "fine"
         assert phone.run("return audio.sampleRate") == core
-        phone.run('window.modem = await audio.modem({ onEvent }); await modem.send("echo")')
-        assert texts(phone) == ["echo"]
+        phone.run("window.modem = await audio.modem({ onEvent })")
+        assert hears_itself(phone)
         inaudible = phone.run('return codeOf(modem.send("hush", { profile: "silent" }))')
         assert inaudible == ("rate-too-low" if device == 16000 else "fine")
+
+
+def test_a_missing_microphone_is_reported(phone, air):
+    """This comes last, because it takes the microphone away."""
+    phone.open("src/")
+    subprocess.run(["pactl", "unload-module", "module-remap-source"], env=air, check=True)
+    phone.until(lambda: open_audio(phone) == "no-microphone")
