@@ -20,8 +20,12 @@ function account(role) {
  * @param {Role} role
  * @param {string} label
  */
-export function passwordFields(role, label, autofocus = false) {
-  const attributes = { type: "password", autocomplete: "current-password", autofocus };
+export function passwordFields(role, label, isFocused = false) {
+  const attributes = {
+    type: "password",
+    autocomplete: "current-password",
+    "data-focus": isFocused,
+  };
   return [account(role), field("password", label, attributes)];
 }
 

@@ -34,7 +34,7 @@ export function show(name, build, frame = "tabs") {
   main().ariaBusy = null;
   draw();
   scrollTo(0, 0);
-  const first = main().querySelector("[autofocus]") ?? main().querySelector("h1");
+  const first = main().querySelector("[data-focus]") ?? main().querySelector("h1");
   if (first instanceof HTMLHeadingElement) first.tabIndex = -1;
   if (first instanceof HTMLElement) first.focus();
 }

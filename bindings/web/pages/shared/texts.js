@@ -152,7 +152,7 @@ export const SHARED = {
   walletWelcome: ["Pay by sound", "Payez par le son"],
   tillWelcome: ["Take cards by sound", "Encaissez par le son"],
   welcomeText: [
-    "All is kept on this device, sealed by a password. Nobody can recover it for you.",
+    "Everything stays on this device, sealed by a password. Nobody can recover it for you.",
     "Tout reste sur cet appareil, scellé par un mot de passe que personne ne pourra récupérer.",
   ],
   walletLocked: ["Your wallet is locked", "Portefeuille verrouillé"],

@@ -52,8 +52,8 @@ export const TEXTS = {
   pasteKey: ["Paste the issuer’s key", "Collez la clé de l’émetteur"],
   compare: ["Compare the fingerprint", "Comparez l’empreinte"],
   compareText: [
-    "Whoever holds this key can certify any name. Get the fingerprint by another way than the key.",
-    "Qui détient cette clé peut certifier tout nom. Obtenez l’empreinte par une autre voie.",
+    "This key can certify any name. Compare with a fingerprint that reached you by another way.",
+    "Cette clé peut certifier tout nom. Comparez avec une empreinte reçue par une autre voie.",
   ],
   issuerName: ["What to call it", "Nom à lui donner"],
   itMatches: ["It matches: trust it", "Elle est identique : approuver"],
