@@ -1,0 +1,164 @@
+"""The wallet page pays `ew merchant`, through Chromium's own microphone and speaker."""
+
+import json
+import sys
+import unicodedata
+
+import pytest
+from page_kit import (
+    CARD,
+    CODE,
+    HOLDER,
+    MARKUP,
+    NUMBER,
+    PASSWORD,
+    Party,
+    add_account,
+    certificate,
+    faultless,
+    in_common,
+    payment,
+    running,
+    stored,
+    wrapped,
+)
+
+# It approves once the test makes the file that it is given.
+SLOW_GATEWAY = """
+import os, sys, time
+while not os.path.exists(sys.argv[1]):
+    time.sleep(0.05)
+print('{"status": "approved", "authorization_code": "A1B2C3"}')
+"""
+
+
+@pytest.fixture
+def page(phone):
+    with faultless(phone, "wallet") as page:
+        yield page
+
+
+@pytest.fixture
+def issuer(tmp_path):
+    return Party("issuer", tmp_path)
+
+
+@pytest.fixture
+def till(issuer, tmp_path):
+    till = Party("merchant", tmp_path)
+    request = add_account(till, MARKUP, "--merchant-id", "M-1")
+    till.run("account", "certify", certificate(issuer, request))
+    return till
+
+
+def ready(issuer, **tables):
+    key = bytes.fromhex(issuer.run("key").stdout.split(":")[1])[:32]
+    return stored(cards=[CARD], issuers=[{"key": wrapped(key), "name": ""}], **tables)
+
+
+def test_a_new_wallet_pays_the_till_and_both_histories_agree(page, phone, air, issuer, till):
+    password = "mot de passé"
+    page.start()
+    page.submit(fresh=password, again="mot de passe")
+    page.says("The two passwords differ")
+    page.submit("home", again=unicodedata.normalize("NFD", password))
+
+    page.tap("add-card")
+    page.submit("home", number="4111 1111 1111 1111", expiry="0459", code=CODE, holder=HOLDER)
+    page.tap("trust")
+    [key] = issuer.json("key")
+    file = issuer.folder / "issuer.pub"
+    file.write_text(key["key"] + "\r\n", encoding="utf-16")
+    phone.driver.find_element("id", "file").send_keys(str(file))
+    phone.until(lambda: phone.find("[name=line]").get_property("value"))
+    page.submit()
+    assert page.text("#fingerprint") == key["fingerprint"]
+    page.submit("home")
+
+    page.tap("listen", "listening")
+    phone.find("main", "silent switch")
+    assert not phone.driver.find_elements("id", "processing")
+    with running(till, air, "charge", "98761.23") as charging:
+        page.on("offer")
+        assert (page.text("#merchant"), page.text("#amount")) == (MARKUP, "€98,761.23")
+        assert not phone.driver.find_elements("css selector", "main img, #merchant *")
+        page.submit(password=password)
+        phone.find("[data-status=approved]", "Approved")
+        assert json.loads(charging.stdout.readline())["status"] == "approved"
+
+    [sold], [paid] = till.json("history", "list"), page.rows("payments", password)
+    assert in_common(paid).items() <= sold.items()
+    assert (sold["amount"], sold["card"]) == ("98761.23", "411111******1111")
+    page.check_secrecy(NUMBER, HOLDER, "Café", "98761", "411111*", password, sold["sale_id"])
+
+    page.reload()
+    page.unlock(password)
+    phone.find(".plastic", "1111")
+    page.tap("tab-history")
+    phone.click(".item", MARKUP)
+    assert page.text("#reference") == sold["reference"]
+
+
+def test_only_the_offer_on_screen_is_paid_and_a_reload_cannot_pay_it_twice(
+    page, phone, air, issuer, till, tmp_path
+):
+    page.start(ready(issuer, payments=[payment(time=1, status="pending", merchant=MARKUP)]))
+    phone.find("#reminder", "unknown")
+    page.tap("listen")
+    with running(till, air, "charge", "5"):
+        page.on("offer")
+        phone.find("#warning", "T-1-7")
+        page.submit(password="not the password")
+        page.says("That is not the password")
+        phone.type("[name=password]", PASSWORD)
+
+    (tmp_path / "gateway.py").write_text(SLOW_GATEWAY)
+    gateway = f"{sys.executable} {tmp_path}/gateway.py {tmp_path}/answer"
+    with running(till, air, "charge", "500", "--authorize-with", gateway):
+        page.on("new-offer")
+        assert page.text("#amount") == "€500.00"
+        assert not phone.driver.find_elements("css selector", "form")
+        page.tap("go-on")
+        assert phone.find("[name=password]").get_property("value") == ""
+        page.submit("waiting", password=PASSWORD)
+        assert [row["status"] for row in page.rows("payments")] == ["unknown", "pending"]
+
+        page.reload()
+        page.unlock()
+        page.tap("ask-again", "waiting")
+        (tmp_path / "answer").touch()
+        phone.find("[data-status=approved]")
+
+    [sold], [_, paid] = till.json("history", "list"), page.rows("payments")
+    assert in_common(paid).items() <= sold.items()
+    assert (sold["amount"], sold["authorization_code"]) == ("500.00", "A1B2C3")
+
+
+def test_no_card_is_played_if_the_payment_cannot_be_stored(page, air, issuer, till):
+    page.start(ready(issuer))
+    page.fail_writes("payments")
+    page.tap("listen")
+    with running(till, air, "charge", "5"):
+        page.on("offer")
+        page.submit("home", password=PASSWORD)
+        page.says("No card was sent. The device’s storage is full")  # noqa: RUF001
+    assert till.json("history", "list") == page.rows("payments") == []
+
+
+def test_an_untrusted_till_shows_no_amount_and_a_denied_microphone_is_explained(
+    page, phone, air, till
+):
+    page.start(stored(cards=[CARD], issuers=[{"key": wrapped(bytes(range(32))), "name": ""}]))
+    page.tap("listen")
+    with running(till, air, "charge", "5"):
+        page.says("an issuer that you do not trust")
+    page.tap("cancel", "home")
+
+    phone.allow_microphone(False)
+    page.tap("listen")
+    page.says("The microphone is blocked")
+    phone.allow_microphone(True)
+
+    phone.run("MediaStreamTrack.prototype.getSettings = () => ({ noiseSuppression: true })")
+    page.tap("listen")
+    phone.find("#processing", "would not turn off: noise suppression.")
