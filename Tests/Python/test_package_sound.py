@@ -1,12 +1,15 @@
 """The package's modem, keys and handling of samples."""
 
+import contextlib
 import ctypes
+import io
 import subprocess
 import sys
 import threading
 import zlib
 from array import array
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,6 +17,7 @@ import soundfile
 
 import ewallet
 from ewallet._blocks import to_array
+from ewallet._library import lib
 from tools import ROOT
 
 sys.path.append(str(ROOT / "Tests/Golden"))
@@ -210,6 +214,66 @@ def test_a_long_call_lets_other_threads_run():
     finally:
         sys.setswitchinterval(interval)
     assert steps == ["meanwhile", "pushed"]
+
+
+def test_a_wav_file_is_not_taken_for_its_samples():
+    file = io.BytesIO()
+    soundfile.write(file, ewallet.encode("hello", sample_rate=44100), 44100, format="WAV")
+    with pytest.raises(ewallet.InputError, match="WAV file"):
+        ewallet.decode(file.getvalue())
+
+
+def test_a_rate_may_be_a_float_if_it_is_whole():
+    assert payloads(ewallet.decode(SOUND, 48000.0)) == [b"hello"]
+    with pytest.raises(TypeError, match="sample_rate must be an integer"):
+        ewallet.decode(SOUND, 44.1)
+
+
+def test_one_long_pull_is_the_same_as_many_short_ones():
+    whole, sender = ewallet.encode(bytes(600), "tones"), ewallet.Sender("tones")
+    sender.send(bytes(600))
+    assert len(whole) > 1 << 20
+    pieces = b"".join(sender.pull(9999).tobytes() for _ in range(0, len(whole), 9999))
+    assert pieces[: 2 * len(whole)] == whole.tobytes()
+
+
+def test_ctrl_c_ends_a_long_call_and_leaves_the_object_usable():
+    """The signal comes from C, in the same step as the call, so it waits until that looks."""
+    script = """if True:
+        import ctypes, functools, operator, signal, ewallet, market
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        def interrupt(*call):
+            try:
+                list(map(operator.call, *zip((ctypes.CDLL(None)["raise"], 2), call)))
+            except KeyboardInterrupt:
+                return
+        sender = ewallet.Sender("tones")
+        sender.send(bytes(1000))
+        interrupt(sender._gate.pull, sender.remaining)
+        assert sender.remaining
+        till = market.terminal()
+        till.charge(market.PRICE, "1", lifetime=40)
+        till.push(b"")
+        push = functools.partial(till._gate.converse, bytes(2 * 48000 * 50), bool, None)
+        interrupt(push, None)
+        assert ewallet.Expired() in till.push(bytes(2 * 48000 * 20))"""
+    folders = f"{ROOT}/build/python:{ROOT}/Tests/Python"
+    subprocess.run([sys.executable, "-c", script], env={"PYTHONPATH": folders}, check=True)
+
+
+def test_a_sender_keeps_its_payload_if_ctrl_c_comes_as_it_starts(monkeypatch):
+    def start(*arguments):
+        lib.ew_sender_start(*arguments)
+        raise KeyboardInterrupt
+
+    sender, payload = ewallet.Sender(), bytes(1000)
+    references = sys.getrefcount(payload)
+    with monkeypatch.context() as patch, contextlib.suppress(KeyboardInterrupt):
+        patch.setattr("ewallet._modem.lib", SimpleNamespace(ew_sender_start=start))
+        sender.send(payload)
+    with pytest.raises(ewallet.StateError):
+        sender.send(b"too soon")
+    assert sys.getrefcount(payload) == references + 1
 
 
 def test_it_needs_neither_numpy_nor_sounddevice():

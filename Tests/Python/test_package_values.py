@@ -13,8 +13,9 @@ import market
 import vaultfile
 from ewallet import Card, CertificateError, InputError, Money, Vault
 from ewallet._library import ffi
-from ewallet.money import read_money
+from ewallet._money import read_money
 from market import ISSUER, KEY, NUMBER, REQUEST, TRUSTED
+from tools import ROOT
 
 
 @pytest.mark.parametrize(
@@ -61,7 +62,8 @@ def test_an_offer_in_a_currency_that_is_not_known_can_be_shown():
 
 
 def test_a_card_as_people_type_it():
-    card = Card(" 4012-8888\u00a08888 1881\n", "2031-09", is_token=True)
+    card = Card(" 4012-8888\u00a08888 1881\n", "2031-09\n", "739\r\n", "Zoë\n", is_token=True)
+    assert (card.security_code, card.holder) == ("739", "Zoë")
     assert (card.number, card.expiry, card.is_token) == (NUMBER, "09/31", True)
     assert repr(card) == "<Card Visa 401288******1881>"
     card.check(date(2031, 9, 30))
@@ -81,7 +83,7 @@ def test_a_card_as_people_type_it():
     ],
 )
 def test_a_bad_card_is_refused_without_its_number(fields, cause):
-    with pytest.raises(InputError, match=cause) as refusal:
+    with pytest.raises(ewallet.CardError, match=cause) as refusal:
         Card(*fields)
     assert NUMBER[6:12] not in repr(refusal.value)
 
@@ -186,3 +188,12 @@ def test_secrets_are_wiped_when_closed_or_dropped(make, use):
 
 def test_a_key_stays_out_of_repr():
     assert (repr(KEY), str(KEY)) == ("<SecretKey>", "<SecretKey>")
+
+
+def test_only_the_interface_is_public_or_pickled():
+    modules = {path.stem for path in (ROOT / "bindings/python/ewallet").glob("*.py")}
+    assert {name for name in modules if name[0] != "_"} == {"digits", "dtmf", "live"}
+    assert {name for name in dir(ewallet) if name[0] != "_"} - {"live"} == set(ewallet.__all__)
+    plain = market.PRICE, ISSUER.certify(REQUEST), ewallet.decode(ewallet.encode("x")), InputError
+    assert b"ewallet._" not in pickle.dumps(plain)
+    assert pickle.loads(pickle.dumps(plain)) == plain

@@ -13,13 +13,13 @@
 /* ---- Errors ---------------------------------------------------------------------------------- */
 
 static PyObject *from_errors(const char *name) {
-  PyObject *module = PyImport_ImportModule("ewallet.errors");
+  PyObject *module = PyImport_ImportModule("ewallet._errors");
   PyObject *found = module ? PyObject_GetAttrString(module, name) : NULL;
   Py_XDECREF(module);
   return found;
 }
 
-/* Raises the exception of that name from ewallet.errors, and returns -1. */
+/* Raises the exception of that name from ewallet._errors, and returns -1. */
 static int refuse(const char *name, const char *format, ...) {
   PyObject *type = from_errors(name);
   if (!type) return -1;
@@ -148,6 +148,10 @@ static int interpret(PyObject *object, Sound *sound) {
   if (*format == '<' || *format == '>' || *format == '!' || *format == '=' || *format == '@')
     format++;
   if (*format == 'B' && !format[1] && is_bytes(object, view)) {
+    const char *bytes = view->buf;
+    if (view->len >= 12 && !memcmp(bytes, "RIFF", 4) && !memcmp(bytes + 8, "WAVE", 4))
+      return refuse("InputError", "these bytes are a WAV file; read its samples and its rate with "
+                    "the module wave or soundfile");
     if (view->len % 2)
       return refuse("InputError", "samples have 2 bytes each, but there are %zd bytes", view->len);
     sound->count = (size_t)view->len / 2;
@@ -201,6 +205,11 @@ static PyObject *to_array(PyObject *module, PyObject *samples) {
 }
 
 /* ---- The gate -------------------------------------------------------------------------------- */
+
+/* Some seconds of sound, after which Ctrl-C gets its turn. */
+enum { STRETCH = 1 << 20 };
+
+static size_t at_most(size_t limit, size_t count) { return count < limit ? count : limit; }
 
 typedef void (*Function)(void);
 typedef int32_t (*Pull)(void *, int16_t *, size_t, size_t *);
@@ -280,12 +289,16 @@ static PyObject *gate_pull(PyObject *self, PyObject *argument) {
   if (!block) return NULL;
   int32_t result = enter(gate);
   if (result == 0) {
-    size_t sounding;
-    Py_BEGIN_ALLOW_THREADS
-    result = ((Pull)gate->pull)(gate->sound_object, view.buf, (size_t)count, &sounding);
-    Py_END_ALLOW_THREADS
+    int16_t *samples = view.buf;
+    for (size_t done = 0; result >= 0 && done < (size_t)count; done += STRETCH) {
+      size_t sounding, rest = at_most(STRETCH, (size_t)count - done);
+      Py_BEGIN_ALLOW_THREADS
+      result = ((Pull)gate->pull)(gate->sound_object, samples + done, rest, &sounding);
+      Py_END_ALLOW_THREADS
+      if (result < 0) fail(result);
+      else if (done + rest < (size_t)count) result = PyErr_CheckSignals();
+    }
     unlock(gate);
-    if (result < 0) fail(result);
   }
   PyBuffer_Release(&view);
   if (result < 0) Py_CLEAR(block);
@@ -318,8 +331,6 @@ static PyObject *end_push(Gate *gate, Sound *sound, PyObject *events, int status
 }
 
 static PyObject *gate_receive(PyObject *self, PyObject *const *arguments, Py_ssize_t count) {
-  /* Some seconds of sound, after which Ctrl-C gets its turn. */
-  enum { STRETCH = 1 << 20 };
   if (count != 2) return PyErr_Format(PyExc_TypeError, "receive() takes 2 arguments");
   Gate *gate = (Gate *)self;
   Sound sound;
@@ -329,7 +340,7 @@ static PyObject *gate_receive(PyObject *self, PyObject *const *arguments, Py_ssi
   int32_t kind = 0;
   size_t done = 0;
   do {
-    size_t used = 0, rest = sound.count - done < STRETCH ? sound.count - done : STRETCH;
+    size_t used = 0, rest = at_most(STRETCH, sound.count - done);
     Py_BEGIN_ALLOW_THREADS
     if (kind == 0 && rest)
       kind = ((ReceiverPush)gate->push)(gate->sound_object, sound.samples + done, rest, &used);
@@ -372,7 +383,7 @@ static PyObject *gate_converse(PyObject *self, PyObject *const *arguments, Py_ss
   /* A link holds few messages between polls, so a long block goes in pieces. */
   size_t done = 0, piece = (size_t)(gate->rate / 20);
   while (status == 0) {
-    size_t used = kind != 0 ? 0 : sound.count - done < piece ? sound.count - done : piece;
+    size_t used = kind != 0 ? 0 : at_most(piece, sound.count - done);
     gate->heard += used;
     if (clock == Py_None) gate->now_ms = (uint32_t)(gate->heard * 1000 / gate->rate);
     void *party = gate->polled_object;
@@ -384,6 +395,7 @@ static PyObject *gate_converse(PyObject *self, PyObject *const *arguments, Py_ss
     done += used;
     if (kind != 0) status = collect(events, arguments[1], kind);
     else if (done == sound.count) break;
+    else if (done % STRETCH < used) status = PyErr_CheckSignals();
   }
   return end_push(gate, &sound, events, status);
 }

@@ -6,10 +6,9 @@ b'hello'
 """
 
 from . import digits, dtmf
-from ._library import lib as _lib
-from .air import Air
-from .cards import Card
-from .certificates import (
+from ._air import Air
+from ._cards import Card
+from ._certificates import (
     APPLICATION_PAYMENT,
     APPLICATION_PRIVATE,
     Certificate,
@@ -18,8 +17,8 @@ from .certificates import (
     Issuer,
     IssuerKey,
 )
-from .counters import FileCounter
-from .errors import (
+from ._counters import FileCounter
+from ._errors import (
     AudioError,
     CardError,
     CertificateError,
@@ -29,7 +28,7 @@ from .errors import (
     PasswordError,
     StateError,
 )
-from .exchange import (
+from ._exchange import (
     Answer,
     Client,
     ClientEvent,
@@ -40,8 +39,9 @@ from .exchange import (
     Service,
     ServiceEvent,
 )
-from .keys import SecretKey
-from .modem import (
+from ._keys import SecretKey
+from ._library import lib as _lib
+from ._modem import (
     MAX_PAYLOAD,
     PROFILES,
     Damaged,
@@ -56,9 +56,9 @@ from .modem import (
     decode,
     encode,
 )
-from .money import Money
-from .party import Expired, Finished, Offered, Party, Pending, Refused
-from .payment import (
+from ._money import Money
+from ._party import Expired, Finished, Offered, Party, Pending, Refused
+from ._payment import (
     Authorize,
     Ended,
     Outcome,
@@ -69,7 +69,7 @@ from .payment import (
     Wallet,
     WalletEvent,
 )
-from .vault import Lockout, Vault
+from ._vault import Lockout, Vault
 
 __version__ = f"{_lib.EW_VERSION_MAJOR}.{_lib.EW_VERSION_MINOR}.{_lib.EW_VERSION_PATCH}"
 
@@ -136,3 +136,8 @@ __all__ = [
     "dtmf",
     "encode",
 ]
+
+# Tracebacks and pickles name a class by its module, and the modules behind this one may change.
+for _name in __all__:
+    if isinstance(globals()[_name], type):
+        globals()[_name].__module__ = __name__

@@ -4,9 +4,9 @@ from array import array
 from typing import Any, Generic, NoReturn, Self, TypeVar
 
 from ._blocks import Gate
+from ._errors import check
 from ._library import ffi, lib
 from ._values import Samples, wipe
-from .errors import check
 
 Event = TypeVar("Event")
 

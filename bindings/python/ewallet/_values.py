@@ -6,8 +6,8 @@ from collections.abc import Callable
 from datetime import date
 from typing import Any, Protocol, TypeAlias, TypeVar
 
+from ._errors import InputError, check, error_for
 from ._library import ffi, lib
-from .errors import InputError, check, error_for
 
 
 class _NumPyArray(Protocol):
@@ -46,8 +46,10 @@ def integer(name: str, value: int, low: int = 0, high: int = MAX_32) -> int:
     return operator.index(value)
 
 
-def rate(value: int) -> int:
-    return integer("sample_rate", value, lib.EW_MIN_RATE, lib.EW_MAX_RATE)
+def rate(value: float, lowest: int = lib.EW_MIN_RATE) -> int:
+    """PortAudio gives a device's rate as a float, such as 44100.0."""
+    whole: Any = int(value) if isinstance(value, float) and value.is_integer() else value
+    return integer("sample_rate", whole, lowest, lib.EW_MAX_RATE)
 
 
 def percent(volume: int) -> int:

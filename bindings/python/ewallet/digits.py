@@ -4,10 +4,10 @@ from array import array
 from dataclasses import dataclass, field
 
 from . import _values as values
+from ._errors import reason_for
 from ._library import lib
 from ._objects import Listener, Player
 from ._values import DEFAULT_RATE, DEFAULT_VOLUME, Samples
-from .errors import reason_for
 
 __all__ = ["Damaged", "Message", "Receiver", "Sender", "decode", "encode"]
 
@@ -31,7 +31,7 @@ class Damaged:
 
 
 def _settings(crc: bool, sample_rate: int) -> tuple[int, int]:
-    rate = values.integer("sample_rate", sample_rate, lib.EW_DIGITS_MIN_RATE, lib.EW_MAX_RATE)
+    rate = values.rate(sample_rate, lib.EW_DIGITS_MIN_RATE)
     return 0 if crc else lib.EW_DIGITS_NO_CRC, rate
 
 

@@ -10,11 +10,11 @@ from typing import Any, Generic, Self, TypeAlias
 
 from . import _values as values
 from ._blocks import to_array
+from ._errors import AudioError, StateError
+from ._modem import Message, Profiles, Receiver
 from ._objects import Event, Listener
+from ._party import Party
 from ._values import DEFAULT_RATE, Samples
-from .errors import AudioError, StateError
-from .modem import Message, Profiles, Receiver
-from .party import Party
 
 try:
     import sounddevice

@@ -4,9 +4,9 @@ from datetime import date
 from typing import Any
 
 from . import _values as values
+from ._errors import CardError, InputError, check
+from ._keys import Secret
 from ._library import ffi, lib
-from .errors import check
-from .keys import Secret
 
 
 class Card(Secret):
@@ -29,9 +29,17 @@ class Card(Secret):
     ) -> None:
         card = self._own("ew_card *", {"size": ffi.sizeof("ew_card"), "is_token": bool(is_token)})
         number = "".join(values.instance("number", number, str).split()).replace("-", "")
-        values.set_texts(card, number=number, security_code=security_code, holder=holder)
-        check(lib.ew_card_parse_expiry(values.text("expiry", expiry), card), "expiry")
-        self._adopt(card)
+        code = values.instance("security_code", security_code, str).strip()
+        holder = values.instance("holder", holder, str).strip()
+        expiry = values.instance("expiry", expiry, str).strip()
+        try:
+            values.set_texts(card, number=number, security_code=code, holder=holder)
+            check(lib.ew_card_parse_expiry(values.text("expiry", expiry), card), "expiry")
+            self._adopt(card)
+        except InputError as cause:
+            error = CardError(*cause.args)
+            error.reason = cause.reason
+            raise error from None
 
     def _adopt(self, card: Any) -> None:
         label = values.sized("ew_card_label")

@@ -4,10 +4,10 @@ import os
 from typing import Any, Self
 
 from . import _values as values
+from ._errors import StateError, check
 from ._library import ffi, lib
 from ._objects import Closable
 from ._values import Bytes, Entropy
-from .errors import StateError, check
 
 
 class Secret(Closable):

@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias, Unpack, cast
 
 from . import _values as values
+from ._certificates import Certificate, IssuerKey
+from ._errors import check
+from ._keys import SecretKey
 from ._library import lib
-from ._values import Payload
-from .certificates import Certificate, IssuerKey
-from .errors import check
-from .keys import SecretKey
-from .party import (
+from ._party import (
     BaseOffer,
     Expired,
     Finished,
@@ -22,6 +21,7 @@ from .party import (
     common_event,
     offer_fields,
 )
+from ._values import Payload
 
 _DEFAULT_MAX_BYTES = 1024
 

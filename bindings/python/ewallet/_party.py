@@ -10,14 +10,14 @@ from typing import Any, Generic, TypedDict, TypeVar
 
 from . import _values as values
 from ._blocks import Gate
+from ._certificates import Certificate, Identity, IssuerKey, read_identity, trusted
+from ._counters import clock_counter
+from ._errors import check, explain, reason_for
+from ._keys import SecretKey, key_pointer
 from ._library import ffi, lib
+from ._modem import Profiles, Status, profile_bits, read_status
 from ._objects import Event, Object, address, function_address
 from ._values import DEFAULT_RATE, DEFAULT_VOLUME, Entropy, Samples
-from .certificates import Certificate, Identity, IssuerKey, read_identity, trusted
-from .counters import clock_counter
-from .errors import check, explain, reason_for
-from .keys import SecretKey, key_pointer
-from .modem import Profiles, Status, profile_bits, read_status
 
 
 class Options(TypedDict, total=False):

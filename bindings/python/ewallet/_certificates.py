@@ -9,10 +9,10 @@ from datetime import date, timedelta
 from typing import Any, Self
 
 from . import _values as values
+from ._errors import InputError, check
+from ._keys import SecretKey, key_pointer
 from ._library import ffi, lib
 from ._values import Payload
-from .errors import InputError, check
-from .keys import SecretKey, key_pointer
 
 APPLICATION_PAYMENT: int = lib.EW_APPLICATION_PAYMENT
 APPLICATION_PRIVATE: int = lib.EW_APPLICATION_PRIVATE

@@ -8,11 +8,11 @@ from typing import Any, Self
 
 from . import _values as values
 from ._blocks import Gate
+from ._errors import LockedOutError, error_for
+from ._keys import SecretKey, key_pointer
 from ._library import ffi, lib
 from ._objects import Object
 from ._values import Bytes, Entropy, Payload
-from .errors import LockedOutError, error_for
-from .keys import SecretKey, key_pointer
 
 _ROUNDS: int = lib.EW_VAULT_ROUNDS
 

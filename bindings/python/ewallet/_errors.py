@@ -14,7 +14,7 @@ class InputError(Error, ValueError):
 
 
 class CardError(InputError):
-    """A card's number, security code or expiry is not valid."""
+    """A card's number, expiry, security code or holder is not valid."""
 
 
 class CertificateError(InputError):

@@ -5,8 +5,8 @@ from decimal import Decimal
 from typing import Any
 
 from . import _values as values
+from ._errors import check
 from ._library import ffi, lib
-from .errors import check
 
 
 def _parse(amount: Decimal | int | str, currency: str) -> Any:

@@ -7,7 +7,7 @@ import threading
 import time
 from pathlib import Path
 
-from .errors import StateError
+from ._errors import StateError
 
 _lock = threading.Lock()
 _last = 0

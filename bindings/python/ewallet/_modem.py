@@ -7,10 +7,10 @@ from types import MappingProxyType
 from typing import Any, TypeAlias
 
 from . import _values as values
+from ._errors import InputError, check, explain, reason_for
 from ._library import lib
 from ._objects import Listener, Player
 from ._values import DEFAULT_RATE, DEFAULT_VOLUME, Payload, Samples
-from .errors import InputError, check, explain, reason_for
 
 MAX_PAYLOAD: int = lib.EW_MAX_PAYLOAD
 _DEFAULT_REDUNDANCY: int = lib.EW_DEFAULT_REDUNDANCY
@@ -138,6 +138,7 @@ class Sender(Player):
     that may be lost."""
 
     _kind = "sender"
+    _borrowed: tuple[bytes, ...] = ()
 
     def __init__(
         self,
@@ -159,8 +160,12 @@ class Sender(Player):
         if len(data) > MAX_PAYLOAD:
             check(lib.EW_ERROR_TOO_LONG, f"{len(data)} bytes, of at most {MAX_PAYLOAD}")
         with self._gate:
-            check(lib.ew_sender_start(self._handle, self._profile, data, len(data)))
-            self._borrowed = data
+            # Kept from before the library borrows it, since Ctrl-C may come at any line.
+            earlier = self._borrowed
+            self._borrowed += (data,)
+            result = lib.ew_sender_start(self._handle, self._profile, data, len(data))
+            self._borrowed = earlier if result < 0 else (data,)
+        check(result)
 
 
 class Receiver(Listener[ReceiverEvent]):

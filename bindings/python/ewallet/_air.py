@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from . import _values as values
+from ._errors import InputError
+from ._party import Party
 from ._values import Samples
-from .errors import InputError
-from .party import Party
 
 
 class Air:

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self, TypeAlias, Unpack, cast
 
 from . import _values as values
+from ._cards import Card, read_card
+from ._certificates import Certificate, IssuerKey
+from ._errors import InputError, check
+from ._keys import SecretBytes, SecretKey
 from ._library import ffi, lib
-from ._values import Bytes
-from .cards import Card, read_card
-from .certificates import Certificate, IssuerKey
-from .errors import InputError, check
-from .keys import SecretBytes, SecretKey
-from .money import Money, read_money, write_money
-from .party import (
+from ._money import Money, read_money, write_money
+from ._party import (
     BaseOffer,
     Expired,
     Finished,
@@ -24,6 +23,7 @@ from .party import (
     common_event,
     offer_fields,
 )
+from ._values import Bytes
 
 _Status: TypeAlias = Literal["approved", "declined", "unknown", "not-charged"]
 _KINDS: dict[_Status, int] = {
