@@ -33,12 +33,13 @@ let package = Package(
     core("EWExchange", uses: ["EWBase", "EWCrypto"]),
     core("EWPayment", uses: ["EWBase", "EWCrypto", "EWExchange"]),
     core("EWVault", uses: ["EWBase", "EWCrypto"]),
+    core("EWNotes", uses: ["EWBase", "EWCrypto"]),
     core("EWLink", uses: ["EWBase", "EWModem", "EWExchange"]),
     core(
       "EWABI",
       uses: [
         "EWExchange", "EWPayment", "EWLink", "EWVault", "EWTypes", "EWBase", "EWModem", "EWCrypto",
-        "EWCoding",
+        "EWCoding", "EWNotes",
       ]),
     .target(name: "EWallet", dependencies: ["EWABI", "EWTypes"]),
     .systemLibrary(name: "CALSA", pkgConfig: "alsa"),

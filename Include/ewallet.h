@@ -381,7 +381,7 @@ typedef struct ew_event {
   size_t length;
 } ew_event;
 
-/* The lines of text that pass between an issuer, its merchants and their payers. None is secret. */
+/* The lines of text that issuers, merchants, payers and contacts pass on. None is secret. */
 #define EW_ERROR_LINE (-54)         /* not one of these lines, or not of the kind needed */
 #define EW_ERROR_LINE_DAMAGED (-55) /* the line is damaged or cut short */
 
@@ -389,8 +389,9 @@ typedef struct ew_event {
 #define EW_LINE_ISSUER 1u      /* an issuer's public key */
 #define EW_LINE_REQUEST 2u     /* a request for a certificate: see ew_request_format() */
 #define EW_LINE_CERTIFICATE 3u /* the issuer's public key, and then a certificate */
+#define EW_LINE_PAIRING 4u     /* a contact's public key: see ew_contact_public_key() */
 
-/* Bytes that are enough for any of those three, as a string or as what it holds. */
+/* Bytes that are enough for any of those four, as a string or as what it holds. */
 #define EW_LINE_MAX_SIZE 640
 
 /* The vault. */
@@ -414,6 +415,44 @@ typedef struct ew_attempts {
   uint64_t failures;
   uint64_t last; /* the time of the last one */
 } ew_attempts;
+
+/* Sealed notes. */
+#define EW_ERROR_OWN_KEY (-70)        /* the pairing key is one's own */
+#define EW_ERROR_PAIRING_KEY (-71)    /* the pairing key has low order, or is not canonical */
+#define EW_ERROR_CONTACT (-72)        /* the contact is damaged */
+#define EW_ERROR_ALPHABET (-73)       /* a character is not in the GSM alphabet */
+#define EW_ERROR_NOTE_TOO_LONG (-74)  /* the text has more than 144 septets */
+#define EW_ERROR_NOTE_CUT_SHORT (-75) /* the note is cut short */
+#define EW_ERROR_NOTE_EXCESS (-76)    /* the note has too many characters */
+#define EW_ERROR_NOTE_CHARACTER (-77) /* a character cannot be part of a note */
+#define EW_ERROR_NOTE_RANGE (-78)     /* the note's value is 2^1104 or more */
+#define EW_ERROR_NOTE_REFUSED (-79)   /* no key fits: replayed, altered or someone else's */
+#define EW_ERROR_NOTE_PAYLOAD (-80)   /* not the note or pairing key that is needed */
+
+#define EW_NOTE_SEPTETS 144     /* of text; an extension character, such as the euro sign, is two */
+#define EW_NOTE_BYTES 138       /* of a sealed note */
+#define EW_NOTE_CHARACTERS 160  /* of a sealed note as text */
+#define EW_NOTE_LOOKAHEAD 1000  /* keys of the chain that a receiver tries */
+#define EW_NOTE_MAX_SKIPPED 128 /* keys kept for late notes; the oldest are dropped first */
+#define EW_NOTE_MAX_INPUT 65535 /* bytes of typed or pasted text that are looked at */
+
+/* What a payload of sound carries, for ew_note_wrap() and ew_note_unwrap(). */
+#define EW_PAYLOAD_PAIRING 0x0Eu /* a public key of 32 bytes */
+#define EW_PAYLOAD_NOTE 0x0Fu    /* a sealed note */
+
+/* Bytes that are enough, in this version and later ones. */
+#define EW_CONTACT_MAX_SIZE 4608
+#define EW_FINGERPRINT_MAX_SIZE 80
+#define EW_NOTE_TEXT_MAX_SIZE 321 /* an opened text, or a sealed note as text */
+#define EW_NOTE_PAYLOAD_MAX_SIZE 140
+
+/* What was found in a text, or in a pasted note. */
+typedef struct ew_note_report {
+  uint32_t size;       /* set this to sizeof(ew_note_report) */
+  uint32_t count;      /* a text's septets, or a pasted note's characters */
+  uint32_t position;   /* of the first character at fault, in code points from 1; or 0 */
+  uint32_t code_point; /* that character; U+FFFD for bytes that are not UTF-8 */
+} ew_note_report;
 
 /* ---- A whole message in one call ------------------------------------------------------------- */
 
@@ -1019,6 +1058,82 @@ int32_t ew_vault_open(ew_vault *vault, uint32_t table, uint64_t id, const void *
 
 /* Locks the vault by overwriting its memory, which is then no longer an object. */
 int32_t ew_vault_wipe(ew_vault *vault);
+
+/* ---- Pairing with a contact ------------------------------------------------------------------ */
+
+/* Sets `*public_key` to what the other side needs to pair. `secret_key` is new random bytes for each
+ * pairing. Hand the key over as an EW_LINE_PAIRING line, or by sound with ew_note_wrap().
+ *
+ * Errors: EW_ERROR_KEY for a secret key of zeros. */
+int32_t ew_contact_public_key(const ew_key *secret_key, ew_key *public_key);
+
+/* Writes a new contact. It holds secret keys, so keep it sealed in a vault, and erase `secret_key`.
+ * `*length` is set to its bytes, also when they do not fit.
+ *
+ * Errors: EW_ERROR_OWN_KEY, EW_ERROR_PAIRING_KEY, EW_ERROR_KEY, EW_ERROR_CAPACITY. */
+int32_t ew_contact_pair(const ew_key *secret_key, const ew_key *peer_key, void *contact,
+                        size_t capacity, size_t *length);
+
+/* Writes the string that both sides compare, to be sure that nobody came between them. `*size` is
+ * set to its bytes with the final 0, also when they do not fit.
+ *
+ * Errors: EW_ERROR_CONTACT, EW_ERROR_VERSION, EW_ERROR_CAPACITY. */
+int32_t ew_contact_fingerprint(const void *contact, size_t length, char *text, size_t capacity,
+                               size_t *size);
+
+/* ---- Sealed notes ---------------------------------------------------------------------------- */
+
+/* Counts the septets of a UTF-8 text, and says whether ew_note_seal() would take it. The report is
+ * filled in for the first two errors too, and names the character at fault.
+ *
+ * Errors: EW_ERROR_ALPHABET, EW_ERROR_NOTE_TOO_LONG, and EW_ERROR_TEXT_TOO_LONG above
+ * EW_NOTE_MAX_INPUT. */
+int32_t ew_note_count(const char *text, size_t text_length, ew_note_report *report);
+
+/* Seals a text with the contact's next key, and erases that key. Store the contact before you show
+ * the note. An error leaves it as it was. `*length` is set to EW_NOTE_BYTES.
+ *
+ * Errors: those of ew_note_count(), EW_ERROR_CONTACT, EW_ERROR_VERSION, EW_ERROR_CAPACITY. */
+int32_t ew_note_seal(void *contact, size_t contact_length, const char *text, size_t text_length,
+                     void *note, size_t capacity, size_t *length);
+
+/* Opens a note of EW_NOTE_BYTES as a string, and erases its key from the contact. Store the contact
+ * and the text together. An error leaves the contact as it was, so to find a sender, try each one.
+ * `*size` is set to the string's bytes with the final 0, also when they do not fit.
+ *
+ * Errors: EW_ERROR_NOTE_REFUSED, EW_ERROR_CONTACT, EW_ERROR_VERSION, EW_ERROR_CAPACITY,
+ * EW_ERROR_ARGUMENT for the length, and EW_ERROR_ALPHABET if the contact sealed what is no text. */
+int32_t ew_note_open(void *contact, size_t contact_length, const void *note, size_t length,
+                     char *text, size_t capacity, size_t *size);
+
+/* Writes a note of EW_NOTE_BYTES as a string of EW_NOTE_CHARACTERS, in UTF-8. `*size` is set to its
+ * bytes with the final 0, also when they do not fit.
+ *
+ * Errors: EW_ERROR_CAPACITY, EW_ERROR_ARGUMENT for the length. */
+int32_t ew_note_format(const void *note, size_t length, char *text, size_t capacity, size_t *size);
+
+/* Reads such a string as people paste it, with line breaks, spaces, a byte-order mark or decomposed
+ * accents, and writes EW_NOTE_BYTES. The report counts its characters and names one at fault.
+ *
+ * Errors: EW_ERROR_NOTE_CHARACTER, EW_ERROR_NOTE_CUT_SHORT, EW_ERROR_NOTE_EXCESS,
+ * EW_ERROR_NOTE_RANGE, EW_ERROR_CAPACITY, and EW_ERROR_TEXT_TOO_LONG above EW_NOTE_MAX_INPUT. */
+int32_t ew_note_parse(const char *text, size_t text_length, void *note, size_t capacity,
+                      ew_note_report *report);
+
+/* Writes the payload that carries a pairing key or a note by sound. `kind` is an EW_PAYLOAD_ code.
+ * `*payload_length` is set to its bytes, also when they do not fit.
+ *
+ * Errors: EW_ERROR_CAPACITY, EW_ERROR_ARGUMENT for the kind or a length that is not the kind's. */
+int32_t ew_note_wrap(uint32_t kind, const void *content, size_t length, void *payload,
+                     size_t capacity, size_t *payload_length);
+
+/* Takes the pairing key or the note out of a payload that was heard. `*length` is set to its bytes,
+ * also when they do not fit.
+ *
+ * Errors: EW_ERROR_NOTE_PAYLOAD if it is not of this `kind`, EW_ERROR_VERSION, EW_ERROR_CAPACITY,
+ * EW_ERROR_ARGUMENT for the kind. */
+int32_t ew_note_unwrap(uint32_t kind, const void *payload, size_t payload_length, void *content,
+                       size_t capacity, size_t *length);
 
 /* ---- Checking the cryptography --------------------------------------------------------------- */
 

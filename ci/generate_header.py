@@ -39,6 +39,8 @@ SECTIONS = {
     "Service": "Offering an application of your own",
     "Client": "Using an application of your own",
     "Vault": "Keeping secrets under a password",
+    "Contacts": "Pairing with a contact",
+    "Notes": "Sealed notes",
     "SelfTest": "Checking the cryptography",
     "Library": "Profiles, errors and version",
 }

@@ -42,6 +42,17 @@ func bytes(_ pointer: UnsafeRawPointer?, _ count: Int) throws(Failure) -> Region
   try buffer(UnsafeMutableRawPointer(mutating: pointer)?.assumingMemoryBound(to: UInt8.self), count)
 }
 
+/// The first `needed` bytes of an output buffer. `*length` reports that number either way.
+func room(
+  _ buffer: UnsafeMutableRawPointer?, _ capacity: Int, for needed: Int,
+  _ length: UnsafeMutablePointer<Int>?
+) throws(Failure) -> Region<UInt8> {
+  try aligned(length).pointee = needed
+  let buffer = try bytes(buffer, capacity)
+  guard needed <= buffer.count else { throw .capacity }
+  return buffer.prefix(needed)
+}
+
 /// A struct that begins with its own size, so that later versions can add fields at its end.
 func sizedStruct<T>(_ pointer: UnsafeMutablePointer<T>?) throws(Failure) -> UnsafeMutablePointer<T>
 {

@@ -158,14 +158,3 @@ public func ew_vault_wipe(_ vault: VaultHandle?) -> Int32 {
     wipe(try bytes(UnsafeRawPointer(vault), Object.size { _ in Vault() }))
   }
 }
-
-/// The first `needed` bytes of an output buffer. `*length` reports that number either way.
-private func room(
-  _ buffer: UnsafeMutableRawPointer?, _ capacity: Int, for needed: Int,
-  _ length: UnsafeMutablePointer<Int>?
-) throws(Failure) -> Region<UInt8> {
-  try aligned(length).pointee = needed
-  let buffer = try bytes(buffer, capacity)
-  guard needed <= buffer.count else { throw .capacity }
-  return buffer.prefix(needed)
-}

@@ -53,6 +53,17 @@ public enum Failure: Int32, Error, Sendable {
   case passwordTooShort = -61
   case lockedOut = -62
   case vault = -63
+  case ownKey = -70
+  case pairingKey = -71
+  case contact = -72
+  case alphabet = -73
+  case noteTooLong = -74
+  case noteCutShort = -75
+  case noteExcess = -76
+  case noteCharacter = -77
+  case noteRange = -78
+  case noteRefused = -79
+  case notePayload = -80
 
   public var explanation: StaticString {
     switch self {
@@ -109,6 +120,17 @@ public enum Failure: Int32, Error, Sendable {
     case .passwordTooShort: "the password has fewer than 8 characters"
     case .lockedOut: "there have been too many wrong passwords"
     case .vault: "a key block or a sealed row is damaged"
+    case .ownKey: "the pairing key is one's own"
+    case .pairingKey: "the pairing key is not a sound one"
+    case .contact: "the contact is damaged"
+    case .alphabet: "a character is not in the GSM alphabet"
+    case .noteTooLong: "the text has more than 144 septets"
+    case .noteCutShort: "the note is cut short"
+    case .noteExcess: "the note has too many characters"
+    case .noteCharacter: "a character cannot be part of a note"
+    case .noteRange: "the characters are not a note"
+    case .noteRefused: "the note was opened before, altered, or is not from this contact"
+    case .notePayload: "not the note or pairing key that is needed"
     }
   }
 }

@@ -10,6 +10,7 @@ public struct Line {
     case issuer = 1
     case request = 2
     case certificate = 3
+    case pairing = 4
 
     /// All that comes before the version.
     fileprivate var label: Region<UInt8> {
@@ -17,6 +18,7 @@ public struct Line {
       case .issuer: Region(text: "ewallet-issuer-")
       case .request: Region(text: "ewallet-request-")
       case .certificate: Region(text: "ewallet-certificate-")
+      case .pairing: Region(text: "ewallet-pairing-")
       }
     }
   }

@@ -27,7 +27,9 @@ export type CoreErrorCode =
   | "certificate-expired" | "application" | "offer" | "offer-gone" | "record" | "text"
   | "text-too-long" | "date" | "currency" | "amount" | "ambiguous" | "too-precise" | "card-number"
   | "card-length" | "security-code" | "card-expired" | "already-paid" | "line" | "line-damaged"
-  | "password" | "password-too-short" | "locked-out" | "vault";
+  | "password" | "password-too-short" | "locked-out" | "vault" | "own-key" | "pairing-key"
+  | "contact" | "alphabet" | "note-too-long" | "note-cut-short" | "note-excess" | "note-character"
+  | "note-range" | "note-refused" | "note-payload";
 
 export type AudioErrorCode =
   | "insecure-context" // the page needs HTTPS, or localhost

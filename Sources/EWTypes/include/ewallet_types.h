@@ -330,7 +330,7 @@ typedef struct ew_event {
   size_t length;
 } ew_event;
 
-/* The lines of text that pass between an issuer, its merchants and their payers. None is secret. */
+/* The lines of text that issuers, merchants, payers and contacts pass on. None is secret. */
 #define EW_ERROR_LINE (-54)         /* not one of these lines, or not of the kind needed */
 #define EW_ERROR_LINE_DAMAGED (-55) /* the line is damaged or cut short */
 
@@ -338,8 +338,9 @@ typedef struct ew_event {
 #define EW_LINE_ISSUER 1u      /* an issuer's public key */
 #define EW_LINE_REQUEST 2u     /* a request for a certificate: see ew_request_format() */
 #define EW_LINE_CERTIFICATE 3u /* the issuer's public key, and then a certificate */
+#define EW_LINE_PAIRING 4u     /* a contact's public key: see ew_contact_public_key() */
 
-/* Bytes that are enough for any of those three, as a string or as what it holds. */
+/* Bytes that are enough for any of those four, as a string or as what it holds. */
 #define EW_LINE_MAX_SIZE 640
 
 /* The vault. */
@@ -363,6 +364,44 @@ typedef struct ew_attempts {
   uint64_t failures;
   uint64_t last; /* the time of the last one */
 } ew_attempts;
+
+/* Sealed notes. */
+#define EW_ERROR_OWN_KEY (-70)        /* the pairing key is one's own */
+#define EW_ERROR_PAIRING_KEY (-71)    /* the pairing key has low order, or is not canonical */
+#define EW_ERROR_CONTACT (-72)        /* the contact is damaged */
+#define EW_ERROR_ALPHABET (-73)       /* a character is not in the GSM alphabet */
+#define EW_ERROR_NOTE_TOO_LONG (-74)  /* the text has more than 144 septets */
+#define EW_ERROR_NOTE_CUT_SHORT (-75) /* the note is cut short */
+#define EW_ERROR_NOTE_EXCESS (-76)    /* the note has too many characters */
+#define EW_ERROR_NOTE_CHARACTER (-77) /* a character cannot be part of a note */
+#define EW_ERROR_NOTE_RANGE (-78)     /* the note's value is 2^1104 or more */
+#define EW_ERROR_NOTE_REFUSED (-79)   /* no key fits: replayed, altered or someone else's */
+#define EW_ERROR_NOTE_PAYLOAD (-80)   /* not the note or pairing key that is needed */
+
+#define EW_NOTE_SEPTETS 144     /* of text; an extension character, such as the euro sign, is two */
+#define EW_NOTE_BYTES 138       /* of a sealed note */
+#define EW_NOTE_CHARACTERS 160  /* of a sealed note as text */
+#define EW_NOTE_LOOKAHEAD 1000  /* keys of the chain that a receiver tries */
+#define EW_NOTE_MAX_SKIPPED 128 /* keys kept for late notes; the oldest are dropped first */
+#define EW_NOTE_MAX_INPUT 65535 /* bytes of typed or pasted text that are looked at */
+
+/* What a payload of sound carries, for ew_note_wrap() and ew_note_unwrap(). */
+#define EW_PAYLOAD_PAIRING 0x0Eu /* a public key of 32 bytes */
+#define EW_PAYLOAD_NOTE 0x0Fu    /* a sealed note */
+
+/* Bytes that are enough, in this version and later ones. */
+#define EW_CONTACT_MAX_SIZE 4608
+#define EW_FINGERPRINT_MAX_SIZE 80
+#define EW_NOTE_TEXT_MAX_SIZE 321 /* an opened text, or a sealed note as text */
+#define EW_NOTE_PAYLOAD_MAX_SIZE 140
+
+/* What was found in a text, or in a pasted note. */
+typedef struct ew_note_report {
+  uint32_t size;       /* set this to sizeof(ew_note_report) */
+  uint32_t count;      /* a text's septets, or a pasted note's characters */
+  uint32_t position;   /* of the first character at fault, in code points from 1; or 0 */
+  uint32_t code_point; /* that character; U+FFFD for bytes that are not UTF-8 */
+} ew_note_report;
 /* END PUBLIC */
 
 #endif

@@ -1,0 +1,158 @@
+// swift-format-ignore-file: AlwaysUseLowerCamelCase
+
+import EWBase
+import EWCrypto
+import EWNotes
+import EWTypes
+
+/// Counts the septets of a UTF-8 text, and says whether ew_note_seal() would take it. The report is
+/// filled in for the first two errors too, and names the character at fault.
+///
+/// Errors: EW_ERROR_ALPHABET, EW_ERROR_NOTE_TOO_LONG, and EW_ERROR_TEXT_TOO_LONG above
+/// EW_NOTE_MAX_INPUT.
+@_cdecl("ew_note_count")
+public func ew_note_count(
+  _ text: UnsafePointer<CChar>?, _ textLength: Int, _ report: UnsafeMutablePointer<ew_note_report>?
+) -> Int32 {
+  secretly { () throws(Failure) in
+    try reporting(to: report) { findings throws(Failure) in
+      _ = try Plaintext(bytes(text, textLength), findings: &findings)
+    }
+  }
+}
+
+/// Seals a text with the contact's next key, and erases that key. Store the contact before you show
+/// the note. An error leaves it as it was. `*length` is set to EW_NOTE_BYTES.
+///
+/// Errors: those of ew_note_count(), EW_ERROR_CONTACT, EW_ERROR_VERSION, EW_ERROR_CAPACITY.
+@_cdecl("ew_note_seal")
+public func ew_note_seal(
+  _ contact: UnsafeMutableRawPointer?, _ contactLength: Int, _ text: UnsafePointer<CChar>?,
+  _ textLength: Int, _ note: UnsafeMutableRawPointer?, _ capacity: Int,
+  _ length: UnsafeMutablePointer<Int>?
+) -> Int32 {
+  secretly { () throws(Failure) in
+    var writer = ByteWriter(try room(note, capacity, for: Note.bytes, length))
+    var findings = Findings()
+    let contact = try Contact(bytes(contact, contactLength))
+    let sealed = contact.seal(try Plaintext(bytes(text, textLength), findings: &findings))
+    writer.add(sealed.bytes.span)
+  }
+}
+
+/// Opens a note of EW_NOTE_BYTES as a string, and erases its key from the contact. Store the contact
+/// and the text together. An error leaves the contact as it was, so to find a sender, try each one.
+/// `*size` is set to the string's bytes with the final 0, also when they do not fit.
+///
+/// Errors: EW_ERROR_NOTE_REFUSED, EW_ERROR_CONTACT, EW_ERROR_VERSION, EW_ERROR_CAPACITY,
+/// EW_ERROR_ARGUMENT for the length, and EW_ERROR_ALPHABET if the contact sealed what is no text.
+@_cdecl("ew_note_open")
+public func ew_note_open(
+  _ contact: UnsafeMutableRawPointer?, _ contactLength: Int, _ note: UnsafeRawPointer?,
+  _ length: Int, _ text: UnsafeMutablePointer<CChar>?, _ capacity: Int,
+  _ size: UnsafeMutablePointer<Int>?
+) -> Int32 {
+  secretly { () throws(Failure) in
+    _ = try (output(size, clearedTo: 0), bytes(text, capacity))
+    let contact = try Contact(bytes(contact, contactLength))
+    let (plaintext, match) = try contact.search(for: Note(bytes(note, length)))
+    try withBuffer(Plaintext.TextBuffer.self) { buffer throws(Failure) in
+      try deliver(buffer.prefix(plaintext.write(to: buffer) + 1), to: text, capacity, size)
+    }
+    contact.spend(match)
+  }
+}
+
+/// Writes a note of EW_NOTE_BYTES as a string of EW_NOTE_CHARACTERS, in UTF-8. `*size` is set to its
+/// bytes with the final 0, also when they do not fit.
+///
+/// Errors: EW_ERROR_CAPACITY, EW_ERROR_ARGUMENT for the length.
+@_cdecl("ew_note_format")
+public func ew_note_format(
+  _ note: UnsafeRawPointer?, _ length: Int, _ text: UnsafeMutablePointer<CChar>?, _ capacity: Int,
+  _ size: UnsafeMutablePointer<Int>?
+) -> Int32 {
+  result { () throws(Failure) in
+    _ = try output(size, clearedTo: 0)
+    let note = try Note(bytes(note, length))
+    try withBuffer(Note.TextBuffer.self) { buffer throws(Failure) in
+      try deliver(buffer.prefix(note.write(to: buffer) + 1), to: text, capacity, size)
+    }
+  }
+}
+
+/// Reads such a string as people paste it, with line breaks, spaces, a byte-order mark or decomposed
+/// accents, and writes EW_NOTE_BYTES. The report counts its characters and names one at fault.
+///
+/// Errors: EW_ERROR_NOTE_CHARACTER, EW_ERROR_NOTE_CUT_SHORT, EW_ERROR_NOTE_EXCESS,
+/// EW_ERROR_NOTE_RANGE, EW_ERROR_CAPACITY, and EW_ERROR_TEXT_TOO_LONG above EW_NOTE_MAX_INPUT.
+@_cdecl("ew_note_parse")
+public func ew_note_parse(
+  _ text: UnsafePointer<CChar>?, _ textLength: Int, _ note: UnsafeMutableRawPointer?,
+  _ capacity: Int, _ report: UnsafeMutablePointer<ew_note_report>?
+) -> Int32 {
+  result { () throws(Failure) in
+    try reporting(to: report) { findings throws(Failure) in
+      var writer = ByteWriter(try bytes(note, capacity))
+      guard capacity >= Note.bytes else { throw .capacity }
+      let parsed = try Note(pasted: bytes(text, textLength), findings: &findings)
+      writer.add(parsed.bytes.span)
+    }
+  }
+}
+
+/// Writes the payload that carries a pairing key or a note by sound. `kind` is an EW_PAYLOAD_ code.
+/// `*payloadLength` is set to its bytes, also when they do not fit.
+///
+/// Errors: EW_ERROR_CAPACITY, EW_ERROR_ARGUMENT for the kind or a length that is not the kind's.
+@_cdecl("ew_note_wrap")
+public func ew_note_wrap(
+  _ kind: UInt32, _ content: UnsafeRawPointer?, _ length: Int, _ payload: UnsafeMutableRawPointer?,
+  _ capacity: Int, _ payloadLength: UnsafeMutablePointer<Int>?
+) -> Int32 {
+  result { () throws(Failure) in
+    _ = try output(payloadLength, clearedTo: 0)
+    guard let kind = Payload(rawValue: kind), length == kind.contentBytes else { throw .argument }
+    let payload = try room(payload, capacity, for: Payload.headerBytes + length, payloadLength)
+    kind.wrap(try bytes(content, length), in: payload)
+  }
+}
+
+/// Takes the pairing key or the note out of a payload that was heard. `*length` is set to its bytes,
+/// also when they do not fit.
+///
+/// Errors: EW_ERROR_NOTE_PAYLOAD if it is not of this `kind`, EW_ERROR_VERSION, EW_ERROR_CAPACITY,
+/// EW_ERROR_ARGUMENT for the kind.
+@_cdecl("ew_note_unwrap")
+public func ew_note_unwrap(
+  _ kind: UInt32, _ payload: UnsafeRawPointer?, _ payloadLength: Int,
+  _ content: UnsafeMutableRawPointer?, _ capacity: Int, _ length: UnsafeMutablePointer<Int>?
+) -> Int32 {
+  result { () throws(Failure) in
+    _ = try output(length, clearedTo: 0)
+    guard let kind = Payload(rawValue: kind) else { throw .argument }
+    try deliver(kind.content(of: bytes(payload, payloadLength)), to: content, capacity, length)
+  }
+}
+
+private func deliver(
+  _ source: Region<UInt8>, to buffer: UnsafeMutableRawPointer?, _ capacity: Int,
+  _ length: UnsafeMutablePointer<Int>?
+) throws(Failure) {
+  try room(buffer, capacity, for: source.count, length).copy(from: source)
+}
+
+/// Fills in the report whether or not `body` fails.
+@inline(__always)
+private func reporting(
+  to report: UnsafeMutablePointer<ew_note_report>?, _ body: (inout Findings) throws(Failure) -> Void
+) throws(Failure) {
+  let report = try sizedStruct(report)
+  var findings = Findings()
+  defer {
+    report.pointee.count = findings.count
+    report.pointee.position = findings.fault.position
+    report.pointee.code_point = findings.fault.point
+  }
+  try body(&findings)
+}
