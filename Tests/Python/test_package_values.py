@@ -192,7 +192,7 @@ def test_a_key_stays_out_of_repr():
 
 def test_only_the_interface_is_public_or_pickled():
     modules = {path.stem for path in (ROOT / "bindings/python/ewallet").glob("*.py")}
-    assert {name for name in modules if name[0] != "_"} == {"digits", "dtmf", "live"}
+    assert {name for name in modules if name[0] != "_"} == {"digits", "dtmf", "live", "notes"}
     assert {name for name in dir(ewallet) if name[0] != "_"} - {"live"} == set(ewallet.__all__)
     plain = market.PRICE, ISSUER.certify(REQUEST), ewallet.decode(ewallet.encode("x")), InputError
     assert b"ewallet._" not in pickle.dumps(plain)

@@ -5,7 +5,7 @@
 b'hello'
 """
 
-from . import digits, dtmf
+from . import digits, dtmf, notes
 from ._air import Air
 from ._cards import Card
 from ._certificates import (
@@ -25,6 +25,7 @@ from ._errors import (
     Error,
     InputError,
     LockedOutError,
+    NoteError,
     PasswordError,
     StateError,
 )
@@ -105,6 +106,7 @@ __all__ = [
     "Money",
     "NoAnswer",
     "NotUsed",
+    "NoteError",
     "Offer",
     "Offered",
     "Outcome",
@@ -135,6 +137,7 @@ __all__ = [
     "digits",
     "dtmf",
     "encode",
+    "notes",
 ]
 
 # Tracebacks and pickles name a class by its module, and the modules behind this one may change.

@@ -9,36 +9,14 @@ from datetime import date, timedelta
 from typing import Any, Self
 
 from . import _values as values
-from ._errors import InputError, check
-from ._keys import SecretKey, key_pointer
+from ._errors import check
+from ._keys import SecretKey, key_pointer, public_key
 from ._library import ffi, lib
+from ._lines import read_line, write_line
 from ._values import Payload
 
 APPLICATION_PAYMENT: int = lib.EW_APPLICATION_PAYMENT
 APPLICATION_PRIVATE: int = lib.EW_APPLICATION_PRIVATE
-
-
-def _line(function: Any, *arguments: Any) -> str:
-    return values.filled(function, lib.EW_LINE_MAX_SIZE, *arguments).rstrip(b"\0").decode()
-
-
-def _parse(line: Payload, wanted: int) -> bytes:
-    nouns = {
-        lib.EW_LINE_ISSUER: "an issuer's key",
-        lib.EW_LINE_REQUEST: "a request for a certificate",
-        lib.EW_LINE_CERTIFICATE: "a certificate",
-    }
-    text, kind = values.payload(line, "line"), ffi.new("uint32_t *")
-    data = values.filled(lib.ew_line_parse, lib.EW_LINE_MAX_SIZE, text, len(text), kind)
-    if kind[0] != wanted:
-        raise InputError(f"the line is {nouns.get(kind[0], 'something else')}, not {nouns[wanted]}")
-    return data
-
-
-def _public_key(function: Any, secret: SecretKey) -> bytes:
-    public = ffi.new("ew_key *")
-    check(function(key_pointer("key", secret), public))
-    return bytes(public.bytes)
 
 
 @dataclass(frozen=True)
@@ -74,7 +52,7 @@ class IssuerKey:
 
     @classmethod
     def parse(cls, line: Payload) -> Self:
-        return cls(_parse(line, lib.EW_LINE_ISSUER))
+        return cls(read_line(line, lib.EW_LINE_ISSUER))
 
     @property
     def fingerprint(self) -> str:
@@ -82,7 +60,7 @@ class IssuerKey:
         return self.data[:16].hex(" ", 2)
 
     def __str__(self) -> str:
-        return _line(lib.ew_line_format, lib.EW_LINE_ISSUER, self.data, len(self.data))
+        return write_line(lib.EW_LINE_ISSUER, self.data)
 
 
 def trusted(issuers: Iterable[IssuerKey]) -> tuple[Any, int]:
@@ -108,11 +86,11 @@ class CertificateRequest:
     @classmethod
     def for_key(cls, key: SecretKey, name: str, merchant_id: str, terminal_id: str) -> Self:
         """The name has up to 48 bytes, and the ids up to 15 and 8 ASCII characters."""
-        return cls(name, merchant_id, terminal_id, _public_key(lib.ew_service_public_key, key))
+        return cls(name, merchant_id, terminal_id, public_key(lib.ew_service_public_key, key))
 
     @classmethod
     def parse(cls, line: Payload) -> Self:
-        _parse(line, lib.EW_LINE_REQUEST)  # names the kind, if it is another
+        read_line(line, lib.EW_LINE_REQUEST)  # names the kind, if it is another
         text, identity = values.payload(line), values.sized("ew_identity")
         check(lib.ew_request_parse(text, len(text), identity))
         return cls(*_names(identity), bytes(identity.key.bytes))
@@ -126,7 +104,7 @@ class CertificateRequest:
         return identity
 
     def __str__(self) -> str:
-        return _line(lib.ew_request_format, self._identity())
+        return values.filled_text(lib.ew_request_format, lib.EW_LINE_MAX_SIZE, self._identity())
 
 
 @dataclass(frozen=True)
@@ -142,7 +120,7 @@ class Certificate:
 
     @classmethod
     def parse(cls, line: Payload) -> Self:
-        data = _parse(line, lib.EW_LINE_CERTIFICATE)
+        data = read_line(line, lib.EW_LINE_CERTIFICATE)
         return cls(IssuerKey(data[:32]), data[32:])
 
     def check(self, issuers: Iterable[IssuerKey], today: date | None = None) -> Identity:
@@ -155,8 +133,7 @@ class Certificate:
         return read_identity(identity)
 
     def __str__(self) -> str:
-        data = self.issuer.data + self.data
-        return _line(lib.ew_line_format, lib.EW_LINE_CERTIFICATE, data, len(data))
+        return write_line(lib.EW_LINE_CERTIFICATE, self.issuer.data + self.data)
 
 
 class Issuer:
@@ -164,7 +141,7 @@ class Issuer:
 
     def __init__(self, key: SecretKey) -> None:
         self._key = key
-        self.public_key = IssuerKey(_public_key(lib.ew_issuer_public_key, key))
+        self.public_key = IssuerKey(public_key(lib.ew_issuer_public_key, key))
 
     def certify(
         self,

@@ -21,6 +21,18 @@ class CertificateError(InputError):
     """A certificate is damaged, expired, untrusted or for another application."""
 
 
+class NoteError(InputError):
+    """A text cannot be sealed, or a note cannot be read or opened.
+
+    `character` is the first at fault, if one is, and `position` its place, from 1. `missing` is the
+    number of characters that a note cut short lacks.
+    """
+
+    character: str | None = None
+    position: int | None = None
+    missing: int = 0
+
+
 class PasswordError(InputError):
     """A password is wrong, or too short."""
 
@@ -48,6 +60,7 @@ _KINDS: dict[type[Error], tuple[str, ...]] = {
     Error: ("self_test",),
     CardError: ("card_number", "card_length", "security_code", "card_expired"),
     CertificateError: ("certificate", "untrusted", "certificate_expired", "application"),
+    NoteError: ("alphabet", *(each for each in _REASONS.values() if each.startswith("note_"))),
     PasswordError: ("password", "password_too_short"),
     LockedOutError: ("locked_out",),
     StateError: ("busy", "order", "counter", "offer_gone", "already_paid"),

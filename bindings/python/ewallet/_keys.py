@@ -53,3 +53,9 @@ class SecretKey(SecretBytes):
 def key_pointer(name: str, key: SecretKey) -> Any:
     """Valid for as long as the key is kept."""
     return ffi.cast("ew_key *", values.instance(name, key, SecretKey)._pointer())
+
+
+def public_key(function: Any, secret: SecretKey) -> bytes:
+    public = ffi.new("ew_key *")
+    check(function(key_pointer("key", secret), public))
+    return bytes(public.bytes)

@@ -138,3 +138,8 @@ def filled(function: Any, capacity: int, *arguments: Any) -> bytes:
         return read(buffer, length[0])
     finally:
         wipe(buffer)
+
+
+def filled_text(function: Any, capacity: int, *arguments: Any) -> str:
+    """The same for a string, whose length counts its final 0."""
+    return filled(function, capacity, *arguments)[:-1].decode()
