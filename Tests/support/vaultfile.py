@@ -18,6 +18,7 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDFExpand
 
 TABLES = {"settings": 1, "cards": 2, "issuers": 3, "accounts": 4, "payments": 5, "certificates": 6}
+NOTE_TABLES = {"settings": 1, "contacts": 7, "notes": 8}
 APPLICATION_ID = 0x65577674
 Fields = Mapping[str, bytes | str | int]
 
@@ -103,13 +104,17 @@ class Vault:
             "id INTEGER PRIMARY KEY AUTOINCREMENT, open INTEGER NOT NULL, tag BLOB, "
             "sealed BLOB NOT NULL"
         )
+        tables = NOTE_TABLES if role == "note" else TABLES
+        indexes = (
+            "CREATE INDEX open_payments ON payments (id) WHERE open = 1;"
+            "CREATE INDEX tagged_payments ON payments (tag) WHERE tag IS NOT NULL;"
+        )
         with _connection(path) as file:
             file.executescript(
                 f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = 1;"
                 "CREATE TABLE vault (role TEXT NOT NULL, key_block BLOB NOT NULL);"
-                + "".join(f"CREATE TABLE {table} ({columns});" for table in TABLES)
-                + "CREATE INDEX open_payments ON payments (id) WHERE open = 1;"
-                + "CREATE INDEX tagged_payments ON payments (tag) WHERE tag IS NOT NULL;"
+                + "".join(f"CREATE TABLE {table} ({columns});" for table in tables)
+                + (indexes if "payments" in tables else "")
             )
             block = wrap(os.urandom(32), password, rounds)
             file.execute("INSERT INTO vault VALUES (?, ?)", (role, block))
@@ -164,7 +169,7 @@ def _bytes(value: bytes | str | int) -> bytes:
 
 
 def _place(table: str, number: int) -> bytes:
-    return struct.pack("<BIQ", 1, TABLES[table], number)
+    return struct.pack("<BIQ", 1, (TABLES | NOTE_TABLES)[table], number)
 
 
 @contextlib.contextmanager

@@ -25,7 +25,7 @@ struct ManualPage {
     lines += [".SH FILES"]
     lines += item(
       "$XDG_DATA_HOME/ewallet, or else ~/.local/share/ewallet",
-      "The vaults wallet.db, merchant.db and issuer.db, and their counts of wrong passwords.")
+      "The vaults wallet.db, merchant.db, issuer.db and note.db, and counts of wrong passwords.")
     return lines.joined(separator: "\n") + "\n"
   }
 

@@ -10,11 +10,14 @@ extension Command {
     action: sendMessage)
 }
 
-private let attempts = 3
-
 private func sendMessage(_ arguments: Arguments) throws {
   let transmission = try arguments.transmission()
-  let speaker = try Speaker(device: arguments.device, preferredRate: arguments.rate())
+  try play(transmission, on: Speaker(device: arguments.device, preferredRate: arguments.rate()))
+}
+
+/// Starts again if the sound breaks off.
+func play(_ transmission: Transmission, on speaker: Speaker) throws {
+  let attempts = 3
   var progress = ProgressLine()
 
   for attempt in 1...attempts {

@@ -48,11 +48,15 @@ extension Arguments {
     }
   }
 
-  /// Checks the options first, so that nobody types a message in vain.
-  func transmission() throws -> Transmission {
+  func sendingProfile() throws -> Profile {
     let profile = try Profile.named(self[.profile]?.text ?? Profile.defaultName)
     try profile.checkFits(rate())
-    let volume = try volume()
+    return profile
+  }
+
+  /// Checks the options first, so that nobody types a message in vain.
+  func transmission() throws -> Transmission {
+    let (profile, volume) = try (sendingProfile(), volume())
     let redundancy = try integer(
       .redundancy, in: 0...Int(EW_MAX_REDUNDANCY), units: ["%": 1],
       expected: "a whole percentage from 0 to \(EW_MAX_REDUNDANCY)")

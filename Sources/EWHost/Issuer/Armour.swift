@@ -8,6 +8,7 @@ enum Armour: CaseIterable {
   case request
   /// The issuer's public key, and then the certificate.
   case certificate
+  case pairing
 
   private static let maxFileBytes = 8192
 
@@ -59,6 +60,7 @@ enum Armour: CaseIterable {
     case .issuerKey: EW_LINE_ISSUER
     case .request: EW_LINE_REQUEST
     case .certificate: EW_LINE_CERTIFICATE
+    case .pairing: EW_LINE_PAIRING
     }
   }
 
@@ -67,6 +69,7 @@ enum Armour: CaseIterable {
     case .issuerKey: "an issuer's key"
     case .request: "a request for a certificate"
     case .certificate: "a certificate"
+    case .pairing: "a pairing code"
     }
   }
 
@@ -75,6 +78,7 @@ enum Armour: CaseIterable {
     case .issuerKey: "'ew issuer key' makes one."
     case .request: "'ew merchant account add' makes one."
     case .certificate: "'ew issuer certify' makes one."
+    case .pairing: "'ew contact add' and 'ew contact pair' make one."
     }
   }
 

@@ -47,8 +47,7 @@ final class Sender {
   }
 
   /// The next samples, or nil once the sound is over.
-  func nextBlock() throws -> [Int16]? {
-    let capacity = 2048
+  func nextBlock(upTo capacity: Int = 2048) throws -> [Int16]? {
     let block = try [Int16](unsafeUninitializedCapacity: capacity) { buffer, count in
       try checked(ew_sender_pull(object.handle, buffer.baseAddress, capacity, &count))
     }

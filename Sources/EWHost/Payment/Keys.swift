@@ -39,6 +39,9 @@ struct SecretKey {
   /// The key that an issuer certifies for the terminal that holds this secret.
   func terminalKey() throws -> PublicKey { try derive(ew_service_public_key) }
 
+  /// The key that the holder of this secret gives to a contact.
+  func pairingKey() throws -> PublicKey { try derive(ew_contact_public_key) }
+
   private func derive(_ function: (UnsafePointer<ew_key>?, UnsafeMutablePointer<ew_key>?) -> Int32)
     throws -> PublicKey
   {

@@ -53,10 +53,7 @@ final class Prompt {
 
   /// The line without its end, once Enter has been pressed.
   func poll(milliseconds: Int32 = 0) throws -> [UInt8]? {
-    var request = pollfd(fd: keyboard.descriptor, events: Int16(POLLIN), revents: 0)
-    let isReady = Glibc.poll(&request, 1, milliseconds) > 0
-    try Interruption.check()
-    guard isReady else { return nil }
+    guard try isReady(within: milliseconds) else { return nil }
     // A terminal hands over one whole line at a time, of at most this many bytes.
     var line = [UInt8](repeating: 0, count: 4096)
     defer { explicit_bzero(&line, line.count) }
@@ -74,6 +71,37 @@ final class Prompt {
       guard Self.uptime - start < seconds else { throw Idle() }
       if let line { return line }
     }
+  }
+
+  /// Text of any number of lines, which needs no Enter. It ends at Ctrl-D, or at a pause after which
+  /// it `isWhole` or has an empty last line.
+  func pasted(upTo limit: Int, seconds: Double, isWhole: ([UInt8]) -> Bool) throws -> [UInt8] {
+    var single = settings
+    single.c_lflag &= ~tcflag_t(ICANON)
+    withUnsafeMutableBytes(of: &single.c_cc) { ($0[Int(VMIN)], $0[Int(VTIME)]) = (1, 0) }
+    tcsetattr(keyboard.descriptor, TCSANOW, &single)
+    let (start, endOfInput, rubOut) = (Self.uptime, UInt8(0x04), UInt8(0x7F))
+    var text: [UInt8] = []
+    while true {
+      guard Self.uptime - start < seconds else { throw Idle() }
+      guard try isReady(within: 200) else {
+        if isWhole(text) || text.suffix(2) == [0x0A, 0x0A] { return text }
+        continue
+      }
+      switch try keyboard.read(upTo: 1).first {
+      // Before this mode began, the terminal kept a Ctrl-D as a zero.
+      case nil, endOfInput, 0: return text
+      case rubOut: text.removeLast(text.count - (text.lastIndex { $0 & 0xC0 != 0x80 } ?? 0))
+      case let byte?: if text.count < limit { text.append(byte) }
+      }
+    }
+  }
+
+  private func isReady(within milliseconds: Int32) throws -> Bool {
+    var request = pollfd(fd: keyboard.descriptor, events: Int16(POLLIN), revents: 0)
+    let isReady = Glibc.poll(&request, 1, milliseconds) > 0
+    try Interruption.check()
+    return isReady
   }
 
   private func show(_ text: String) {

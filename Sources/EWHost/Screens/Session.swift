@@ -1,6 +1,6 @@
 import Glibc
 
-/// One run of `ew wallet`, `ew merchant` or `ew issuer`: its vault, and the person or script at it.
+/// One run of a command that has a vault: that vault, and the person or script at it.
 ///
 /// A task is the same function whether it comes from the menu or the command line. What the command
 /// line did not say, it asks for.

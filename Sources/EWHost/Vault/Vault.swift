@@ -126,7 +126,7 @@ final class Vault {
   /// Checks the whole file, and that every row opens.
   func verify() throws {
     try file.checkStructure()
-    for table in Table.allCases {
+    for table in file.role.tables {
       try file.database.run("SELECT id, sealed FROM \(table.name)") {
         _ = try fields(of: $0.bytes(1), table: table, id: $0.integer(0))
         try Interruption.check()

@@ -2,17 +2,25 @@ import Glibc
 
 /// Whose vault it is. Each has a file and a password of its own.
 enum Role: String, CaseIterable {
-  case wallet, merchant, issuer
+  case wallet, merchant, issuer, note
+
+  var tables: [Table] {
+    self == .note
+      ? [.settings, .contacts, .notes]
+      : [.settings, .cards, .issuers, .accounts, .payments, .certificates]
+  }
 }
 
 /// The tables of sealed rows. The raw value is sealed with each row, so it never changes.
-enum Table: UInt32, CaseIterable {
+enum Table: UInt32 {
   case settings = 1
   case cards = 2
   case issuers = 3
   case accounts = 4
   case payments = 5
   case certificates = 6
+  case contacts = 7
+  case notes = 8
 
   var name: String { "\(self)" }
 }
@@ -67,7 +75,7 @@ final class VaultFile {
       guard try file.pragma("user_version") == 0 else {
         throw Problem("another program has just made \(path.quoted)", advice: "Try again.")
       }
-      try file.database.execute(schema)
+      try file.database.execute(schema(for: role))
       try file.database.run("INSERT INTO vault VALUES ('\(role)', ?)", [.bytes(keyBlock)])
       try fill(file)
     }
@@ -105,7 +113,7 @@ final class VaultFile {
   /// The highest id that each table has ever given.
   func lastIDs() throws -> [Table: Int] {
     try Dictionary(
-      uniqueKeysWithValues: Table.allCases.filter { $0 != .settings }.map {
+      uniqueKeysWithValues: role.tables.filter { $0 != .settings }.map {
         let last =
           try database.first("SELECT seq FROM sqlite_sequence WHERE name = '\($0.name)'") {
             $0.integer(0)
@@ -136,19 +144,22 @@ final class VaultFile {
 
   /// AUTOINCREMENT never gives an id twice. `open` marks, in clear, the few rows that need
   /// attention, so that they are found without unsealing the rest.
-  private static var schema: String {
-    let tables = Table.allCases.map {
+  private static func schema(for role: Role) -> String {
+    let tables = role.tables.map {
       """
       CREATE TABLE \($0.name) (
         id INTEGER PRIMARY KEY AUTOINCREMENT, open INTEGER NOT NULL, tag BLOB, sealed BLOB NOT NULL);
       """
     }
+    let indexes = """
+      CREATE INDEX open_payments ON payments (id) WHERE open = 1;
+      CREATE INDEX tagged_payments ON payments (tag) WHERE tag IS NOT NULL;
+      """
     return """
       PRAGMA application_id = \(applicationID); PRAGMA user_version = \(version);
       CREATE TABLE vault (role TEXT NOT NULL, key_block BLOB NOT NULL);
       \(tables.joined())
-      CREATE INDEX open_payments ON payments (id) WHERE open = 1;
-      CREATE INDEX tagged_payments ON payments (tag) WHERE tag IS NOT NULL;
+      \(role.tables.contains(.payments) ? indexes : "")
       """
   }
 }
