@@ -5,7 +5,7 @@ import os
 import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from . import _values as values
 from ._blocks import Gate
@@ -56,15 +56,33 @@ def count(text: str) -> int:
     return int(report.count)
 
 
-def _convert(function: Any, kind: int, data: bytes) -> bytes:
-    return values.filled(function, lib.EW_NOTE_PAYLOAD_MAX_SIZE, kind, data, len(data))
+@dataclass(frozen=True)
+class _Audible:
+    """Public bytes that one frame of sound can carry."""
+
+    data: bytes
+    _kind: ClassVar[int]
+
+    @classmethod
+    def from_payload(cls, payload: Bytes) -> Self:
+        """From the payload of a message that was heard."""
+        return cls(cls._convert(lib.ew_note_unwrap, values.binary("payload", payload)))
+
+    @property
+    def payload(self) -> bytes:
+        """For `ewallet.encode`."""
+        return self._convert(lib.ew_note_wrap, self.data)
+
+    @classmethod
+    def _convert(cls, function: Any, data: bytes) -> bytes:
+        return values.filled(function, lib.EW_NOTE_PAYLOAD_MAX_SIZE, cls._kind, data, len(data))
 
 
 @dataclass(frozen=True)
-class PairingKey:
+class PairingKey(_Audible):
     """What each side gives the other to pair. It holds no secret. `str()` gives its line."""
 
-    data: bytes
+    _kind = lib.EW_PAYLOAD_PAIRING
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "data", values.exact("a pairing key", self.data))
@@ -73,25 +91,15 @@ class PairingKey:
     def parse(cls, line: Payload) -> Self:
         return cls(read_line(line, lib.EW_LINE_PAIRING))
 
-    @classmethod
-    def from_payload(cls, payload: Bytes) -> Self:
-        data = values.binary("payload", payload)
-        return cls(_convert(lib.ew_note_unwrap, lib.EW_PAYLOAD_PAIRING, data))
-
-    @property
-    def payload(self) -> bytes:
-        """For `ewallet.encode`."""
-        return _convert(lib.ew_note_wrap, lib.EW_PAYLOAD_PAIRING, self.data)
-
     def __str__(self) -> str:
         return write_line(lib.EW_LINE_PAIRING, self.data)
 
 
 @dataclass(frozen=True)
-class Note:
+class Note(_Audible):
     """A sealed note. `str()` gives its 160 characters."""
 
-    data: bytes
+    _kind = lib.EW_PAYLOAD_NOTE
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "data", values.exact("a note", self.data, lib.EW_NOTE_BYTES))
@@ -103,16 +111,6 @@ class Note:
         note = ffi.new("char[]", lib.EW_NOTE_BYTES)
         _check_report(lib.ew_note_parse(data, len(data), note, len(note), report), report)
         return cls(values.read(note, len(note)))
-
-    @classmethod
-    def from_payload(cls, payload: Bytes) -> Self:
-        data = values.binary("payload", payload)
-        return cls(_convert(lib.ew_note_unwrap, lib.EW_PAYLOAD_NOTE, data))
-
-    @property
-    def payload(self) -> bytes:
-        """For `ewallet.encode`."""
-        return _convert(lib.ew_note_wrap, lib.EW_PAYLOAD_NOTE, self.data)
 
     def __str__(self) -> str:
         capacity = lib.EW_NOTE_TEXT_MAX_SIZE
