@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import signal
 import subprocess
+import time
 
 import pytest
 from note_kit import Person
@@ -27,6 +29,11 @@ def test_pairing_and_a_note():
         one.start("contact", "add", other.name, "--sound", "--timeout", 55, "--json")
         for one, other in [(ann, bob), (bob, ann)]
     ]
+    for side in sides:  # a stall breaks off what it plays, and loses what it would have heard
+        assert side.stderr.readline().startswith(b"Listening")
+        side.send_signal(signal.SIGSTOP)
+        time.sleep(1)
+        side.send_signal(signal.SIGCONT)
     ends = [finish(side) for side in sides]
     assert [status for status, _, _ in ends] == [0, 0], ends
     [fingerprint] = {json.loads(output)["fingerprint"] for _, output, _ in ends}
