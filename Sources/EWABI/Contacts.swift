@@ -29,7 +29,7 @@ public func ew_contact_pair(
 ) -> Int32 {
   secretly { () throws(Failure) in
     let state = try room(contact, capacity, for: Contact.bytes, length)
-    _ = Contact(try Pairing(secret: secret(secretKey), peer: key(peerKey)), in: state)
+    _ = try Contact(secret: secret(secretKey), peer: key(peerKey), in: state)
   }
 }
 

@@ -16,7 +16,9 @@ public func ew_note_count(
 ) -> Int32 {
   secretly { () throws(Failure) in
     try reporting(to: report) { findings throws(Failure) in
-      _ = try Plaintext(bytes(text, textLength), findings: &findings)
+      try withBuffer(Plaintext.Buffer.self) { buffer throws(Failure) in
+        try Plaintext(in: buffer).read(bytes(text, textLength), findings: &findings)
+      }
     }
   }
 }
@@ -32,11 +34,14 @@ public func ew_note_seal(
   _ length: UnsafeMutablePointer<Int>?
 ) -> Int32 {
   secretly { () throws(Failure) in
-    var writer = ByteWriter(try room(note, capacity, for: Note.bytes, length))
-    var findings = Findings()
+    let note = try Note(in: room(note, capacity, for: Note.bytes, length))
     let contact = try Contact(bytes(contact, contactLength))
-    let sealed = contact.seal(try Plaintext(bytes(text, textLength), findings: &findings))
-    writer.add(sealed.bytes.span)
+    try withBuffer(Plaintext.Buffer.self) { buffer throws(Failure) in
+      var findings = Findings()
+      let plaintext = Plaintext(in: buffer)
+      try plaintext.read(bytes(text, textLength), findings: &findings)
+      contact.seal(plaintext, to: note)
+    }
   }
 }
 
@@ -55,11 +60,12 @@ public func ew_note_open(
   secretly { () throws(Failure) in
     _ = try (output(size, clearedTo: 0), bytes(text, capacity))
     let contact = try Contact(bytes(contact, contactLength))
-    let (plaintext, match) = try contact.search(for: Note(bytes(note, length)))
-    try withBuffer(Plaintext.TextBuffer.self) { buffer throws(Failure) in
-      try deliver(buffer.prefix(plaintext.write(to: buffer) + 1), to: text, capacity, size)
+    try withBuffer(Plaintext.Buffer.self) { buffer throws(Failure) in
+      let plaintext = Plaintext(in: buffer)
+      let match = try contact.open(Note(in: bytes(note, length)), to: plaintext)
+      try deliver(plaintext, to: text, capacity, size)
+      contact.spend(match)
     }
-    contact.spend(match)
   }
 }
 
@@ -74,7 +80,7 @@ public func ew_note_format(
 ) -> Int32 {
   result { () throws(Failure) in
     _ = try output(size, clearedTo: 0)
-    let note = try Note(bytes(note, length))
+    let note = try Note(in: bytes(note, length))
     try withBuffer(Note.TextBuffer.self) { buffer throws(Failure) in
       try deliver(buffer.prefix(note.write(to: buffer) + 1), to: text, capacity, size)
     }
@@ -93,10 +99,12 @@ public func ew_note_parse(
 ) -> Int32 {
   result { () throws(Failure) in
     try reporting(to: report) { findings throws(Failure) in
-      var writer = ByteWriter(try bytes(note, capacity))
-      guard capacity >= Note.bytes else { throw .capacity }
-      let parsed = try Note(pasted: bytes(text, textLength), findings: &findings)
-      writer.add(parsed.bytes.span)
+      let note = try bytes(note, capacity)
+      guard note.count >= Note.bytes else { throw .capacity }
+      try withBuffer(Note.Buffer.self) { buffer throws(Failure) in
+        try Note(in: buffer).read(pasted: bytes(text, textLength), findings: &findings)
+        note.copy(from: buffer)
+      }
     }
   }
 }
@@ -140,6 +148,17 @@ private func deliver(
   _ length: UnsafeMutablePointer<Int>?
 ) throws(Failure) {
   try room(buffer, capacity, for: source.count, length).copy(from: source)
+}
+
+/// Out of line, so that its buffer is not on the stack during the search for a key.
+@inline(never)
+private func deliver(
+  _ plaintext: Plaintext, to text: UnsafeMutableRawPointer?, _ capacity: Int,
+  _ size: UnsafeMutablePointer<Int>?
+) throws(Failure) {
+  try withBuffer(Plaintext.TextBuffer.self) { buffer throws(Failure) in
+    try deliver(buffer.prefix(plaintext.write(to: buffer) + 1), to: text, capacity, size)
+  }
 }
 
 /// Fills in the report whether or not `body` fails.

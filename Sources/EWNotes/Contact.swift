@@ -40,14 +40,19 @@ public struct Contact {
   }
 
   /// `state` has `bytes` bytes.
-  public init(_ pairing: Pairing, in state: Region<UInt8>) {
+  @inline(never)
+  public init(secret: Bytes<32>, peer: Bytes<32>, in state: Region<UInt8>) throws(Failure) {
+    let own = Pairing.publicKey(of: secret)
+    let root = try Pairing.root(secret: secret, own: own, peer: peer)
+    let isLow = own.precedes(peer)
     self.state = state
     state.fill(with: 0)
     state[0] = Self.version
-    self[Place.low] = pairing.publicKeys.low
-    self[Place.high] = pairing.publicKeys.high
-    self[Place.sending] = pairing.sending.key
-    self[Place.receiving] = pairing.receiving.key
+    self[isLow ? Place.low : Place.high] = own
+    self[isLow ? Place.high : Place.low] = peer
+    let (first, second) = Pairing.chainKeys(root, publicKeys: keys(from: Place.low).prefix(64))
+    self[isLow ? Place.sending : Place.receiving] = first
+    self[isLow ? Place.receiving : Place.sending] = second
   }
 
   public func writeFingerprint(to text: Region<UInt8>) {
@@ -69,21 +74,21 @@ public struct Contact {
     text[Self.fingerprintBytes - 1] = 0
   }
 
-  public func seal(_ plaintext: Plaintext) -> Note {
+  @inline(never)
+  public func seal(_ plaintext: Plaintext, to note: Note) {
     var chain = Chain(key: self[Place.sending])
-    let note = NoteCipher(chain.step()).seal(plaintext)
+    NoteCipher(chain.step()).seal(plaintext, to: note)
     self[Place.sending] = chain.key
-    return note
   }
 
   /// Changes nothing: `spend` the match once the text is sure to be delivered.
   @inline(never)
-  public func search(for note: Note) throws(Failure) -> (Plaintext, Match) {
+  public func open(_ note: Note, to plaintext: Plaintext) throws(Failure) -> Match {
     var chain = Chain(key: self[Place.receiving])
     for trial in 0..<skipped + Self.lookahead {
       let key = trial < skipped ? self[Place.skipped + trial] : chain.step()
-      if let plaintext = NoteCipher(key).open(note) {
-        return (plaintext, trial < skipped ? .skipped(trial) : .ahead(trial - skipped))
+      if NoteCipher(key).open(note, to: plaintext) {
+        return trial < skipped ? .skipped(trial) : .ahead(trial - skipped)
       }
     }
     throw .noteRefused

@@ -31,39 +31,33 @@ struct NoteCipher {
     (tagKey, cipherKey) = split(noteKey, info: Region(text: "eWallet notes 1 note"))
   }
 
-  @inline(never)
-  func seal(_ plaintext: Plaintext) -> Note {
-    let tag = tag(of: plaintext.bytes)
-    var note = Note()
-    note.bytes.store(tag.span, at: 0)
-    let hidden = crypt(plaintext.bytes, tag: tag)
-    note.bytes.store(hidden.span, at: tag.count)
-    publish(&note.bytes)
-    return note
+  func seal(_ plaintext: Plaintext, to note: Note) {
+    let tag = tag(of: plaintext)
+    var writer = ByteWriter(note.tag)
+    writer.add(tag.span)
+    note.ciphertext.copy(from: plaintext.bytes)
+    crypt(note.ciphertext, tag: note.tag)
+    publish(note.bytes.span)
   }
 
-  /// Whether the key fits is a public verdict.
-  @inline(never)
-  func open(_ note: Note) -> Plaintext? {
-    let given = Bytes<12>(note.bytes.span)
-    var plaintext = Plaintext()
-    plaintext.bytes = crypt(Bytes(note.bytes.span, at: given.count), tag: given)
-    let expected = tag(of: plaintext.bytes)
-    return isEqual(expected.span, given.span) ? plaintext : nil
+  /// Whether the key fits, which is a public verdict. If not, `plaintext` is left with noise.
+  func open(_ note: Note, to plaintext: Plaintext) -> Bool {
+    plaintext.bytes.copy(from: note.ciphertext)
+    crypt(plaintext.bytes, tag: note.tag)
+    let (expected, given) = (tag(of: plaintext), note.tag)
+    return isEqual(expected.span, given.span)
   }
 
   @inline(never)
-  private func tag(of plaintext: Bytes<126>) -> Bytes<12> {
+  private func tag(of plaintext: Plaintext) -> Bytes<12> {
     var mac = HMAC(key: tagKey.span)
-    mac.update(plaintext.span)
+    mac.update(plaintext.bytes.span)
     let whole = mac.finish()
     return Bytes(whole.span)
   }
 
-  private func crypt(_ input: Bytes<126>, tag: Bytes<12>) -> Bytes<126> {
-    var output = input
-    var span = output.mutableSpan
-    CTR.apply(to: &span, key: cipherKey, nonce: tag, counter: 0)
-    return output
+  @inline(never)
+  private func crypt(_ bytes: Region<UInt8>, tag: Region<UInt8>) {
+    bytes.withMutableSpan { CTR.apply(to: &$0, key: cipherKey, nonce: Bytes(tag.span), counter: 0) }
   }
 }

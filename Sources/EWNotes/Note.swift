@@ -3,6 +3,7 @@ import EWCrypto
 
 /// A sealed note, which is no secret, and its form as 160 digits of base 120.
 public struct Note {
+  public typealias Buffer = Bytes<138>
   /// Two bytes of UTF-8 for each digit, and a final 0.
   public typealias TextBuffer = Bytes<321>
 
@@ -10,16 +11,18 @@ public struct Note {
   private static var digits: Int { 160 }
   private static var base: UInt32 { 120 }
 
-  public var bytes = Bytes<138>(repeating: 0)
+  let bytes: Region<UInt8>
 
-  init() {}
+  var tag: Region<UInt8> { bytes.prefix(12) }
+  var ciphertext: Region<UInt8> { bytes.dropFirst(tag.count) }
 
-  public init(_ given: Region<UInt8>) throws(Failure) {
-    guard given.count == Self.bytes else { throw .argument }
-    bytes = Bytes(given.span)
+  public init(in bytes: Region<UInt8>) throws(Failure) {
+    guard bytes.count == Self.bytes else { throw .argument }
+    self.bytes = bytes
   }
 
-  public init(pasted text: Region<UInt8>, findings: inout Findings) throws(Failure) {
+  /// The note's bytes start as zeros.
+  public func read(pasted text: Region<UInt8>, findings: inout Findings) throws(Failure) {
     var characters = try Characters(text, dropsBlanks: true)
     var (foreign, excess, overflow) = (Slot(), Slot(), UInt32(0))
     while let slot = characters.next() {
@@ -41,8 +44,8 @@ public struct Note {
 
   /// Writes UTF-8 to a `TextBuffer`, and returns its length.
   public func write(to text: Region<UInt8>) -> Int {
-    var (rest, digits) = (self, Bytes<160>(repeating: 0))
-    for i in digits.indices { digits[Self.digits - 1 - i] = rest.removeLastDigit() }
+    var (rest, digits) = (Buffer(bytes.span), Bytes<160>(repeating: 0))
+    for i in digits.indices { digits[Self.digits - 1 - i] = Self.removeLastDigit(of: &rest) }
     var writer = ByteWriter(text)
     for i in digits.indices {
       var septet = digits[i]
@@ -65,7 +68,7 @@ public struct Note {
   }
 
   /// Returns what is carried out of the highest byte.
-  private mutating func append(_ digit: UInt32) -> UInt32 {
+  private func append(_ digit: UInt32) -> UInt32 {
     var carry = digit
     for i in bytes.indices.reversed() {
       carry += UInt32(bytes[i]) * Self.base
@@ -75,7 +78,7 @@ public struct Note {
     return carry
   }
 
-  private mutating func removeLastDigit() -> UInt8 {
+  private static func removeLastDigit(of bytes: inout Buffer) -> UInt8 {
     var remainder: UInt32 = 0
     for i in bytes.indices {
       let value = remainder &<< 8 | UInt32(bytes[i])

@@ -2,12 +2,7 @@ import EWBase
 import EWCrypto
 
 /// What two sides agree on once they have swapped public keys.
-public struct Pairing {
-  /// Sorted, so that both sides have them in the same order.
-  let publicKeys: (low: Bytes<32>, high: Bytes<32>)
-  let sending: Chain
-  let receiving: Chain
-
+public enum Pairing {
   public static func publicKey(of secret: Bytes<32>) -> Bytes<32> {
     var key = X25519.publicKey(of: secret)
     publish(&key)
@@ -15,41 +10,33 @@ public struct Pairing {
   }
 
   @inline(never)
-  public init(secret: Bytes<32>, peer: Bytes<32>) throws(Failure) {
-    let own = Self.publicKey(of: secret)
+  static func root(secret: Bytes<32>, own: Bytes<32>, peer: Bytes<32>) throws(Failure) -> Bytes<32>
+  {
     guard let shared = X25519.sharedSecret(secret, with: peer),
       let withOwn = X25519.sharedSecret(secret, with: own)
     else { throw .pairingKey }
     // Comparing the secrets also finds our key with its spare bit set or a low-order point added.
     guard !isEqual(shared.span, withOwn.span) else { throw .ownKey }
     guard peer.isCanonical else { throw .pairingKey }
-
-    let isLow = own.precedes(peer)
-    let (low, high) = isLow ? (own, peer) : (peer, own)
-    let (first, second) = Self.chainKeys(shared, low, high)
-    publicKeys = (low, high)
-    sending = Chain(key: isLow ? first : second)
-    receiving = Chain(key: isLow ? second : first)
+    let salt = Region(text: "eWallet notes 1")
+    return HKDF.extract(salt: salt.span, secret: shared.span)
   }
 
+  /// The lower public key comes first, and so does its owner's chain.
   @inline(never)
-  private static func chainKeys(_ shared: Bytes<32>, _ low: Bytes<32>, _ high: Bytes<32>)
-    -> (Bytes<32>, Bytes<32>)
-  {
-    let (salt, label) = (Region(text: "eWallet notes 1"), Region(text: "eWallet notes 1 chains"))
-    let root = HKDF.extract(salt: salt.span, secret: shared.span)
-    return withBuffer(Bytes<96>.self) { buffer in
+  static func chainKeys(_ root: Bytes<32>, publicKeys: Region<UInt8>) -> (Bytes<32>, Bytes<32>) {
+    withBuffer(Bytes<96>.self) { buffer in
+      let label = Region(text: "eWallet notes 1 chains")
       var info = ByteWriter(buffer)
       info.add(label.span)
-      info.add(low.span)
-      info.add(high.span)
+      info.add(publicKeys.span)
       return split(root, info: info.written)
     }
   }
 }
 
 extension Bytes<32> {
-  fileprivate func precedes(_ other: Self) -> Bool {
+  func precedes(_ other: Self) -> Bool {
     for i in indices where self[i] != other[i] { return self[i] < other[i] }
     return false
   }

@@ -1,20 +1,21 @@
 import EWBase
 import EWCrypto
 
-/// A text as 144 packed septets. No branch or address depends on its characters.
+/// A text as 144 packed septets, in a `Buffer`. No branch or address depends on its characters.
 public struct Plaintext {
+  public typealias Buffer = Bytes<126>
   /// Two bytes of UTF-8 for each septet, and a final 0.
   public typealias TextBuffer = Bytes<289>
 
   private static var septets: Int { 144 }
 
-  var bytes = Bytes<126>(repeating: 0)
+  let bytes: Region<UInt8>
 
-  init() {}
+  public init(in zeros: Region<UInt8>) { bytes = zeros }
 
   /// Only the number of the text's bytes becomes public, and whether it is accepted.
   @inline(never)
-  public init(_ text: Region<UInt8>, findings: inout Findings) throws(Failure) {
+  public func read(_ text: Region<UInt8>, findings: inout Findings) throws(Failure) {
     var characters = try Characters(text, dropsBlanks: false)
     // Starting with ESC everywhere gives both the padding and each extension's first septet.
     var septets = Bytes<144>(repeating: UInt8(Alphabet.escape))

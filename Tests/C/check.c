@@ -86,6 +86,7 @@ int main(void) {
   test_payment();
   test_exchange();
   test_vault();
+  test_notes();
   printf("%u tests of the C interface passed\n", test_count);
   return EXIT_SUCCESS;
 }

@@ -63,5 +63,6 @@ void test_parties(void);
 void test_payment(void);
 void test_exchange(void);
 void test_vault(void);
+void test_notes(void);
 
 #endif

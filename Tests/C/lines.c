@@ -19,8 +19,8 @@ static int32_t parse(const char *text, size_t text_length) {
 
 static void each_kind_is_written_as_documented(void) {
   static const char *const lines[] = {"ewallet-issuer-1:" DIGITS, "ewallet-request-1:" DIGITS,
-                                      "ewallet-certificate-1:" DIGITS};
-  for (uint32_t code = EW_LINE_ISSUER; code <= EW_LINE_CERTIFICATE; code++) {
+                                      "ewallet-certificate-1:" DIGITS, "ewallet-pairing-1:" DIGITS};
+  for (uint32_t code = EW_LINE_ISSUER; code <= EW_LINE_PAIRING; code++) {
     size_t needed = strlen(lines[code - 1]) + 1, size;
     char *text = guarded_fill(needed, 0xEE);
     EQUAL(ew_line_format(code, "123456789", 9, text, needed - 1, &size), EW_ERROR_CAPACITY);

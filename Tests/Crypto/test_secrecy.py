@@ -13,7 +13,7 @@ STACK = ["build/tests/secrecy", "stack"]
 
 @pytest.mark.parametrize("check", [FLOW, STACK], ids=["flow", "stack"])
 def test_secrets_stay_secret(check):
-    assert {"self-test: ok", "payment: ok"} <= set(run(*check).splitlines())
+    assert {"self-test: ok", "payment: ok", "notes: ok"} <= set(run(*check).splitlines())
 
 
 @pytest.mark.parametrize(

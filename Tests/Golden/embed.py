@@ -13,6 +13,8 @@ BYTES, TEXT = "struct { const uint8_t *bytes; size_t length; }", "const char *"
 SAMPLES = "struct { const int16_t *samples; size_t count; }"
 # Any other column is a whole number.
 TYPES = {"payload": BYTES, "file": SAMPLES, "profile": TEXT, "crc32": "uint32_t"}
+TYPES |= dict.fromkeys(["sender", "receiver", "text", "note", "characters"], BYTES)
+TYPES["fingerprint"] = TEXT
 
 
 def read_table(name: str) -> list[dict[str, str]]:
@@ -21,7 +23,7 @@ def read_table(name: str) -> list[dict[str, str]]:
 
 
 def array(kind: str, values: list[int]) -> str:
-    return f"{{(const {kind}[]){{{','.join(map(str, values))}}}, {len(values)}}}"
+    return f"{{(const {kind}[]){{{','.join(map(str, values or [0]))}}}, {len(values)}}}"
 
 
 def field(column: str, text: str) -> str:

@@ -5,10 +5,11 @@ import shutil
 import sys
 import wave
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+import golden_notes
 import golden_payment
 from embed import VECTORS
 from libewallet import CONSTANTS, PROFILES, Profile, Samples, encode, receive
@@ -30,7 +31,7 @@ def write_wav(name: str, samples: Samples, rate: int) -> None:
         file.writeframes(samples.tobytes())
 
 
-def write_table(name: str, rows: list[Row]) -> None:
+def write_table(name: str, rows: Sequence[Mapping[str, str | int]]) -> None:
     with (VECTORS / name).open("w", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]), delimiter="\t", lineterminator="\n")
         writer.writeheader()
@@ -117,6 +118,7 @@ def main() -> None:
     VECTORS.mkdir()
     write_table("sounds.tsv", [row for each in PROFILES.values() for row in sounds(each)])
     write_table("recordings.tsv", [row for each in PROFILES.values() for row in recordings(each)])
+    write_table("notes.tsv", golden_notes.rows())
     (VECTORS / "payment.h").write_text(golden_payment.header())
     size = sum(file.stat().st_size for file in VECTORS.iterdir())
     print(f"golden: {len(PROFILES)} profiles, {size // 1000} kB")

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "../../build/firmware/tables.h"
+#include "../C/contacts.h"
 #include "parties.h"
 #include "vectors/payment.h"
 
@@ -142,6 +143,29 @@ static void check_recording(const struct golden_recordings_row *row) {
   REQUIRE(heard.level_db == row->level_db && heard.snr_db == row->snr_db);
 }
 
+static int is_string(const char *string, const uint8_t *bytes, size_t length) {
+  return !memcmp(string, bytes, length) && string[length] == 0;
+}
+
+static void check_note(const struct golden_notes_row *row) {
+  static contact sender, reader;
+  static char text[EW_NOTE_TEXT_MAX_SIZE];
+  static sealed_note note, parsed;
+  static ew_note_report report = {.size = sizeof report};
+  size_t size;
+  REQUIRE(!pair_with((const ew_key *)row->sender.bytes, (const ew_key *)row->receiver.bytes,
+                     &sender, &reader));
+  REQUIRE(!ew_contact_fingerprint(reader.state, reader.length, text, sizeof text, &size));
+  REQUIRE(!strcmp(text, row->fingerprint));
+  for (int32_t i = 0; i <= row->lost; i++)
+    REQUIRE(!seal_bytes(&sender, row->text.bytes, row->text.length, note));
+  REQUIRE(!memcmp(note, row->note.bytes, sizeof note));
+  REQUIRE(!ew_note_format(note, sizeof note, text, sizeof text, &size));
+  REQUIRE(is_string(text, row->characters.bytes, row->characters.length));
+  REQUIRE(!ew_note_parse(text, size - 1, parsed, sizeof parsed, &report));
+  REQUIRE(!open_note(&reader, parsed, text) && is_string(text, row->text.bytes, row->text.length));
+}
+
 /* A bystander hears both sides. The checksum of the sound is printed, to compare processors by. */
 static void check_payment(void) {
   static EW_MEMORY(terminal_link_memory, EW_LINK_MAX_SIZE);
@@ -230,6 +254,7 @@ static void check_hard_frames(void) {
 int main(void) {
   check_payment();
   check_hard_frames();
+  CHECK_ROWS(notes, check_note);
   CHECK_ROWS(recordings, check_recording);
   CHECK_ROWS(sounds, check_sound);
   print("", failures, " failures\n");

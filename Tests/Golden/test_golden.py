@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import soundfile
 
+import golden_notes
 import golden_payment
 from embed import VECTORS, read_table
 from libewallet import PROFILES, Reception, encode, receive
@@ -52,3 +53,7 @@ def test_recording_is_received_exactly(row):
 
 def test_a_payment_is_exact():
     assert golden_payment.header() == (VECTORS / "payment.h").read_text()
+
+
+def test_notes_are_exact():
+    assert golden_notes.rows() == read_table("notes.tsv")
