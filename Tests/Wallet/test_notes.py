@@ -105,6 +105,18 @@ def test_at_a_terminal(couple):
             assert pasting.status() == status
 
 
+def test_every_line_that_is_pasted_is_sealed(couple):
+    ann, bob = couple
+    for end in ["", "\n"]:
+        with screen(ann, "seal", "Bob") as pasting:
+            pasting.answer("Note:", "crêpe\nand no part of it")
+            pasting.expect("(?s)alphabet.*Note:")
+            pasting.press("gate 4\n\ncode 1234 " + end)
+            note = pasting.expect(r"\n18/144\r\n(\S+)\r\n")
+            assert pasting.status() == 0
+        assert bob.open(note) == "gate 4\n\ncode 1234 "
+
+
 def test_programs_at_once_never_share_a_key(couple):
     ann, bob = couple
 

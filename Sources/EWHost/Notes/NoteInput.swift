@@ -13,8 +13,8 @@ enum NoteInput {
       return try NoteText(Array(text))
     }
     while true {
-      let line = try Prompt("Note:").wait(seconds: session.idleSeconds)
-      do { return try NoteText(line) } catch let problem as Problem { problem.tell() }
+      let text = try Prompt("Note:").lines(upTo: maxBytes, seconds: session.idleSeconds)
+      do { return try NoteText(text) } catch let problem as Problem { problem.tell() }
     }
   }
 

@@ -73,6 +73,14 @@ final class Prompt {
     }
   }
 
+  /// A line, and all that was pasted with it, which would otherwise go to the shell as commands.
+  func lines(upTo limit: Int, seconds: Double) throws -> [UInt8] {
+    let first = try wait(seconds: seconds)
+    let text = try first + [0x0A] + pasted(upTo: limit, seconds: seconds) { _ in true }
+    isAnswered = text.last == 0x0A
+    return isAnswered ? text.dropLast() : text
+  }
+
   /// Text of any number of lines, which needs no Enter. It ends at Ctrl-D, or at a pause after which
   /// it `isWhole` or has an empty last line.
   func pasted(upTo limit: Int, seconds: Double, isWhole: ([UInt8]) -> Bool) throws -> [UInt8] {
