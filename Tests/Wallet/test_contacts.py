@@ -65,13 +65,24 @@ def test_mistakes_are_named_and_change_nothing(couple):
 def test_the_old_pairing_lasts_until_the_new_one_is_finished(couple):
     ann, bob = couple
     [old] = ann.json("contact", "list")
-    assert ann.code("pair", bob) == ann.code("pair", bob) != old["code"]
+    assert ann.code("pair", bob) == ann.json("contact", "show", "Bob")[0]["code"] != old["code"]
     assert bob.open(ann.seal(bob, "still")) == "still"
     late = ann.seal(bob, "late")
     assert pair(ann, bob, "pair") != old["fingerprint"]
     assert "pending" not in ann.vault.rows("contacts")[1]
     bob.refusal("note", "open", stdin=late, status=1)
     assert bob.open(ann.seal(bob, "anew")) == "anew"
+
+
+def test_a_pairing_that_only_one_side_finished_can_be_begun_again():
+    ann, bob = Person("Ann"), Person("Bob")
+    used = ann.code("add", bob)
+    bob.code("add", ann)
+    bob.run("contact", "pair", "Ann", used)
+    code, talk = ann.run("contact", "pair", "Bob")
+    assert code.strip() != used and "replaces your last" in talk
+    pair(ann, bob, "pair")
+    assert bob.open(ann.seal(bob, "in step")) == "in step"
 
 
 def test_after_a_restore_it_says_to_pair_again(couple):

@@ -63,7 +63,7 @@ struct AddressBook {
       if row.pairing?.otherKey == other {
         throw Problem(
           "that code was already used to pair with \(row.name)",
-          advice: "Ask for a new one, from 'ew contact pair'.")
+          advice: "Ask for their newest, or both begin again with 'ew contact pair'.")
       }
     }
     return try .init(

@@ -106,8 +106,13 @@ enum ContactTasks {
     } else if let code {
       try finish(id, with: PublicKey(bytes: Armour.pairing.bytes(from: code)), session, book)
     } else {
-      // A code that may have been sent already must stay good.
-      try offerCode(of: book.change(id) { $0.pending = try $0.pending ?? .random() }, in: session)
+      // Always a new secret: the other side may have used the last one, or a backup may hold it.
+      var replaces = false
+      let contact = try book.change(id) {
+        (replaces, $0.pending) = ($0.pending != nil, try .random())
+      }
+      try offerCode(of: contact, in: session)
+      if replaces { Console.say("This code replaces your last one, which will no longer work.") }
     }
   }
 
