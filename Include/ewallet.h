@@ -1097,8 +1097,8 @@ int32_t ew_note_count(const char *text, size_t text_length, ew_note_report *repo
 int32_t ew_note_seal(void *contact, size_t contact_length, const char *text, size_t text_length,
                      void *note, size_t capacity, size_t *length);
 
-/* Opens a note of EW_NOTE_BYTES as a string, and erases its key from the contact. Store the contact
- * and the text together. An error leaves the contact as it was, so to find a sender, try each one.
+/* Opens a note of EW_NOTE_BYTES as a string, and erases its key from the contact. Store the
+ * contact and the text together. An error leaves it as it was, so to find a sender, try each one.
  * `*size` is set to the string's bytes with the final 0, also when they do not fit.
  *
  * Errors: EW_ERROR_NOTE_REFUSED, EW_ERROR_CONTACT, EW_ERROR_VERSION, EW_ERROR_CAPACITY,
@@ -1106,14 +1106,14 @@ int32_t ew_note_seal(void *contact, size_t contact_length, const char *text, siz
 int32_t ew_note_open(void *contact, size_t contact_length, const void *note, size_t length,
                      char *text, size_t capacity, size_t *size);
 
-/* Writes a note of EW_NOTE_BYTES as a string of EW_NOTE_CHARACTERS, in UTF-8. `*size` is set to its
- * bytes with the final 0, also when they do not fit.
+/* Writes a note of EW_NOTE_BYTES as a string of EW_NOTE_CHARACTERS, in UTF-8. `*size` is set to
+ * its bytes with the final 0, also when they do not fit.
  *
  * Errors: EW_ERROR_CAPACITY, EW_ERROR_ARGUMENT for the length. */
 int32_t ew_note_format(const void *note, size_t length, char *text, size_t capacity, size_t *size);
 
-/* Reads such a string as people paste it, with line breaks, spaces, a byte-order mark or decomposed
- * accents, and writes EW_NOTE_BYTES. The report counts its characters and names one at fault.
+/* Reads such a string as people paste it, with line breaks, spaces, a byte-order mark or
+ * decomposed accents, and writes EW_NOTE_BYTES. The report counts characters and names a bad one.
  *
  * Errors: EW_ERROR_NOTE_CHARACTER, EW_ERROR_NOTE_CUT_SHORT, EW_ERROR_NOTE_EXCESS,
  * EW_ERROR_NOTE_RANGE, EW_ERROR_CAPACITY, and EW_ERROR_TEXT_TOO_LONG above EW_NOTE_MAX_INPUT. */
@@ -1127,8 +1127,8 @@ int32_t ew_note_parse(const char *text, size_t text_length, void *note, size_t c
 int32_t ew_note_wrap(uint32_t kind, const void *content, size_t length, void *payload,
                      size_t capacity, size_t *payload_length);
 
-/* Takes the pairing key or the note out of a payload that was heard. `*length` is set to its bytes,
- * also when they do not fit.
+/* Takes the pairing key or the note out of a payload that was heard. `*length` is set to its
+ * bytes, also when they do not fit.
  *
  * Errors: EW_ERROR_NOTE_PAYLOAD if it is not of this `kind`, EW_ERROR_VERSION, EW_ERROR_CAPACITY,
  * EW_ERROR_ARGUMENT for the kind. */

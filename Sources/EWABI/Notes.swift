@@ -45,8 +45,8 @@ public func ew_note_seal(
   }
 }
 
-/// Opens a note of EW_NOTE_BYTES as a string, and erases its key from the contact. Store the contact
-/// and the text together. An error leaves the contact as it was, so to find a sender, try each one.
+/// Opens a note of EW_NOTE_BYTES as a string, and erases its key from the contact. Store the
+/// contact and the text together. An error leaves it as it was, so to find a sender, try each one.
 /// `*size` is set to the string's bytes with the final 0, also when they do not fit.
 ///
 /// Errors: EW_ERROR_NOTE_REFUSED, EW_ERROR_CONTACT, EW_ERROR_VERSION, EW_ERROR_CAPACITY,
@@ -69,8 +69,8 @@ public func ew_note_open(
   }
 }
 
-/// Writes a note of EW_NOTE_BYTES as a string of EW_NOTE_CHARACTERS, in UTF-8. `*size` is set to its
-/// bytes with the final 0, also when they do not fit.
+/// Writes a note of EW_NOTE_BYTES as a string of EW_NOTE_CHARACTERS, in UTF-8. `*size` is set to
+/// its bytes with the final 0, also when they do not fit.
 ///
 /// Errors: EW_ERROR_CAPACITY, EW_ERROR_ARGUMENT for the length.
 @_cdecl("ew_note_format")
@@ -87,8 +87,8 @@ public func ew_note_format(
   }
 }
 
-/// Reads such a string as people paste it, with line breaks, spaces, a byte-order mark or decomposed
-/// accents, and writes EW_NOTE_BYTES. The report counts its characters and names one at fault.
+/// Reads such a string as people paste it, with line breaks, spaces, a byte-order mark or
+/// decomposed accents, and writes EW_NOTE_BYTES. The report counts characters and names a bad one.
 ///
 /// Errors: EW_ERROR_NOTE_CHARACTER, EW_ERROR_NOTE_CUT_SHORT, EW_ERROR_NOTE_EXCESS,
 /// EW_ERROR_NOTE_RANGE, EW_ERROR_CAPACITY, and EW_ERROR_TEXT_TOO_LONG above EW_NOTE_MAX_INPUT.
@@ -126,8 +126,8 @@ public func ew_note_wrap(
   }
 }
 
-/// Takes the pairing key or the note out of a payload that was heard. `*length` is set to its bytes,
-/// also when they do not fit.
+/// Takes the pairing key or the note out of a payload that was heard. `*length` is set to its
+/// bytes, also when they do not fit.
 ///
 /// Errors: EW_ERROR_NOTE_PAYLOAD if it is not of this `kind`, EW_ERROR_VERSION, EW_ERROR_CAPACITY,
 /// EW_ERROR_ARGUMENT for the kind.

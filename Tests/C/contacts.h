@@ -14,7 +14,8 @@ typedef struct {
 typedef uint8_t sealed_note[EW_NOTE_BYTES];
 
 /* Returns 0 if both sides paired. */
-static inline int pair_with(const ew_key *a_secret, const ew_key *b_secret, contact *a, contact *b) {
+static inline int pair_with(const ew_key *a_secret, const ew_key *b_secret, contact *a,
+                            contact *b) {
   static ew_key a_key, b_key; /* off the stack, which the check for secrets compares */
   return ew_contact_public_key(a_secret, &a_key) || ew_contact_public_key(b_secret, &b_key) ||
          ew_contact_pair(a_secret, &b_key, a->state, sizeof a->state, &a->length) ||

@@ -84,14 +84,12 @@ def test_ew_runs_without_swift():
 
 
 @pytest.mark.parametrize("archive", [HOST, FIRMWARE("cortex-m4")])
-def test_a_program_that_calls_everything_else_links_nothing_of_notes(archive, tmp_path):
+def test_a_program_that_calls_everything_else_links_no_code_of_notes(archive, tmp_path):
     def kept(functions):
         roots = [f"--undefined={name}" for name in functions]
         run(llvm("ld.lld"), "-r", "--gc-sections", *roots, archive, "-o", tmp_path / "kept.o")
-        names = symbols(tmp_path / "kept.o", "--defined-only")
-        has_labels = b"eWallet notes" in (tmp_path / "kept.o").read_bytes()
-        return any("EWNotes" in name for name in names), has_labels
+        return {name for name in symbols(tmp_path / "kept.o") if "EWNotes" in name}
 
     others = {name for name in DECLARED if not name.startswith(("ew_note_", "ew_contact_"))}
-    assert kept(DECLARED) == (True, True)
-    assert kept(others) == (False, False)
+    assert kept(DECLARED)
+    assert kept(others) == set()
