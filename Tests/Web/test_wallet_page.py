@@ -30,6 +30,17 @@ while not os.path.exists(sys.argv[1]):
     time.sleep(0.05)
 print('{"status": "approved", "authorization_code": "A1B2C3"}')
 """
+# A second tap, on whatever has come in the first one's place. It gives that button's id.
+TAP_TWICE = """
+  const stop = document.querySelector("#stop");
+  const { x, y, width, height } = stop.getBoundingClientRect();
+  stop.click();
+  await new Promise((go) => new MutationObserver(() => stop.isConnected || go())
+    .observe(document.querySelector("main"), { childList: true }));
+  const next = document.elementFromPoint(x + width / 2, y + height / 2);
+  next.click();
+  return next.id;
+"""
 
 
 @pytest.fixture
@@ -132,6 +143,25 @@ def test_only_the_offer_on_screen_is_paid_and_a_reload_cannot_pay_it_twice(
     [sold], [_, paid] = till.json("history", "list"), page.rows("payments")
     assert in_common(paid).items() <= sold.items()
     assert (sold["amount"], sold["authorization_code"]) == ("500.00", "A1B2C3")
+
+
+def test_stopping_leaves_it_unknown_and_a_second_tap_does_not_hide_that(
+    page, phone, air, issuer, till, tmp_path
+):
+    (tmp_path / "gateway.py").write_text(SLOW_GATEWAY)
+    gateway = f"{sys.executable} {tmp_path}/gateway.py {tmp_path}/answer"
+    page.start(ready(issuer))
+    page.tap("listen")
+    with running(till, air, "charge", "5", "--authorize-with", gateway) as charging:
+        page.on("offer")
+        page.submit("waiting", password=PASSWORD)
+        phone.find("#stop:enabled")
+        under_the_finger = phone.run(TAP_TWICE)
+        (tmp_path / "answer").touch()
+        assert json.loads(charging.stdout.readline())["status"] == "approved"
+    assert under_the_finger == "done"
+    phone.find("#advice", "You may have been charged")
+    assert [row["status"] for row in page.rows("payments")] == ["unknown"]
 
 
 def test_no_card_is_played_if_the_payment_cannot_be_stored(page, air, issuer, till):

@@ -5,8 +5,8 @@ import { h, icon } from "./dom.js";
 import { cardText, moneyText, timeText } from "./format.js";
 import { ended, payments, statusOf } from "./payments.js";
 import { reasonText } from "./reasons.js";
-import { actions, askFirst, button, choice, details, form, heading } from "./screen.js";
-import { item, list, show, submitButton, tell } from "./screen.js";
+import { actions, afterAMoment, askFirst, button, choice, details, form } from "./screen.js";
+import { heading, item, list, show, submitButton, tell } from "./screen.js";
 import { t } from "./texts.js";
 
 /** @typedef {import("./store.js").Store} Store */
@@ -71,14 +71,14 @@ function receipt(payment) {
 }
 
 /**
- * The end of a payment.
+ * The end of a payment. A late tap on "Stop waiting" must not dismiss an approval unread.
  * @param {Payment} payment
  * @param {boolean} isStored
  * @param {() => void} done
  */
 export function showOutcome(payment, isStored, done) {
-  const build = () => [...receipt(payment), actions(button("done", t("done"), done, "primary"))];
-  show("outcome", build, "lockable");
+  const dismiss = () => afterAMoment(button("done", t("done"), done, "primary"));
+  show("outcome", () => [...receipt(payment), actions(dismiss())], "lockable");
   if (!isStored) tell(t("notStored"));
 }
 

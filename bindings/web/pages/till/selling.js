@@ -65,7 +65,7 @@ export function showOffering(sound, offer, seconds, cancel) {
  */
 export function showExpired(offer, again, leave) {
   show("expired", () => [
-    hero(h("div", { class: "badge" }, icon("clock")), t("nobodyPaid"), offer),
+    hero(h("div", { class: "badge not-charged" }, icon("clock")), t("nobodyPaid"), offer),
     actions(
       button("again", t("playAgain"), again, "primary"),
       button("cancel", t("cancel"), leave),
