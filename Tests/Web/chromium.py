@@ -37,6 +37,15 @@ FLAGS = [
     "--disable-extensions",
     "--disable-features=MediaRouter,OptimizationHints,NetworkTimeServiceQuerying",
 ]
+# One call to the browser, where Selenium's own methods take three for each element.
+FIND = """
+  const [selector, text] = arguments;
+  const isShown = (element) => element.offsetHeight > 0 &&
+    element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+  return [...document.querySelectorAll(selector)].find((element) =>
+    isShown(element.closest("select") ?? element) &&
+    element.innerText.replaceAll("\\u00a0", " ").includes(text));
+"""
 
 T = TypeVar("T")
 
@@ -123,12 +132,10 @@ class Phone:
 
     def find(self, selector: str, text: str = "") -> WebElement:
         """Waits for an element that is shown and holds `text`."""
-
-        def shown() -> WebElement | None:
-            matches = self.driver.find_elements("css selector", selector)
-            return next((e for e in matches if e.is_displayed() and text in e.text), None)
-
-        return self.until(shown, f"{selector} {text!r}")
+        found: WebElement = self.until(
+            lambda: self.driver.execute_script(FIND, selector, text), f"{selector} {text!r}"
+        )
+        return found
 
     def click(self, selector: str, text: str = "") -> None:
         self.find(selector, text).click()

@@ -140,8 +140,7 @@ class Page:
         self.phone.find(f"[data-screen={screen}] main:not([aria-busy])")
 
     def tap(self, name, then=None):
-        self.phone.find("main:not([aria-busy])")
-        self.phone.click(f"#{name}:enabled")
+        self.phone.click(f"body:has(main:not([aria-busy])) #{name}:enabled")
         if then:
             self.on(then)
 
@@ -212,4 +211,5 @@ def faultless(phone, role):
     still = [{"name": "prefers-reduced-motion", "value": "reduce"}]
     phone.devtools("Emulation.setEmulatedMedia", features=still)
     yield Page(phone, role)
-    assert [line for line in phone.console("SEVERE") if "/favicon.ico" not in line] == []
+    errors = [line for line in phone.console("SEVERE") if "/favicon.ico" not in line]
+    assert not errors, errors  # pytest shows no values from this file by itself.

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from chromium import INSECURE_HOST, SITE, serving
-from page_kit import CARD, PASSWORD, Page, faultless, payment, stored, unwrapped, wrapped
+from page_kit import CARD, PASSWORD, faultless, payment, stored, unwrapped, wrapped
 
 SAMPLES = Path(__file__).parent / "stored"
 
@@ -79,6 +79,29 @@ def test_cards_are_checked_renewed_chosen_and_removed_and_no_id_comes_again(page
         page.submit("cards", number=number, expiry="05/60")
     rows = [(row["id"], row["expiryYear"], row["holder"]) for row in page.rows("cards")]
     assert rows == [(2, 2060, CARD["holder"]), (4, 2060, "")]
+
+
+def test_without_its_last_issuer_the_wallet_does_not_listen(page, phone):
+    page.start(stored(cards=[CARD], issuers=[{"key": wrapped(bytes(range(32))), "name": "Town"}]))
+    page.tap("tab-settings")
+    page.tap("issuers")
+    page.tap("issuer-3")
+    phone.find("main", "The merchants of Town will be refused")
+    page.tap("yes", "issuers")
+    page.tap("tab-pay")
+    phone.find("#trust")
+    assert page.rows("issuers") == phone.driver.find_elements("id", "listen") == []
+
+
+def test_the_till_uses_the_chosen_account_until_that_is_removed(page, phone):
+    ids = {"merchantId": "M", "terminalId": "T", "currency": "EUR", "secretKey": wrapped(b"k" * 32)}
+    page.role = "till"
+    page.start(stored(accounts=[{"name": name, **ids} for name in ("Bread", "Cheese")]))
+    for steps, in_use in [(["choose"], "Cheese"), (["remove", "yes"], "Bread")]:
+        for name in ["tab-accounts", "account-3", *steps, "tab-sell"]:
+            page.tap(name)
+        phone.find("#step", in_use)
+    assert [row["name"] for row in page.rows("accounts")] == ["Bread"]
 
 
 def test_an_unknown_payment_outlasts_clearing_until_it_is_settled(page, phone):
@@ -224,8 +247,9 @@ def test_without_https_it_says_so(page, phone):
     phone.find("main", "This page needs HTTPS")
 
 
-def test_it_updates_when_the_files_change_and_then_works_offline(phone, tmp_path, monkeypatch):
-    page = Page(phone, "wallet")  # Offline, the browser logs that it cannot look for an update.
+def test_it_updates_when_the_files_change_and_then_works_offline(
+    page, phone, tmp_path, monkeypatch
+):
     site = shutil.copytree(SITE, tmp_path / "site")
     with serving(site) as address:
         monkeypatch.setattr(phone, "site", address)
