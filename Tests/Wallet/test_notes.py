@@ -68,6 +68,8 @@ def test_the_sender_is_found_and_a_refused_note_changes_nothing(couple):
         (first.encode("utf-16")[:-1], "Save it as UTF-8"),
     ]:
         assert cause in bob.refusal("note", "open", stdin=note)
+    # The space keeps a note that starts with a hyphen from being taken for an option.
+    assert "paste it when asked" in bob.refusal("note", "open", f" {first}")
     assert bob.open(first, "--from", "cat") == "first"
 
 

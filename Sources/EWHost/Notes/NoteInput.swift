@@ -21,6 +21,11 @@ enum NoteInput {
   /// From the command's file, or else standard input.
   static func sealed(in session: Session) throws -> SealedNote {
     let path = session.arguments.operands.first.flatMap { $0 == "-" ? nil : $0 }
+    if let path, access(path.cString, F_OK) != 0, (try? SealedNote(pasted: path.bytes)) != nil {
+      throw Problem(
+        "a note cannot be an argument, because a shell may change it",
+        advice: "Run 'ew note open' without it, and paste it when asked.")
+    }
     let file = try path.map { try File($0, flags: O_RDONLY) } ?? .standardInput
     guard path == nil, file.isTerminal else { return try SealedNote(pasted: utf8(in: file)) }
     let text = try Prompt("Paste the note (Ctrl-D if it is cut short):").pasted(
