@@ -83,9 +83,11 @@ test-swift: | setup-library setup-build
 	swift build $(SWIFT_FLAGS) -Xswiftc -enable-testing --product eWalletPackageTests
 	swift test -c release --skip-build
 
-# One worker more than cores, because the live tests mostly wait for their sound.
+# One worker more than cores, because the live tests mostly wait for their sound. Reordering
+# would leave the slowest files, which have few tests, for last.
 test-python: all build/bench/cpu $(CROSS_ARCHIVES) $(CRYPTO_TESTS) | setup-demo setup-test setup-python
-	OPENBLAS_NUM_THREADS=1 $(VENV)/pytest --numprocesses=$$(($$(nproc) + 1)) --dist=loadfile
+	OPENBLAS_NUM_THREADS=1 $(VENV)/pytest --numprocesses=$$(($$(nproc) + 1)) --dist=loadfile \
+	  --no-loadscope-reorder
 
 build/tests/bench-crypto: Tests/Crypto/benchmark.c build/tests/libprimitives.a | setup-bearssl
 	$(CC) $(C_FLAGS) -O2 -o $@ $^ -lbearssl
