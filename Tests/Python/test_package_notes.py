@@ -98,7 +98,7 @@ def test_an_error_says_what_to_mend(function, text, words, details):
         (Note.from_payload, b"\x0f\x02" + NOTE.data, "version"),
         (PairingKey.from_payload, NOTE.payload, "note_payload"),
         (PairingKey.parse, str(PairingKey(bytes(32))).replace(":0", ":1"), "line_damaged"),
-        (PairingKey.parse, str(ISSUER.public_key), None),
+        pytest.param(PairingKey.parse, str(ISSUER.public_key), None, id="an issuer's key"),
         (Contact, b"", "contact"),
         (Contact, bytes(4608), "contact"),
         (Note, bytes(137), None),
