@@ -96,6 +96,12 @@ def test_bad_usage_names_its_cause(line, words):
     assert not list(Path().iterdir())
 
 
+@pytest.mark.parametrize("line", ["wallet card add", "wallet init", "note seal Bob"])
+def test_a_secret_given_as_an_argument_is_not_repeated(line):
+    said = refusal(*line.split(), "4111111111111111")
+    assert "too many arguments" in said and "4111" not in said
+
+
 def test_bytes_from_the_air_cannot_command_a_terminal():
     ew("encode", "-o", "a.wav", stdin="é中\t\x1b[2J\r\x9b\u202e\n".encode() + b"\xff\xe4x")
     with terminal() as (descriptor, shown):

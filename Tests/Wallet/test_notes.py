@@ -37,7 +37,7 @@ def test_a_text_that_does_not_fit_uses_no_key(couple):
         ("café".encode("cp1252"), "Save it as UTF-8"),
     ]:
         assert cause in ann.refusal("note", "seal", "Bob", stdin=text)
-    assert "unexpected argument" in ann.refusal("note", "seal", "Bob", "hello")
+    assert "too many arguments" in ann.refusal("note", "seal", "Bob", "hello")
 
 
 def test_a_note_opens_however_it_was_saved(couple):
