@@ -85,16 +85,18 @@ coverage_core() {
 }
 
 coverage() {
-  local out=$work/coverage name
+  # Each program holds only the files that it calls, so all of them must be read.
+  local out=$work/coverage name programs=()
   rm -f "$out"/*.profraw
   for name in "$@"; do
     unpack "$name" "$work/corpus/$name"
     LLVM_PROFILE_FILE=$out/$name.profraw "$out/$name" -runs=0 "$work/corpus/$name" \
       2>"$out/$name.log"
+    programs+=(-object "$out/$name")
   done
   "$tools/llvm-profdata" merge -o "$out/all.profdata" "$out"/*.profraw
-  "$tools/llvm-cov" show "$out/$1" -instr-profile "$out/all.profdata" >"$out/lines.txt"
-  "$tools/llvm-cov" export "$out/$1" -instr-profile "$out/all.profdata" -format=lcov |
+  "$tools/llvm-cov" show "${programs[@]}" -instr-profile "$out/all.profdata" >"$out/lines.txt"
+  "$tools/llvm-cov" export "${programs[@]}" -instr-profile "$out/all.profdata" -format=lcov |
     awk -F '[:/]' '/^SF:/ { for (i = 1; i < NF; i++) if ($i == "Sources") module = $(i + 1) }
       /^LF:/ { lines[module] += $2; lines["all"] += $2 }
       /^LH:/ { reached[module] += $2; reached["all"] += $2 }
