@@ -34,12 +34,13 @@ let package = Package(
     core("EWPayment", uses: ["EWBase", "EWCrypto", "EWExchange"]),
     core("EWVault", uses: ["EWBase", "EWCrypto"]),
     core("EWNotes", uses: ["EWBase", "EWCrypto"]),
+    core("EWBeacon", uses: ["EWBase", "EWCrypto", "EWModem"]),
     core("EWLink", uses: ["EWBase", "EWModem", "EWExchange"]),
     core(
       "EWABI",
       uses: [
         "EWExchange", "EWPayment", "EWLink", "EWVault", "EWTypes", "EWBase", "EWModem", "EWCrypto",
-        "EWCoding", "EWNotes",
+        "EWCoding", "EWNotes", "EWBeacon",
       ]),
     .target(name: "EWallet", dependencies: ["EWABI", "EWTypes"]),
     .systemLibrary(name: "CALSA", pkgConfig: "alsa"),

@@ -454,6 +454,43 @@ typedef struct ew_note_report {
   uint32_t code_point; /* that character; U+FFFD for bytes that are not UTF-8 */
 } ew_note_report;
 
+/* Beacons. */
+#define EW_ERROR_NOT_A_BEACON (-90) /* the message is not a beacon's */
+#define EW_ERROR_BEACON_CODE (-91)  /* the code is not this beacon's, or not of this time */
+
+#define EW_BEACON_STEP_MS 30000       /* for which a code is played */
+#define EW_BEACON_DEFAULT_LEVEL (-65) /* dB at 1 m: a guess for a small speaker and a phone */
+
+/* Bytes that are enough at any rate, in this version and later ones. */
+#define EW_BEACON_MAX_SIZE 16384
+
+/* How close a beacon is, going by its level. */
+#define EW_PROXIMITY_IMMEDIATE 1u /* within about half a metre */
+#define EW_PROXIMITY_NEAR 2u      /* within about two metres */
+#define EW_PROXIMITY_FAR 3u
+
+typedef struct ew_beacon ew_beacon;
+
+/* Which beacon it is, as in iBeacon. */
+typedef struct ew_beacon_address {
+  uint8_t uuid[16]; /* whose it is; the bytes in the order that a UUID is written */
+  uint16_t major;   /* such as the room */
+  uint16_t minor;   /* such as the beacon in that room */
+} ew_beacon_address;
+
+typedef struct ew_beacon_code {
+  uint8_t bytes[8];
+} ew_beacon_code;
+
+/* A beacon that was heard. */
+typedef struct ew_beacon_sighting {
+  uint32_t size;             /* set this to sizeof(ew_beacon_sighting) */
+  uint32_t proximity;        /* an EW_PROXIMITY_ code */
+  int32_t level_db;          /* the reception's */
+  ew_beacon_address address; /* anyone can play any address, so verify the code */
+  ew_beacon_code code;
+} ew_beacon_sighting;
+
 /* ---- A whole message in one call ------------------------------------------------------------- */
 
 /* Turns a payload of 1 to EW_MAX_PAYLOAD bytes into sound, at EW_DEFAULT_VOLUME and
@@ -1134,6 +1171,65 @@ int32_t ew_note_wrap(uint32_t kind, const void *content, size_t length, void *pa
  * EW_ERROR_ARGUMENT for the kind. */
 int32_t ew_note_unwrap(uint32_t kind, const void *payload, size_t payload_length, void *content,
                        size_t capacity, size_t *length);
+
+/* ---- Playing a beacon ------------------------------------------------------------------------ */
+
+/* Sets `*size` to the bytes of memory that a beacon needs at a sample rate. A beacon repeats an
+ * address and a code that changes every 30 s, on EW_PROFILE_SILENT_FAR.
+ *
+ * Errors: EW_ERROR_RATE, EW_ERROR_BAND. */
+int32_t ew_beacon_size(uint32_t rate, size_t *size);
+
+/* Sets up a beacon in `memory`, and sets `*beacon` to it. The address and the key are copied. Give
+ * each beacon a random key of its own, and of two in one room give one an odd minor and one an
+ * even, so that they take turns.
+ *
+ * Errors: EW_ERROR_MEMORY, EW_ERROR_KEY for a key of zeros, and those of ew_beacon_size(). */
+int32_t ew_beacon_init(void *memory, size_t size, const ew_beacon_address *address,
+                       const ew_key *key, uint32_t rate, ew_beacon **beacon);
+
+/* Sets the peak level of later frames, as ew_sender_set_volume() does.
+ *
+ * Errors: EW_ERROR_ARGUMENT. */
+int32_t ew_beacon_set_volume(ew_beacon *beacon, uint32_t percent);
+
+/* Plans the next frame. `unix_ms` is when the next sample that you pull will sound, in milliseconds
+ * since 1970 in UTC. It may jump either way. Call this at least once for each second of sound:
+ * without it the beacon falls silent. Keep it out of interrupts. */
+int32_t ew_beacon_poll(ew_beacon *beacon, uint64_t unix_ms);
+
+/* Fills all `capacity` samples with the frames and the silence between them. Play them all.
+ * `*count` is set to how many belong to frames, wherever in the block they are, so stopping when
+ * it is 0 makes no click. May run in an interrupt. */
+int32_t ew_beacon_pull(ew_beacon *beacon, int16_t *samples, size_t capacity, size_t *count);
+
+/* Overwrites the beacon's memory, which is then no longer an object. */
+int32_t ew_beacon_wipe(ew_beacon *beacon);
+
+/* ---- Hearing a beacon, and verifying its code ------------------------------------------------ */
+
+/* Reads a beacon's frame. To listen, set up a receiver for EW_PROFILE_SILENT_FAR, and give this
+ * the reception of each EW_EVENT_MESSAGE. It needs no key, and verifies nothing.
+ *
+ * `level_at_one_metre` is the `level_db` that this microphone gives 1 m from the beacon, from -120 to
+ * 0. Measure it if you can, or else take EW_BEACON_DEFAULT_LEVEL. Only the proximity depends on it.
+ *
+ * Errors: EW_ERROR_NOT_A_BEACON for any other message, EW_ERROR_VERSION, EW_ERROR_ARGUMENT. */
+int32_t ew_beacon_read(const ew_reception *reception, int32_t level_at_one_metre,
+                       ew_beacon_sighting *sighting);
+
+/* Checks that a code is this beacon's, for the step that `unix_ms` falls in, the one before or the
+ * one after. That shows that somebody heard it lately: a code can be passed on, and used twice.
+ *
+ * Errors: EW_ERROR_BEACON_CODE, and EW_ERROR_KEY for a key of zeros. */
+int32_t ew_beacon_verify(const ew_beacon_address *address, const ew_beacon_code *code,
+                         const ew_key *key, uint64_t unix_ms);
+
+/* Sets `*code` to the one that a beacon plays at `unix_ms`.
+ *
+ * Errors: EW_ERROR_KEY for a key of zeros. */
+int32_t ew_beacon_code_at(const ew_beacon_address *address, const ew_key *key, uint64_t unix_ms,
+                          ew_beacon_code *code);
 
 /* ---- Checking the cryptography --------------------------------------------------------------- */
 

@@ -41,6 +41,8 @@ SECTIONS = {
     "Vault": "Keeping secrets under a password",
     "Contacts": "Pairing with a contact",
     "Notes": "Sealed notes",
+    "Beacon": "Playing a beacon",
+    "BeaconCodes": "Hearing a beacon, and verifying its code",
     "SelfTest": "Checking the cryptography",
     "Library": "Profiles, errors and version",
 }

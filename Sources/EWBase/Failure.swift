@@ -64,6 +64,8 @@ public enum Failure: Int32, Error, Sendable {
   case noteRange = -78
   case noteRefused = -79
   case notePayload = -80
+  case notABeacon = -90
+  case beaconCode = -91
 
   public var explanation: StaticString {
     switch self {
@@ -131,6 +133,8 @@ public enum Failure: Int32, Error, Sendable {
     case .noteRange: "the characters are not a note"
     case .noteRefused: "the note was opened before, altered, or is not from this contact"
     case .notePayload: "not the note or pairing key that is needed"
+    case .notABeacon: "the message is not a beacon's"
+    case .beaconCode: "the code is not this beacon's, or not of this time"
     }
   }
 }

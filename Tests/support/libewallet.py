@@ -54,7 +54,7 @@ class _ProfileInfo(ctypes.Structure):
     )
 
 
-class _Reception(ctypes.Structure):
+class RawReception(ctypes.Structure):
     _fields_ = (
         ("size", c_uint32),
         ("profile", c_uint32),
@@ -218,7 +218,7 @@ class Receiver(_Object):
 
     def _poll(self) -> list[Reception]:
         heard = []
-        raw = _Reception(ctypes.sizeof(_Reception))
+        raw = RawReception(ctypes.sizeof(RawReception))
         while kind := call("receiver_poll", self.handle, byref(raw)):
             payload = ctypes.string_at(raw.payload, raw.length) if raw.payload else None
             signal = (raw.start, raw.end, raw.level_db, raw.snr_db)

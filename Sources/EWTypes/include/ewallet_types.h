@@ -402,6 +402,43 @@ typedef struct ew_note_report {
   uint32_t position;   /* of the first character at fault, in code points from 1; or 0 */
   uint32_t code_point; /* that character; U+FFFD for bytes that are not UTF-8 */
 } ew_note_report;
+
+/* Beacons. */
+#define EW_ERROR_NOT_A_BEACON (-90) /* the message is not a beacon's */
+#define EW_ERROR_BEACON_CODE (-91)  /* the code is not this beacon's, or not of this time */
+
+#define EW_BEACON_STEP_MS 30000       /* for which a code is played */
+#define EW_BEACON_DEFAULT_LEVEL (-65) /* dB at 1 m: a guess for a small speaker and a phone */
+
+/* Bytes that are enough at any rate, in this version and later ones. */
+#define EW_BEACON_MAX_SIZE 16384
+
+/* How close a beacon is, going by its level. */
+#define EW_PROXIMITY_IMMEDIATE 1u /* within about half a metre */
+#define EW_PROXIMITY_NEAR 2u      /* within about two metres */
+#define EW_PROXIMITY_FAR 3u
+
+typedef struct ew_beacon ew_beacon;
+
+/* Which beacon it is, as in iBeacon. */
+typedef struct ew_beacon_address {
+  uint8_t uuid[16]; /* whose it is; the bytes in the order that a UUID is written */
+  uint16_t major;   /* such as the room */
+  uint16_t minor;   /* such as the beacon in that room */
+} ew_beacon_address;
+
+typedef struct ew_beacon_code {
+  uint8_t bytes[8];
+} ew_beacon_code;
+
+/* A beacon that was heard. */
+typedef struct ew_beacon_sighting {
+  uint32_t size;             /* set this to sizeof(ew_beacon_sighting) */
+  uint32_t proximity;        /* an EW_PROXIMITY_ code */
+  int32_t level_db;          /* the reception's */
+  ew_beacon_address address; /* anyone can play any address, so verify the code */
+  ew_beacon_code code;
+} ew_beacon_sighting;
 /* END PUBLIC */
 
 #endif

@@ -1,0 +1,13 @@
+import EWBase
+
+/// The raw values are the C interface's `EW_PROXIMITY_` codes.
+public enum Proximity: UInt32 {
+  case immediate = 1
+  case near, far
+
+  /// Both are in dB, where a full-scale sine is 0.
+  public init(level: Int32, atOneMetre reference: Int32) throws(Failure) {
+    guard reference >= -120, reference <= 0 else { throw .argument }
+    self = level >= reference + 6 ? .immediate : level >= reference - 3 ? .near : .far
+  }
+}
