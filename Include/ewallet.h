@@ -459,14 +459,14 @@ typedef struct ew_note_report {
 #define EW_ERROR_BEACON_CODE (-91)  /* the code is not this beacon's, or not of this time */
 
 #define EW_BEACON_STEP_MS 30000       /* for which a code is played */
-#define EW_BEACON_DEFAULT_LEVEL (-65) /* dB at 1 m: a guess for a small speaker and a phone */
+#define EW_BEACON_DEFAULT_LEVEL (-72) /* dB at 1 m: a guess for a small speaker and a phone */
 
 /* Bytes that are enough at any rate, in this version and later ones. */
 #define EW_BEACON_MAX_SIZE 16384
 
 /* How close a beacon is, going by its level. */
 #define EW_PROXIMITY_IMMEDIATE 1u /* within about half a metre */
-#define EW_PROXIMITY_NEAR 2u      /* within about two metres */
+#define EW_PROXIMITY_NEAR 2u      /* within about a metre and a half */
 #define EW_PROXIMITY_FAR 3u
 
 typedef struct ew_beacon ew_beacon;

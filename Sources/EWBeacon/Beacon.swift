@@ -39,7 +39,7 @@ public struct Beacon: ~Copyable {
     while true {
       let announcement = Announcement(address: signer.address, code: signer.code(of: step))
       let earliest = elapsed + playing * 1000 / hertz - grace
-      if let start = Schedule(announcement, step: step).start(from: earliest) {
+      if let start = Schedule(announcement, step: step).firstStart(from: earliest) {
         announcement.write(to: nextPayload)
         wait = max((start - elapsed) * hertz / 1000, playing)
         return

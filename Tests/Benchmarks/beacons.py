@@ -1,0 +1,198 @@
+"""How soon beacons are heard, and what their level tells: the tables of docs/beacons.md."""
+
+import argparse
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from numpy.random import Generator
+from scipy import signal
+
+import air
+import surroundings
+from beacon_calls import PROXIMITIES, Address, Beacon, read, verifies
+from libewallet import Receiver, encode, receive
+from report import Problem, table
+from room import Sound, from_samples, rms, to_samples
+from surroundings import RATE, Surroundings
+
+SCENE = air.SCENES["silent-room"]
+BLOCK = RATE // 100
+CHUNK_MS = 4000
+PATIENCE_SECONDS = 600
+GAIN = 10 ** (-30 / 20)  # a microphone whose full scale is 110 dB SPL
+METRES = (0.1, 0.25, 0.5, 1, 2, 4, 8)
+USUAL_FRAME = from_samples(encode(bytes(range(30)), "silent-far", RATE))
+
+
+@dataclass(frozen=True)
+class Company:
+    minors: tuple[int, ...]
+    clock_error_ms: int  # the most, for each beacon
+    louder_db: int = 0  # the first, over the others
+
+
+COMPANIES = [
+    Company(minors, error, louder)
+    for minors, error in [((1, 2), 50), ((1, 2), 15_000), ((1, 3), 50), ((1, 2, 3), 50)]
+    for louder in (0, 15)
+]
+
+
+class Installed:
+    """A beacon with a random key, at a random time in the years around 2030."""
+
+    def __init__(self, minor: int, now: int, rng: Generator) -> None:
+        self.address, self.key, self.now = Address(bytes(16), 1, minor), rng.bytes(32), now
+        self.beacon = Beacon(self.address, self.key)
+
+    def play(self, duration_ms: int) -> Sound:
+        self.now += duration_ms
+        return from_samples(self.beacon.play(self.now - duration_ms, duration_ms))
+
+
+def any_time(rng: Generator) -> int:
+    return int(rng.integers(18 * 10**11, 20 * 10**11))
+
+
+def alone(recordings: Path | None, seed: int) -> tuple[float, float]:
+    """The seconds until a verified sighting is delivered, and the sound's audible share."""
+    rng = np.random.default_rng([seed, 1])
+    one = Installed(int(rng.integers(2)), any_time(rng), rng)
+    sound = one.play(9000)
+    share = air.audible_share(np.concatenate([sound, *rest_of_frame(one)]))
+    # The sound begins within 1.5 s of the recording, so by 3 s it is in full swing.
+    heard = to_samples(air.through(SCENE, surroundings.load(recordings), sound, seed))[3 * RATE :]
+    receiver = Receiver(RATE, ["silent-far"])
+    for end in range(BLOCK, 5 * RATE + 1, BLOCK):
+        for sighting in (read(r) for r in receiver.push(heard[end - BLOCK : end]) if r.payload):
+            if verifies(sighting.address, sighting.code, one.key, one.now):
+                return end / RATE, share
+    return np.inf, share
+
+
+def rest_of_frame(one: Installed) -> Iterator[Sound]:
+    while (block := one.play(10)).any():
+        yield block
+
+
+def response(scene: air.Scene, echo: Sound, rng: Generator) -> Sound:
+    """A speaker and a room, with nothing moving."""
+    paths = [path for _, path in air.paths(scene, [echo], rng)]
+    room = np.sum(paths[1:], axis=0)
+    room[: len(paths[0])] += paths[0]
+    return np.asarray(signal.oaconvolve(room, air.speaker_filter(scene.response, rng)))
+
+
+def any_echo(around: Surroundings, rng: Generator) -> Sound:
+    return around.echoes[rng.integers(len(around.echoes))]
+
+
+def together(recordings: Path | None, company: Company, seed: int) -> float:
+    """The seconds until a frame of each beacon has ended and been read."""
+    rng, around = np.random.default_rng([seed, 2]), surroundings.load(recordings)
+    now, echo, error = any_time(rng), any_echo(around, rng), company.clock_error_ms
+    beacons = [Installed(m, now + int(rng.integers(-error, error)), rng) for m in company.minors]
+    paths = [response(SCENE, echo, rng) for _ in beacons]
+    levels = [rms(signal.oaconvolve(USUAL_FRAME, path)) for path in paths]
+    paths = [path * levels[-1] / level for path, level in zip(paths, levels, strict=True)]
+    paths[0] *= 10 ** (company.louder_db / 20)
+    noises = [around.noises[rng.integers(len(around.noises))]]
+
+    receiver, missing = Receiver(RATE, ["silent-far"]), set(company.minors)
+    count, ringing = CHUNK_MS * RATE // 1000, np.zeros(len(paths[0]) - 1)
+    for chunk in range(1 + PATIENCE_SECONDS * 1000 // CHUNK_MS):
+        sound = np.pad(ringing, (0, count))
+        for one, path in zip(beacons, paths, strict=True):
+            sound += signal.fftconvolve(one.play(CHUNK_MS).astype("f4"), path.astype("f4"))
+        sound, ringing = sound[:count], sound[count:]
+        if chunk == 0:
+            continue  # the listener comes in on beacons that are already playing
+        sound += air.background(noises, SCENE.noise_spl, count, rng)
+        for heard in receiver.push(to_samples(GAIN * sound)):
+            missing -= {read(heard).address.minor} if heard.payload else set()
+            if not missing:
+                return heard.end / RATE
+    return np.inf
+
+
+def levels_at(recordings: Path | None, seed: int) -> list[tuple[int, str, str] | None]:
+    """At each distance: the level, and the proximity by default and once calibrated."""
+    around, heard = surroundings.load(recordings), {}
+    frame = Installed(0, 0, np.random.default_rng(seed)).play(1600)
+    for metres in METRES:
+        rng = np.random.default_rng([seed, 3])  # the same room, speaker and aim
+        path = response(replace(SCENE, distance=metres), any_echo(around, rng), rng)
+        sound = signal.fftconvolve(np.pad(frame, (RATE // 4, 0)), path)[: 2 * RATE]
+        sound += air.background(around.noises, SCENE.noise_spl, len(sound), rng)
+        frames = receive(to_samples(GAIN * sound), RATE, ["silent-far"])
+        heard[metres] = next((each for each in frames if each.payload), None)
+    if not (at_1m := heard[1]):
+        return [None] * len(METRES)
+    return [
+        each and (each.level_db, read(each).proximity, read(each, at_1m.level_db).proximity)
+        for each in heard.values()
+    ]
+
+
+def spread(seconds: list[float]) -> list[str]:
+    """The median, the 95th percentile and the worst."""
+    found = np.percentile(seconds, [50, 95, 100], method="higher")
+    return [f"{each:.1f}" if each < np.inf else f"over {PATIENCE_SECONDS}" for each in found]
+
+
+def distance_row(metres: float, trials: tuple[tuple[int, str, str] | None, ...]) -> list[object]:
+    found = [each for each in trials if each]
+    if not found:
+        return [metres, 0, "-", "-", "-"]
+    levels, *verdicts = zip(*found, strict=True)
+    low, middle, high = np.percentile(levels, [5, 50, 95], method="nearest")
+    counts = (" / ".join(str(Counter(v)[name]) for name in PROXIMITIES.values()) for v in verdicts)
+    return [metres, len(found), f"{middle} ({low} to {high})", *counts]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("beacons", "make bench-beacons BENCH='OPTION...'", __doc__)
+    parts = ["alone", "together", "distance"]
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--trials", type=int, default=40, help="for each figure (default: 40)")
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--recordings", type=Path, metavar="DIR", help="as for `make bench`")
+    options = parser.parse_args()
+    if options.trials < 1 or options.jobs < 1 or options.first_seed < 0:
+        parser.error("--trials and --jobs must be 1 or more, and --first-seed 0 or more")
+    seeds = range(options.first_seed, options.first_seed + options.trials)
+    print(f"Simulated, with {surroundings.load(options.recordings).about}.", flush=True)
+
+    with ProcessPoolExecutor(options.jobs) as workers:
+        if "alone" in options.only:
+            trials = list(workers.map(partial(alone, options.recordings), seeds))
+            times = [seconds for seconds, _ in trials if seconds <= 5]
+            print(f"\nAlone: {len(times)} of {len(seeds)} heard within 5 s.")
+            print(f"Their median, 95th and worst: {', '.join(spread(times or [np.inf]))} s.")
+            print(f"Energy below 17 kHz: {max(s for _, s in trials):.0f} dB at most.", flush=True)
+        if "together" in options.only:
+            rows = []
+            for each in COMPANIES:
+                times = list(workers.map(partial(together, options.recordings, each), seeds))
+                minors = ", ".join(map(str, each.minors))
+                rows.append([minors, each.clock_error_ms / 1000, each.louder_db, *spread(times)])
+            headings = ["Minors", "Clocks within, s", "dB apart", "Median, s", "95th", "Worst"]
+            print(f"\n{table(headings, rows)}", flush=True)
+        if "distance" in options.only:
+            columns = zip(*workers.map(partial(levels_at, options.recordings), seeds), strict=True)
+            headings = ["Metres", "Heard", "Level, dB (5th to 95th)", "By default", "Calibrated"]
+            print(f"\n{table(headings, map(distance_row, METRES, columns))}")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except Problem as problem:
+        sys.exit(f"bench: {problem}")

@@ -1,0 +1,7 @@
+# docs/beacons.md has the benchmark's figures. `BENCH=--help` lists its options.
+
+.PHONY: bench-beacons
+
+bench-beacons: build/libewallet.so | setup-python
+	@OPENBLAS_NUM_THREADS=1 PYTHONPATH=Tests/support \
+	  $(VENV)/python Tests/Benchmarks/beacons.py $(BENCH)
