@@ -30,6 +30,15 @@ def keys_and_messages():
         assert wait(keys, ewallet.dtmf.Released).key == "7"
 
 
+def beacon():
+    address = ewallet.beacons.Address("0" * 32, 1, 2)
+    with (
+        Stream(ewallet.beacons.Beacon(address, market.KEY)),
+        Stream(ewallet.beacons.Receiver()) as stream,
+    ):
+        assert ewallet.beacons.verify(address, next(stream.events(PATIENCE)).code, market.KEY)
+
+
 def faults():
     with pytest.raises(ewallet.AudioError, match="no such card"):
         next(listen(device="no such card"))

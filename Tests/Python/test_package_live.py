@@ -37,7 +37,7 @@ def test_the_examples_in_the_manual():
     assert "1000 bytes" in printed and "Corner Café asks for 12.50 EUR" in printed
 
 
-@pytest.mark.parametrize("scene", ["keys_and_messages", "faults", "exchange"])
+@pytest.mark.parametrize("scene", ["keys_and_messages", "beacon", "faults", "exchange"])
 def test_aloud(scene):
     run(ALOUD, scene)
 

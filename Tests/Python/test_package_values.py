@@ -121,6 +121,15 @@ def test_a_certificate_holds_only_with_its_issuer_its_key_and_its_days():
         ewallet.CertificateRequest.for_key(KEY, "n" * 49, "M", "T")
 
 
+def test_a_key_can_guard_a_vault():
+    vault = Vault.create(KEY)
+    key = vaultfile.unwrap(vault.block, KEY.reveal().hex())
+    with pytest.raises(ewallet.PasswordError):
+        Vault(vault.block, ewallet.SecretKey.generate())
+    vault.change_password(KEY, "correct horse", rounds=1000)
+    assert vaultfile.unwrap(vault.block, "correct horse") == key
+
+
 def test_a_vault_opens_however_an_accent_is_typed():
     vault = Vault.create("cafe\u0301 au lait", rounds=1000)
     key = vaultfile.unwrap(vault.block, "caf\u00e9 au lait")
@@ -192,7 +201,13 @@ def test_a_key_stays_out_of_repr():
 
 def test_only_the_interface_is_public_or_pickled():
     modules = {path.stem for path in (ROOT / "bindings/python/ewallet").glob("*.py")}
-    assert {name for name in modules if name[0] != "_"} == {"digits", "dtmf", "live", "notes"}
+    assert {name for name in modules if name[0] != "_"} == {
+        "beacons",
+        "digits",
+        "dtmf",
+        "live",
+        "notes",
+    }
     assert {name for name in dir(ewallet) if name[0] != "_"} - {"live"} == set(ewallet.__all__)
     plain = market.PRICE, ISSUER.certify(REQUEST), ewallet.decode(ewallet.encode("x")), InputError
     assert b"ewallet._" not in pickle.dumps(plain)

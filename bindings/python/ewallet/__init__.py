@@ -5,7 +5,7 @@
 b'hello'
 """
 
-from . import digits, dtmf, notes
+from . import beacons, digits, dtmf, notes
 from ._air import Air
 from ._cards import Card
 from ._certificates import (
@@ -133,6 +133,7 @@ __all__ = [
     "Vault",
     "Wallet",
     "WalletEvent",
+    "beacons",
     "decode",
     "digits",
     "dtmf",

@@ -1,41 +1,52 @@
-"""Joins parties in memory, for tests that need no sound device and no waiting."""
+"""Joins devices in memory, for tests that need no sound device and no waiting."""
 
 from array import array
 from collections import deque
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, TypeAlias
 
 from . import _values as values
 from ._errors import InputError
+from ._objects import Listener, Speaker
 from ._party import Party
 from ._values import Samples
 
+Member: TypeAlias = Party[Any] | Listener[Any] | Speaker
+
+
+def member(name: str, value: object) -> Member:
+    if not isinstance(value, Party | Listener | Speaker):
+        raise values.wrong_type(name, "a party, a receiver, a sender or a beacon", value)
+    return value
+
 
 class Air:
-    """Lets each party hear the others, in blocks of 10 ms of simulated time.
+    """Lets parties, receivers, senders and beacons hear each other, in simulated time.
 
-    `channel` may alter each block on its way to a party, to add noise or lose sound.
+    `channel` may alter each block of 10 ms on its way to a listener, to add noise or lose sound.
     """
 
     def __init__(
         self,
-        *parties: Party[Any],
-        channel: "Callable[[Party[Any], array[int]], Samples] | None" = None,
+        *members: Member,
+        channel: "Callable[[Any, array[int]], Samples] | None" = None,
     ) -> None:
-        rates = {values.instance("each party", party, Party).sample_rate for party in parties}
+        rates = {member("each member", each).sample_rate for each in members}
         if len(rates) != 1:
-            raise InputError("Air needs one party or more, all at the same sample rate")
-        self._parties, self._channel, self._rate = parties, channel, rates.pop()
+            raise InputError("Air needs one member or more, all at the same sample rate")
+        self._members, self._channel, self._rate = members, channel, rates.pop()
         self._samples = 0
-        self._waiting: deque[tuple[Party[Any], object]] = deque()
+        self._waiting: deque[tuple[Member, object]] = deque()
 
     @property
     def seconds(self) -> float:
         """The simulated time so far."""
         return self._samples / self._rate
 
-    def events(self, timeout: float = 120) -> Iterator[tuple[Party[Any], object]]:
-        """Each event with its party, for that many simulated seconds. Leaving loses no event."""
+    def events(self, timeout: float = 120) -> Iterator[tuple[Member, object]]:
+        """Each event with its member, for that many simulated seconds. Leaving loses no event."""
+        if not isinstance(timeout, int | float):
+            raise values.wrong_type("timeout", "a number of seconds", timeout)
         end = self._samples + timeout * self._rate
         while self._waiting or self._samples < end:
             if self._waiting:
@@ -45,11 +56,13 @@ class Air:
 
     def _step(self, count: int) -> None:
         self._samples += count
-        played = [party.pull(count) for party in self._parties]
-        for index, party in enumerate(self._parties):
-            block = _mix(played[:index] + played[index + 1 :], count)
-            heard = self._channel(party, block) if self._channel else block
-            self._waiting.extend((party, event) for event in party.push(heard))
+        speakers = (each for each in self._members if not isinstance(each, Listener))
+        played = [(each, each.pull(count)) for each in speakers]
+        for hearer in self._members:
+            if not isinstance(hearer, Speaker):
+                block = _mix([sound for each, sound in played if each is not hearer], count)
+                heard = self._channel(hearer, block) if self._channel else block
+                self._waiting.extend((hearer, event) for event in hearer.push(heard))
 
 
 def _mix(blocks: "list[array[int]]", count: int) -> "array[int]":

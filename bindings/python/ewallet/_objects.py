@@ -71,19 +71,26 @@ class Object(Closable):
         super().close()
 
 
-class Player(Object):
-    """Gives sound block by block."""
+class Speaker(Object):
+    """Gives sound block by block, and hears none."""
 
     sample_rate: int
 
-    def _open(self, *settings: int, volume: int, about: str = "") -> None:
-        self._handle = self._create(self._kind, settings, *settings, about=about)
+    def _open_speaker(self, volume: int) -> None:
         self._gate = Gate(sound=address(self._handle), pull=function_address(f"{self._kind}_pull"))
         self._call("set_volume", volume)
 
     def pull(self, count: int) -> "array[int]":
         """The next `count` samples, with silence once there is nothing more to play."""
         return self._gate.pull(count)
+
+
+class Player(Speaker):
+    """Plays one message at a time."""
+
+    def _open(self, *settings: int, volume: int, about: str = "") -> None:
+        self._handle = self._create(self._kind, settings, *settings, about=about)
+        self._open_speaker(volume)
 
     @property
     def remaining(self) -> int:

@@ -14,11 +14,13 @@ from ._library import ffi, lib
 from ._objects import Object
 from ._values import Bytes, Entropy, Payload
 
-_ROUNDS: int = lib.EW_VAULT_ROUNDS
+_FEWEST_ROUNDS = 1000
 
 
-def _password(password: str) -> tuple[bytes, int]:
-    """In NFC, so that an accent is the same however it is typed."""
+def _password(password: str | SecretKey) -> tuple[bytes, int]:
+    """In NFC, so that an accent is the same however it is typed. A key goes as its hex digits."""
+    if isinstance(password, SecretKey):
+        password = password.reveal().hex()
     normal = unicodedata.normalize("NFC", values.instance("password", password, str))
     data = values.utf8("password", normal)
     return data, len(data)
@@ -29,23 +31,30 @@ def _place(table: int, id: int) -> tuple[int, int]:
 
 
 class Vault(Object):
-    """An unlocked vault. `block` is its key under the password: store it. Closing locks it."""
+    """An unlocked vault. `block` is its key under the password: store it. Closing locks it.
+
+    Where nobody is there to type a password, a SecretKey from a key store can be one.
+    """
 
     _kind = "vault"
     block: bytes
 
-    def __init__(self, block: Bytes, password: str, *, entropy: Entropy = os.urandom) -> None:
+    def __init__(
+        self, block: Bytes, password: str | SecretKey, *, entropy: Entropy = os.urandom
+    ) -> None:
         """Unlocks a stored key block."""
         self._open(entropy)
         self.block = values.binary("block", block)
         self._call("unlock", self.block, len(self.block), *_password(password))
 
     @classmethod
-    def create(cls, password: str, *, rounds: int = _ROUNDS, entropy: Entropy = os.urandom) -> Self:
+    def create(
+        cls, password: str | SecretKey, *, rounds: int | None = None, entropy: Entropy = os.urandom
+    ) -> Self:
         """Makes a new key. A password has at least 8 characters; `rounds` are of PBKDF2."""
         vault = cls.__new__(cls)
         vault._open(entropy)
-        vault._write_block(lib.ew_vault_create, rounds, vault._handle, *_password(password))
+        vault._write_block(lib.ew_vault_create, password, rounds, vault._handle)
         return vault
 
     def _open(self, entropy: Entropy) -> None:
@@ -53,16 +62,22 @@ class Vault(Object):
         self._handle = self._create("vault", ())
         self._gate = Gate()
 
-    def _write_block(self, function: Any, rounds: int, *arguments: Any) -> None:
-        rounds = values.integer("rounds", rounds, 1000, 20_000_000)
+    def _write_block(
+        self, function: Any, password: str | SecretKey, rounds: int | None, *arguments: Any
+    ) -> None:
+        if rounds is None:  # a key cannot be guessed, so there is no guessing to slow
+            rounds = _FEWEST_ROUNDS if isinstance(password, SecretKey) else lib.EW_VAULT_ROUNDS
+        rounds = values.integer("rounds", rounds, _FEWEST_ROUNDS, 20_000_000)
         with SecretKey.generate(self._entropy) as random, self._gate:
-            arguments += (rounds, key_pointer("entropy", random))
+            arguments += (*_password(password), rounds, key_pointer("entropy", random))
             self.block = values.filled(function, lib.EW_VAULT_BLOCK_MAX_SIZE, *arguments)
 
-    def change_password(self, old: str, new: str, *, rounds: int = _ROUNDS) -> None:
+    def change_password(
+        self, old: str | SecretKey, new: str | SecretKey, *, rounds: int | None = None
+    ) -> None:
         """Replaces `block`, which must then be stored again. The rows stay as they are."""
-        arguments = self.block, len(self.block), *_password(old), *_password(new)
-        self._write_block(lib.ew_vault_change_password, rounds, *arguments)
+        arguments = self.block, len(self.block), *_password(old)
+        self._write_block(lib.ew_vault_change_password, new, rounds, *arguments)
 
     def seal(self, table: int, id: int, row: Payload) -> bytes:
         """Seals up to 1 MiB for one table and id. Never give a deleted row's id to another."""

@@ -6,13 +6,14 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, Generic, Self, TypeAlias
+from typing import Any, Generic, Never, Self, TypeAlias, overload
 
 from . import _values as values
+from ._air import member
 from ._blocks import to_array
 from ._errors import AudioError, StateError
 from ._modem import Message, Profiles, Receiver
-from ._objects import Event, Listener
+from ._objects import Event, Listener, Speaker
 from ._party import Party
 from ._values import DEFAULT_RATE, Samples
 
@@ -53,15 +54,18 @@ def _settings(rate: int, device: Device) -> dict[str, Any]:
 
 
 class Stream(Generic[Event]):
-    """Keeps a party on the speaker and the microphone, or a receiver on the microphone.
+    """Keeps a party, a receiver, a sender or a beacon on the sound device.
 
     The sound runs on a thread of its own, so your code may take its time over an event.
     """
 
-    def __init__(self, source: Party[Event] | Listener[Event], *, device: Device = None) -> None:
-        if not isinstance(source, Party | Listener):
-            raise values.wrong_type("source", "a party or a receiver", source)
-        self._source, self._device = source, device
+    @overload
+    def __init__(self, source: Party[Event] | Listener[Event], *, device: Device = None): ...
+    @overload
+    def __init__(self: "Stream[Never]", source: Speaker, *, device: Device = None): ...
+
+    def __init__(self, source: object, *, device: Device = None) -> None:
+        self._source, self._device = member("source", source), device
         self._events: queue.SimpleQueue[Event] = queue.SimpleQueue()
         self._failure: Exception | None = None
         self._closing = threading.Event()
@@ -72,8 +76,10 @@ class Stream(Generic[Event]):
         atexit.register(self.close)
 
     def _open(self) -> None:
-        speaks, rate = isinstance(self._source, Party), self._source.sample_rate
-        kind = sounddevice.RawStream if speaks else sounddevice.RawInputStream
+        kind, rate = sounddevice.RawStream, self._source.sample_rate
+        if not isinstance(self._source, Party):
+            speaks = isinstance(self._source, Speaker)
+            kind = sounddevice.RawOutputStream if speaks else sounddevice.RawInputStream
         with _opening, _device_errors():
             settings = _settings(rate, self._device)
             self._stream = kind(callback=self._on_block, blocksize=rate // 50, **settings)
@@ -107,14 +113,15 @@ class Stream(Generic[Event]):
         finally:
             self._shut()
 
-    def _on_block(self, heard: Any, *rest: Any) -> None:
+    def _on_block(self, *arguments: Any) -> None:
+        *buffers, count, _times, _status = arguments  # the microphone's buffer comes first
         self._blocks += 1
         try:
-            for event in self._source.push(heard):
-                self._events.put(event)
-            if isinstance(self._source, Party):
-                speaker, count = rest[:2]
-                speaker[:] = self._source.pull(count).tobytes()
+            if not isinstance(self._source, Speaker):
+                for event in self._source.push(buffers[0]):
+                    self._events.put(event)
+            if not isinstance(self._source, Listener):
+                buffers[-1][:] = self._source.pull(count).tobytes()
         except Exception as error:
             self._failure = error
             raise sounddevice.CallbackAbort from None
@@ -138,7 +145,7 @@ class Stream(Generic[Event]):
                 yield event
 
     def close(self) -> None:
-        """Lets go of the device. The party or the receiver stays open."""
+        """Lets go of the device. The source stays open."""
         self._closing.set()
         self._keeper.join()
         atexit.unregister(self.close)
