@@ -1,0 +1,89 @@
+"""The kiosk's side: from the bytes of a request to the bytes of its answer."""
+
+import sqlite3
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from . import protocol, values
+from .keys import Keys
+from .messages import NotNow, Refusal, language
+from .protocol import Answer
+from .service import Call
+from .services import SERVICES, login
+from .storage import Database
+from .terminal import tell
+
+_SCHEMA = "CREATE TABLE seen (request TEXT PRIMARY KEY, time REAL NOT NULL);"
+_HANDLERS = {name: each for service in SERVICES for name, each in service.handlers.items()}
+_PAGE_BYTES = protocol.MAX_BYTES // 2
+
+
+def open_database(folder: Path) -> Database:
+    return Database(folder / "kiosk.db", _SCHEMA + "".join(each.schema for each in SERVICES))
+
+
+class Kiosk:
+    def __init__(
+        self, database: Database, keys: Keys, clock: Callable[[], float] = time.time
+    ) -> None:
+        self._database, self._keys, self._clock = database, keys, clock
+
+    def handle(self, request: bytes) -> bytes:
+        """Whatever the answer tells of is on the disk before it is returned."""
+        spoken = language.set("en")
+        try:
+            call = Call(self._database, self._keys, self._clock(), protocol.unpack(request))
+            language.set("fr" if call.get("language", str) == "fr" else "en")
+            with self._database.transaction():
+                answer = _answer(call)
+        except Refusal as refusal:
+            answer = _refuse(refusal)
+        except sqlite3.Error as error:
+            tell(f"The database cannot be used: {error}.")
+            answer = _refuse(NotNow("The kiosk cannot store anything just now."))
+        finally:
+            language.reset(spoken)
+        return protocol.pack(answer)
+
+
+def _refuse(refusal: Refusal) -> Answer:
+    return {"refused": str(refusal), "for_now": isinstance(refusal, NotNow)}
+
+
+def _answer(call: Call) -> Answer:
+    try:
+        handler = _HANDLERS.get(call.get("do", str))
+        if not handler:
+            raise NotNow("The kiosk and this program are of different versions.")
+        _refuse_replay(call)
+        if call.get("do", str) not in login.NEED_NO_PASS:
+            call = replace(call, person=login.holder(call))
+        start = call.get("from", values.optional(values.whole)) or 0
+        return _page(handler(call), start)
+    except Refusal as refusal:
+        return _refuse(refusal)
+
+
+def _refuse_replay(call: Call) -> None:
+    """The exchange already shuts out a recording of the sound. This stops a device that asks
+    again, after a lost answer, from having a wrong password counted twice."""
+    request = call.get("request", values.name)
+    # By then the request's pass or beacon codes have run out.
+    call.database.run("DELETE FROM seen WHERE time < ?", (call.time - 2 * login.PASS_SECONDS,))
+    if call.database.one("SELECT 1 FROM seen WHERE request = ?", request):
+        raise NotNow("The kiosk has had this request before. Run the command again.")
+    call.database.insert("seen", {"request": request, "time": call.time})
+
+
+def _page(answer: Answer, start: int) -> Answer:
+    """Leaves the rows that fit, and says where the next page begins."""
+    if "rows" not in answer:
+        return answer
+    rows, size = answer["rows"][start:], 0
+    for count, row in enumerate(rows):
+        size += len(protocol.to_json(row)) + 1
+        if count and size > _PAGE_BYTES:
+            return answer | {"rows": rows[:count], "next": start + count}
+    return answer | {"rows": rows}

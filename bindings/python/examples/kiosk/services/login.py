@@ -1,0 +1,181 @@
+"""People, their passwords, and the pass that a login gives."""
+
+import hashlib
+import hmac
+import secrets
+import unicodedata
+from argparse import Namespace
+from datetime import datetime
+
+from .. import outbox, presence, terminal, values
+from ..device import Device
+from ..keyring import keep_key
+from ..messages import NotNow, Problem, Refusal, tr
+from ..protocol import Answer
+from ..service import AddAdminCommand, AddVisitorCommand, Call, Service, Sheet
+from ..storage import Database
+from ..terminal import say
+
+PASS_SECONDS = 8 * 3600
+MAX_FAILURES = 5
+NEED_NO_PASS = "login", "logout"
+SCRYPT_COST = 2**17  # 128 MiB, and about a third of a second
+
+# Accounts stand apart from people, so that loading those again loses no password.
+_SCHEMA = """
+CREATE TABLE people (id TEXT PRIMARY KEY, name TEXT NOT NULL);
+CREATE TABLE accounts (
+    person TEXT PRIMARY KEY, salt BLOB NOT NULL, cost INTEGER NOT NULL, hash BLOB NOT NULL,
+    failures INTEGER NOT NULL DEFAULT 0);
+CREATE TABLE passes (
+    person TEXT PRIMARY KEY, device TEXT NOT NULL UNIQUE, hash BLOB NOT NULL UNIQUE,
+    until REAL NOT NULL);
+"""
+_SUSPENDED = "The account is suspended. An administrator can lift that."
+
+# ---- At the kiosk
+
+
+def _slow_hash(password: str, salt: bytes, cost: int) -> bytes:
+    data = unicodedata.normalize("NFC", password).encode()
+    return hashlib.scrypt(data, salt=salt, n=cost, r=8, p=1, maxmem=2**30, dklen=32)
+
+
+def _pass_hash(token: str) -> bytes:
+    return hashlib.sha256(token.encode()).digest()
+
+
+def _log_in(call: Call) -> Answer:
+    # First, so that only someone in a room can try passwords, or get an account suspended.
+    room = presence.locate(call)
+    person, device = call.get("id", values.identifier), call.get("device", values.name)
+    name = _check_password(call.database, person, call.get("password", str))
+
+    call.database.run("DELETE FROM passes WHERE until <= ?", (call.time,))
+    query = "SELECT * FROM passes WHERE person = ? OR device = ?"
+    for held in call.database.all(query, person, device):
+        if held["device"] != device:
+            raise Refusal("You are logged in on another device. Log out there first.")
+        if held["person"] != person:
+            raise Refusal("Someone else is logged in on this device. They must log out first.")
+    token = secrets.token_urlsafe(16)
+    row = person, device, _pass_hash(token), call.time + PASS_SECONDS
+    call.database.run("REPLACE INTO passes VALUES (?, ?, ?, ?)", row)
+    return {"pass": token, "name": name, "room": room["room"]}
+
+
+def _check_password(database: Database, person: str, password: str) -> str:
+    """Gives the person's name."""
+    account = database.one("SELECT * FROM accounts JOIN people ON id = person WHERE id = ?", person)
+    if not account:
+        _slow_hash(password, b"", SCRYPT_COST)  # as slow as for an id that exists
+        raise Refusal("Wrong id or password.")
+    if account["failures"] >= MAX_FAILURES:
+        raise Refusal(_SUSPENDED)
+    tried = _slow_hash(password, account["salt"], account["cost"])
+    failures = 0 if hmac.compare_digest(tried, account["hash"]) else account["failures"] + 1
+    database.run("UPDATE accounts SET failures = ? WHERE person = ?", (failures, person))
+    if failures >= MAX_FAILURES:
+        raise Refusal(_SUSPENDED)
+    if failures:
+        raise Refusal("Wrong id or password.")
+    return str(account["name"])
+
+
+def holder(call: Call) -> str:
+    """The person whose pass came with a request."""
+    query = """SELECT person, failures FROM passes JOIN accounts USING (person)
+        JOIN people ON id = person WHERE passes.hash = ? AND until > ?"""
+    found = call.database.one(query, _pass_hash(call.get("pass", str)), call.time)
+    if not found:
+        raise NotNow("Log in first.")
+    if found["failures"] >= MAX_FAILURES:
+        raise NotNow(_SUSPENDED)
+    return str(found["person"])
+
+
+def _log_out(call: Call) -> Answer:
+    call.database.run("DELETE FROM passes WHERE hash = ?", (_pass_hash(call.get("pass", str)),))
+    return {}
+
+
+# ---- For the administrator
+
+
+def _end_pass(database: Database, person: str) -> None:
+    database.run("DELETE FROM passes WHERE person = ?", (person,))
+
+
+def known_person(database: Database, typed: str) -> str:
+    if not database.one("SELECT 1 FROM people WHERE id = ?", person := values.identifier(typed)):
+        raise Problem(f"Nobody has the id “{person}”. Load the people first.")
+    return person
+
+
+def _set_password(database: Database, arguments: Namespace) -> None:
+    person, salt = known_person(database, arguments.id), secrets.token_bytes(16)
+    hashed = _slow_hash(terminal.new_password(f"New password for {person}"), salt, SCRYPT_COST)
+    query = """INSERT INTO accounts VALUES (?, ?, ?, ?, 0) ON CONFLICT DO UPDATE
+        SET salt = excluded.salt, cost = excluded.cost, hash = excluded.hash"""
+    with database.transaction():
+        database.run(query, (person, salt, SCRYPT_COST, hashed))
+        _end_pass(database, person)
+    say(f"The password of {person} is set.")
+
+
+def _lift(database: Database, arguments: Namespace) -> None:
+    person = known_person(database, arguments.id)
+    database.run("UPDATE accounts SET failures = 0 WHERE person = ?", (person,))
+    say(f"{person} is not suspended now.")
+
+
+def _release(database: Database, arguments: Namespace) -> None:
+    _end_pass(database, person := known_person(database, arguments.id))
+    say(f"{person} is logged out, and may log in on any device.")
+
+
+def _admin_commands(add: AddAdminCommand) -> None:
+    add("password", _set_password, "set a person's password").add_argument("id")
+    add("lift", _lift, "lift a suspension").add_argument("id")
+    add("release", _release, "log a person out, as when a device is lost").add_argument("id")
+
+
+# ---- On the device
+
+
+def _ask_login(device: Device, arguments: Namespace) -> None:
+    person, key = values.identifier(arguments.id), keep_key(device.id, PASS_SECONDS + 600)
+    fields = {"id": person, "device": device.id, "password": terminal.password(tr("Password"))}
+    answer = device.ask("login", fields | presence.listen(device))
+    device.keep_pass(person, answer["pass"], PASS_SECONDS, key)
+    until = f"{datetime.fromtimestamp(device.clock() + PASS_SECONDS):%H:%M}"
+    say(tr("Welcome to {room}, {name}. Your pass lasts until {until}.", **answer, until=until))
+
+
+def _ask_logout(device: Device, arguments: Namespace) -> None:
+    if device.has_pass:
+        outbox.deliver_if_possible(device)
+        device.ask("logout")
+    device.forget_pass()
+    say(tr("You are logged out."))
+
+
+def _visitor_commands(add: AddVisitorCommand) -> None:
+    login = add("login", _ask_login, "get a pass for 8 hours")
+    login.add_argument("id")
+    login.set_defaults(then_refresh=True)
+    add("logout", _ask_logout, "give the pass back, which frees you and the device")
+
+
+SERVICE = Service(
+    schema=_SCHEMA,
+    sheets={"people": Sheet({"id": values.identifier, "name": values.name}, unique=("id",))},
+    exports={
+        "accounts": f"""SELECT id, name, CASE WHEN failures IS NULL THEN 'no password'
+            WHEN failures >= {MAX_FAILURES} THEN 'suspended' ELSE 'active' END AS status
+            FROM people LEFT JOIN accounts ON id = person ORDER BY id"""
+    },
+    handlers={"login": _log_in, "logout": _log_out},
+    visitor_commands=_visitor_commands,
+    admin_commands=_admin_commands,
+)
