@@ -12,7 +12,7 @@ extension Command {
     ],
     subcommands: [
       .demo, .send, .listen, .encode, .decode, .dtmf, .digits, .profiles, .devices, .wallet,
-      .merchant, .issuer, .contact, .note, .doctor, .completion, .manual,
+      .merchant, .issuer, .contact, .note, .beacon, .doctor, .completion, .manual,
     ])
 }
 

@@ -19,6 +19,7 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDFExpand
 
 TABLES = {"settings": 1, "cards": 2, "issuers": 3, "accounts": 4, "payments": 5, "certificates": 6}
 NOTE_TABLES = {"settings": 1, "contacts": 7, "notes": 8}
+BEACON_TABLES = {"settings": 1, "beacons": 9}
 APPLICATION_ID = 0x65577674
 Fields = Mapping[str, bytes | str | int]
 
@@ -104,7 +105,7 @@ class Vault:
             "id INTEGER PRIMARY KEY AUTOINCREMENT, open INTEGER NOT NULL, tag BLOB, "
             "sealed BLOB NOT NULL"
         )
-        tables = NOTE_TABLES if role == "note" else TABLES
+        tables = {"note": NOTE_TABLES, "beacon": BEACON_TABLES}.get(role, TABLES)
         indexes = (
             "CREATE INDEX open_payments ON payments (id) WHERE open = 1;"
             "CREATE INDEX tagged_payments ON payments (tag) WHERE tag IS NOT NULL;"
@@ -169,7 +170,7 @@ def _bytes(value: bytes | str | int) -> bytes:
 
 
 def _place(table: str, number: int) -> bytes:
-    return struct.pack("<BIQ", 1, (TABLES | NOTE_TABLES)[table], number)
+    return struct.pack("<BIQ", 1, (TABLES | NOTE_TABLES | BEACON_TABLES)[table], number)
 
 
 @contextlib.contextmanager

@@ -14,7 +14,7 @@ struct Arguments {
     isWhole: Bool = false, expected: String
   ) throws -> Double? {
     guard let word = self[option] else { return nil }
-    let digits = word.text.prefix { $0 == "." || ("0"..."9").contains($0) }
+    let digits = word.text.prefix { $0 == "." || $0 == "-" || ("0"..."9").contains($0) }
     let unit = word.text.dropFirst(digits.count).filter { $0 != " " }.lowercased()
     if let number = Double(digits), let factor = unit.isEmpty ? 1 : units[unit] {
       let exact = number * factor
@@ -29,6 +29,19 @@ struct Arguments {
     try number(
       option, in: 0.001...1e9, units: ["ms": 0.001, "s": 1, "m": 60, "min": 60, "h": 3600],
       expected: "a time above zero, such as 30, 2.5 or 5m")
+  }
+
+  func moment(_ option: Option) throws -> Moment? {
+    guard let word = self[option] else { return nil }
+    if let moment = Moment(typed: word.text) { return moment }
+    throw Problem(
+      "\(option.long) cannot be \(word.quoted)",
+      advice: "Give a time such as '2029-04-30 14:05:09' or 2029-04-30T12:05:09Z, "
+        + "or seconds since 1970.")
+  }
+
+  func count(_ option: Option) throws -> Int? {
+    try integer(option, in: 1...1_000_000_000, expected: "a count of 1 or more")
   }
 
   func integer(

@@ -25,7 +25,8 @@ struct ManualPage {
     lines += [".SH FILES"]
     lines += item(
       "$XDG_DATA_HOME/ewallet, or else ~/.local/share/ewallet",
-      "The vaults wallet.db, merchant.db, issuer.db and note.db, and counts of wrong passwords.")
+      "The vaults \(Role.allCases.map { "\($0).db" }.joined(separator: ", ")), "
+        + "and counts of wrong passwords.")
     return lines.joined(separator: "\n") + "\n"
   }
 

@@ -40,7 +40,7 @@ private func decodeFile(_ arguments: Arguments) throws {
     try printer.print(last)
   }
 
-  if let damage = file.damage { Console.say("ew: \(file.name) is cut short or damaged: \(damage)") }
+  file.reportDamage()
   guard printer.count == 0 else { return printer.report(lost: listener.unfinished) }
   guard listener.seconds > 0 else {
     throw Problem("no message: \(file.name) holds no samples", status: .nothingHeard)

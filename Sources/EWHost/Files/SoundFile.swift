@@ -9,7 +9,7 @@ final class SoundFile {
   /// Whether 16 bits hold its samples exactly.
   let isShallow: Bool
   /// Set if the decoder gave up before the end of the file.
-  private(set) var damage: String?
+  private var damage: String?
 
   private typealias Reader<Sample> = (OpaquePointer?, UnsafeMutablePointer<Sample>?, Int64) -> Int64
 
@@ -53,6 +53,10 @@ final class SoundFile {
 
   /// How much of the file has been read; nil for a pipe.
   var fractionRead: Double? { file.size.map { Double(file.position) / Double(max($0, 1)) } }
+
+  func reportDamage() {
+    if let damage { Console.say("ew: \(name) is cut short or damaged: \(damage)") }
+  }
 
   /// Empty at the end of the file.
   func readIntegers(frames: Int) throws -> [Int16] { try read(frames, with: sf_readf_short) }

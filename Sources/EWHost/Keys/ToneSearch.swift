@@ -54,9 +54,7 @@ struct ToneSearch {
       try checked(finish(receiver.handle))
       heard[channel] += try poll(receiver.handle)
     }
-    if let damage = file.damage {
-      Console.say("ew: \(file.name) is cut short or damaged: \(damage)")
-    }
+    file.reportDamage()
     return Self.merged(heard)
   }
 

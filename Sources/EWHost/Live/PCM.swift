@@ -81,6 +81,12 @@ final class PCM {
     return nil
   }
 
+  /// Seconds until the next frame that is written will sound; 0 if the device cannot tell.
+  var delay: Double {
+    var frames = 0
+    return snd_pcm_delay(handle, &frames) == 0 ? Double(max(0, frames)) / Double(rate) : 0
+  }
+
   /// Waits until all that was written has been played. The device can then play again.
   func drain() throws {
     snd_pcm_nonblock(handle, 0)

@@ -10,7 +10,11 @@ struct Speaker {
     pcm = try PCM(device, for: .playback, preferredRate: preferredRate)
   }
 
+  var name: String { pcm.name }
   var rate: Int { pcm.rate }
+
+  /// When the next block will begin to sound.
+  var nextMoment: Moment { Moment.now.adding(seconds: pcm.delay) }
 
   /// Plays all blocks up to the first nil, to the last sample. False if the device ran dry on the
   /// way; the sound is then broken off, and the speaker is ready to play again.

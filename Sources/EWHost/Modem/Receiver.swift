@@ -23,6 +23,8 @@ struct Reception {
   let snrDB: Int
   var channel = 0
 
+  var payload: [UInt8]? { if case .message(let bytes) = content { bytes } else { nil } }
+
   /// Such as "14 of 17 parts of a 4096-byte message".
   var progress: String? {
     parts.map { "\($0.heard) of \($0.needed) parts of a \(length)-byte message" }

@@ -48,9 +48,7 @@ struct ContactRow: Row {
 
   /// Digits alone would be taken for an id.
   static func checkedName(_ text: String) throws -> String {
-    guard text.count <= 64, text.utf8.count <= 1024, printable(Array(text.utf8)) == text else {
-      throw Problem("a name has at most 64 characters, and none is a control")
-    }
+    try checkIsShortName(text)
     guard Int(text) == nil, !text.isEmpty else {
       throw Problem("a name cannot be empty, or only a number")
     }

@@ -10,14 +10,18 @@ extension Session {
     }
   }
 
-  /// Asks before a file is replaced, and never lets a vault be.
-  func approveWriting(to path: Word) throws {
+  func checkIsNoVaultFile(_ path: Word) throws {
     let endings =
       VaultFile.endings.map { ".db" + $0 } + [".tries", "-backup.tries", ".lock", ".pay"]
     let own = Role.allCases.flatMap { role in endings.map { folder.appending("/\(role)\($0)") } }
     guard !own.map(\.resolved).contains(path.resolved) else {
       throw Problem("\(path.quoted) is one of a vault's own files", advice: "Choose another name.")
     }
+  }
+
+  /// Asks before a file is replaced, and never lets a vault be.
+  func approveWriting(to path: Word) throws {
+    try checkIsNoVaultFile(path)
     var status = stat()
     guard stat(path.cString, &status) == 0, status.st_mode & S_IFMT == S_IFREG else { return }
     try insist("Replace \(path.quoted)?", else: "\(path.quoted) exists already")

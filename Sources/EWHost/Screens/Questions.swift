@@ -51,6 +51,11 @@ extension Session {
     }
   }
 
+  /// If so, it is the first line there, and other input follows it.
+  var isPasswordOnStandardInput: Bool {
+    arguments[.passwordFile] == "-" || arguments[.passwordDescriptor] == "0"
+  }
+
   /// From the script, or typed twice.
   func newPassword(file: Option, descriptor: Option) throws -> Password {
     if let password = try scriptedPassword(file: file, descriptor: descriptor) {

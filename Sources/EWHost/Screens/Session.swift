@@ -27,6 +27,17 @@ final class Session {
     setrlimit(__rlimit_resource_t(RLIMIT_CORE.rawValue), &none)
   }
 
+  /// Runs one task. The vault is let go of afterwards.
+  static func run<Value>(_ role: Role, _ arguments: Arguments, _ task: (Session) throws -> Value)
+    throws -> Value
+  {
+    do { return try task(Session(role, arguments)) } catch is Idle {
+      throw Problem("nothing was typed for a long time, so the vault was locked")
+    } catch is EndOfInput {
+      throw Problem("stopped, as the input ended")
+    }
+  }
+
   var isJSON: Bool { arguments.has(.json) }
   var vaultPath: Word { folder.appending("/\(role).db") }
   var lockout: Lockout { Lockout(path: folder.appending("/\(role).tries")) }
@@ -111,6 +122,7 @@ final class Session {
 extension Option {
   static let data = Option(
     name: "data", value: "DIR", help: "the vault's folder (default: ~/.local/share/ewallet)")
+  static let ofVault: [Option] = [.data, .passwordFile, .passwordDescriptor]
   static let lockAfter = Option(
     name: "lock-after", value: "MINUTES", help: "lock the menu when idle for less than the usual 15"
   )
@@ -125,13 +137,7 @@ extension Command {
   ) -> Command {
     Command(
       name: name, summary: summary, details: details, operands: operands,
-      options: options + [.data, .passwordFile, .passwordDescriptor, .json], examples: examples,
-      action: { arguments in
-        do { try run(Session(role, arguments)) } catch is Idle {
-          throw Problem("nothing was typed for a long time, so the vault was locked")
-        } catch is EndOfInput {
-          throw Problem("stopped, as the input ended")
-        }
-      })
+      options: options + Option.ofVault + [.json], examples: examples,
+      action: { try Session.run(role, $0, run) })
   }
 }

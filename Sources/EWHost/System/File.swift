@@ -39,6 +39,12 @@ final class File: Sendable {
 
   var isTerminal: Bool { isatty(descriptor) == 1 }
 
+  /// Whether it leads to another program. Some shells make their pipes of sockets.
+  var isPipe: Bool {
+    var status = stat()
+    return fstat(descriptor, &status) == 0 && [S_IFIFO, S_IFSOCK].contains(status.st_mode & S_IFMT)
+  }
+
   /// The size in bytes of a regular file; nil for a pipe or a device.
   var size: Int? {
     var status = stat()

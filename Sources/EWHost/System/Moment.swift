@@ -13,6 +13,10 @@ struct Moment: Comparable {
 
   var seconds: Int { milliseconds / 1000 }
 
+  func adding(seconds: Double) -> Moment {
+    Moment(milliseconds: milliseconds + Int((1000 * seconds).rounded()))
+  }
+
   /// Such as 2029-04-30.
   var date: String { formatted("%Y-%m-%d") }
 

@@ -6,8 +6,12 @@ enum JSON {
   case flag(Bool)
   case null
 
+  typealias Field = (key: String, value: JSON)
+
   /// One object on one line, with its fields in the order given.
-  static func line(_ fields: KeyValuePairs<String, JSON>) -> String {
+  static func line(_ fields: KeyValuePairs<String, JSON>) -> String { line(fields: Array(fields)) }
+
+  static func line(fields: [Field]) -> String {
     "{" + fields.map { "\"\($0)\": \($1.written)" }.joined(separator: ", ") + "}\n"
   }
 

@@ -2,12 +2,14 @@ import Glibc
 
 /// Whose vault it is. Each has a file and a password of its own.
 enum Role: String, CaseIterable {
-  case wallet, merchant, issuer, note
+  case wallet, merchant, issuer, note, beacon
 
   var tables: [Table] {
-    self == .note
-      ? [.settings, .contacts, .notes]
-      : [.settings, .cards, .issuers, .accounts, .payments, .certificates]
+    switch self {
+    case .note: [.settings, .contacts, .notes]
+    case .beacon: [.settings, .beacons]
+    default: [.settings, .cards, .issuers, .accounts, .payments, .certificates]
+    }
   }
 }
 
@@ -21,6 +23,7 @@ enum Table: UInt32 {
   case certificates = 6
   case contacts = 7
   case notes = 8
+  case beacons = 9
 
   var name: String { "\(self)" }
 }
