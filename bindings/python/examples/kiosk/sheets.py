@@ -127,6 +127,8 @@ def _cells(
                 continue
             if "".join(cells[width:]).strip():
                 raise Problem(f"row {number} has more cells than there are headings.")
+            if _key(cells[0]) in ("total", "totals", "totaux"):
+                raise Problem(f"row {number} is a row of totals. Remove it.")
             found[number] = {column: cells[at] for column, at in places.items() if at < len(cells)}
     except csv.Error:
         raise Problem(f"row {number + 1} has a stray quotation mark, or a huge cell.") from None

@@ -50,8 +50,9 @@ def optional(parse: Callable[[str], T]) -> Callable[[str], T | None]:
 
 
 def fold(words: str) -> str:
-    """For comparing: without case, accents or ligatures."""
-    letters = unicodedata.normalize("NFKD", words.casefold().replace("œ", "oe"))
+    """For comparing: without case, accents, ligatures or curly apostrophes."""
+    plain = words.casefold().replace("œ", "oe").replace("\u2019", "'")
+    letters = unicodedata.normalize("NFKD", plain)
     return "".join(each for each in letters if not unicodedata.combining(each))
 
 
@@ -154,8 +155,8 @@ def duration(typed: str) -> int:
 
 
 def barcode(typed: str) -> str:
-    """A GTIN, as 8, 13 or 14 digits. A spreadsheet may have dropped its leading zeros."""
-    digits = re.sub("[-' ]", "", _figures(typed))
+    """A GTIN, as 8, 13 or 14 digits. A spreadsheet may have taken it for a number."""
+    digits = re.sub(r"[-' ]|[.,]00?$|[.,](?=\d{3}\b)", "", _figures(typed))
     if re.fullmatch(r"\d[.,]\d+e\+?\d+", digits):
         raise Refusal("The barcode “{typed}” was rounded. Save it as text.", typed=name(typed))
     weighted = zip(digits[::-1], [1, 3] * 7, strict=False)

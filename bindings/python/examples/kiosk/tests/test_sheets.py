@@ -68,6 +68,7 @@ BAD = {
         "products",
         "barcode;name;category;price\n20000004;A;B;1.850",
     ),
+    "row 3 is a row of totals": ("rooms", "room,major\nA,1\nTotal,9"),
     "row 2: A major number": ("rooms", "room,major\nA,65536"),
     "row 2 has a stray quotation mark": ("people", 'id,name\np1,"A\np2,B\n'),
     "these columns: name": ("people", "id,nom\np1,A"),
@@ -117,6 +118,8 @@ def test_a_column_that_is_not_used_is_reported(site):
         (values.clock, "9 h 05", "09:05"),
         (values.duration, "7.33", 26388),
         (values.barcode, "36000291452", "0036000291452"),
+        (values.barcode, "36,000,291,452.00", "0036000291452"),
+        (values.fold, "L\u2019Œuf doré", "l'oeuf dore"),
         (values.barcode, "00036000291452", "0036000291452"),
     ],
 )
