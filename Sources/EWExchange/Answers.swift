@@ -58,6 +58,9 @@ struct Answers {
 
   var round: UInt32 { envelope.round }
 
+  /// Where the next one is to be played, if one is due.
+  var dueRung: Rung? { taken.isDue ? taken.rung : refused.isDue ? refused.rung : nil }
+
   mutating func advance(by elapsed: UInt32) { grace.advance(by: elapsed) }
 
   /// A request was taken: say "pending", unless the answer comes at once.

@@ -50,9 +50,11 @@ public protocol Channel: ~Copyable {
   /// The most bytes in a message.
   var capacity: Int { get }
   var isPlaying: Bool { get }
-  var isHearing: Bool { get }
-  /// Whether a message of many frames is being played or heard, which may take minutes.
-  var isCarryingLongMessage: Bool { get }
+
+  /// Whether there is a frame to wait for on that ladder. The other's frames are in another band.
+  func isHearing(silent: Bool) -> Bool
+  /// Whether a message of many frames is being played, or heard on that ladder. It may take minutes.
+  func isCarryingLongMessage(silent: Bool) -> Bool
 
   /// The bytes are valid until the channel's next call.
   mutating func receive() -> (message: Region<UInt8>, rung: Rung)?

@@ -44,7 +44,7 @@ public struct Client: ~Copyable {
   private var isResumed = false
   private var clock = Clock()
   private var pacer = Pacer()
-  private var deadline = Timer()
+  private var deadline: Deadline
   /// Tries since the service last spoke, and the rung from which they step down.
   private var tries = 0
   private var firstRung = Rung.counter
@@ -55,8 +55,8 @@ public struct Client: ~Copyable {
 
   public init(application: UInt32, capacity: Capacity, in arena: inout Arena) {
     self.capacity = capacity
-    watch = OfferWatch(
-      application: application, capacity: capacity.offer, in: &arena)
+    deadline = Deadline(capacity)
+    watch = OfferWatch(application: application, capacity: capacity, in: &arena)
     request = StoredMessage(capacity: Capacity.replyOverhead + capacity.request, in: &arena)
     inbox = StoredMessage(capacity: Capacity.answerOverhead + capacity.answer, in: &arena)
   }
@@ -168,9 +168,9 @@ public struct Client: ~Copyable {
     defer { advance(by: 0, on: channel) }
     inbox.erase()
     while let (message, rung) = channel.receive() {
-      let isOffer = message.count > 0 && message[0] & 15 == MessageKind.offer.rawValue
       let event =
-        isOffer ? hearOffer(message, rung, today, accepts) : hearAnswer(message, rung, on: &channel)
+        Offer.isLikely(message)
+        ? hearOffer(message, rung, today, accepts) : hearAnswer(message, rung, on: &channel)
       if let event { return event }
     }
     if let event = runOut(on: &channel) { return event }
@@ -178,13 +178,17 @@ public struct Client: ~Copyable {
     return nil
   }
 
+  /// An exchange stays on its offer's ladder.
+  private var isSilent: Bool { watch.rung.isSilent }
+
   private mutating func advance(by elapsed: UInt32, on channel: borrowing some Channel & ~Copyable)
   {
-    let isPaused = capacity.needsLongMessages && channel.isCarryingLongMessage
-    deadline.advance(by: isPaused ? 0 : elapsed)
+    let isHearing = channel.isHearing(silent: isSilent)
+    let isPaused = channel.isCarryingLongMessage(silent: isSilent)
+    deadline.advance(by: elapsed, isPaused: isPaused)
     holding.advance(by: elapsed)
-    watch.advance(by: elapsed, isHearing: channel.isHearing, isPaused: isPaused)
-    pacer.advance(by: elapsed, on: channel)
+    watch.advance(by: elapsed, isHearing: isHearing, isPaused: isPaused)
+    pacer.advance(by: elapsed, isPlaying: channel.isPlaying, isHearing: isHearing)
   }
 
   private mutating func hearOffer(
@@ -247,7 +251,7 @@ public struct Client: ~Copyable {
       stop(on: &channel)
       return .expired
     case .asking:
-      let isSpent = tries >= Self.maxUnansweredTries && pacer.isTurn(on: channel)
+      let isSpent = tries >= Self.maxUnansweredTries && pacer.isTurn(silent: isSilent, on: channel)
       guard deadline.isOver || isSpent else { return nil }
       stop(on: &channel)
       return .unknown
@@ -265,13 +269,14 @@ public struct Client: ~Copyable {
 
   @inline(never)
   private mutating func speak(on channel: inout some Channel & ~Copyable, noise: UInt32) {
-    guard pacer.isTurn(on: channel) else { return }
+    guard pacer.isTurn(silent: isSilent, on: channel) else { return }
     if stage == .released, watch.wasHeardLately { beginAsking(on: watch.rung) }
     if stage == .asking {
       guard channel.ladder.top(silent: firstRung.isSilent) != nil else { return }
       pacer.stir(noise)
       let rung = channel.ladder.below(firstRung, steps: tries / 2)
-      pacer.play(request.bytes, on: rung, thenHold: Timing.answerWait, &channel)
+      let wait = Timing.answerWait + (rung == .silentFar ? Timing.beacon : 0)
+      pacer.play(request.bytes, on: rung, thenHold: wait, &channel)
       tries += 1
     } else if stage == .offered, acknowledged != watch.rung {
       withBuffer(Bytes<5>.self) { buffer in

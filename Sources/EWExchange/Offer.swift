@@ -41,6 +41,19 @@ public struct Offer {
     handshake = Handshake(application: certificate.application, offer: message.dropFirst(1))
   }
 
+  /// Whether a message is meant as an offer. Of another version's, only the kind in the first byte
+  /// is known, which "A", "a" and "1" share. But it holds keys, so it is neither short nor text.
+  static func isLikely(_ message: Region<UInt8>) -> Bool {
+    guard message.count > 0, message[0] & 15 == MessageKind.offer.rawValue else { return false }
+    if message[0] == MessageKind.offer.firstByte { return true }
+    guard message.count > 64 else { return false }
+    // In UTF-8 a continuation byte never follows ASCII. In a key, one byte in eight does that.
+    for i in 1..<message.count where message[i - 1] < 0x80 && message[i] & 0xC0 == 0x80 {
+      return true
+    }
+    return false
+  }
+
   /// Leaves the ephemeral key zero, since it is derived from all the rest.
   static func write(
     _ certificate: Certificate, counter: UInt64, lifetime: UInt32, payload: Region<UInt8>,

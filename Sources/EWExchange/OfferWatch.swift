@@ -22,13 +22,14 @@ struct OfferWatch {
   /// Offers that were dismissed or ran out.
   private var passed = Recent<8>()
   private var refused = Recent<4>()
-  private var lifetime = Timer()
+  private var lifetime: Deadline
   private var lately = Timer()
 
-  init(application: UInt32, capacity: Int, in arena: inout Arena) {
+  init(application: UInt32, capacity: Capacity, in arena: inout Arena) {
     self.application = application
+    lifetime = Deadline(capacity)
     issuers = arena.take(32 * Client.maxIssuers)
-    message = StoredMessage(capacity: Capacity.overhead + capacity, in: &arena)
+    message = StoredMessage(capacity: Capacity.overhead + capacity.offer, in: &arena)
   }
 
   mutating func trust(_ keys: Region<UInt8>) {
@@ -43,7 +44,7 @@ struct OfferWatch {
 
   /// A frame that is still arriving may be the offer, on a slow rung.
   mutating func advance(by elapsed: UInt32, isHearing: Bool, isPaused: Bool) {
-    lifetime.advance(by: isPaused ? 0 : elapsed)
+    lifetime.advance(by: elapsed, isPaused: isPaused)
     lately.advance(by: isHearing ? 0 : elapsed)
   }
 

@@ -11,18 +11,19 @@ struct Pacer {
   /// `noise` need not be secret, only different on each device.
   mutating func stir(_ noise: UInt32) { dice = dice &* 0x9E37_79B1 &+ noise }
 
-  mutating func advance(by elapsed: UInt32, on channel: borrowing some Channel & ~Copyable) {
+  /// `isHearing` is for the ladder on which this side would play.
+  mutating func advance(by elapsed: UInt32, isPlaying: Bool, isHearing: Bool) {
     wait.advance(by: elapsed)
-    if channel.isPlaying {
+    if isPlaying {
       wait.start(pause)
-    } else if channel.isHearing, wait.left < Timing.yield {
+    } else if isHearing, wait.left < Timing.yield {
       hold(for: Timing.yield)
     }
     wait.advance(by: 0)
   }
 
-  func isTurn(on channel: borrowing some Channel & ~Copyable) -> Bool {
-    wait.isOver && !channel.isPlaying && !channel.isHearing
+  func isTurn(silent: Bool, on channel: borrowing some Channel & ~Copyable) -> Bool {
+    wait.isOver && !channel.isPlaying && !channel.isHearing(silent: silent)
   }
 
   /// The other side has just spoken to this one, or there is news for it.

@@ -38,7 +38,7 @@ public struct Service: ~Copyable {
   private var clock = Clock()
   private var pacer = Pacer()
   /// Until the stage runs out.
-  private var deadline = Timer()
+  private var deadline: Deadline
   /// The rung of the reply in the inbox, while the secure element works.
   private var awaitingAgreement: Rung?
   private var hasAgreement = false
@@ -46,6 +46,7 @@ public struct Service: ~Copyable {
   /// Without `takesFurtherRequests`, an offer yields one request at most, whatever the client sends.
   public init(capacity: Capacity, takesFurtherRequests: Bool = true, in arena: inout Arena) {
     (self.capacity, self.takesFurtherRequests) = (capacity, takesFurtherRequests)
+    deadline = Deadline(capacity)
     keys = ServiceKeys(in: &arena)
     offerMessage = StoredMessage(capacity: Capacity.overhead + capacity.offer, in: &arena)
     inbox = StoredMessage(capacity: Capacity.replyOverhead + capacity.request, in: &arena)
@@ -129,13 +130,17 @@ public struct Service: ~Copyable {
     return nil
   }
 
+  /// The ladder of the next message. An answer may still be due to the last offer's client.
+  private var speaksSilently: Bool { answers.dueRung?.isSilent ?? offers.isSilent }
+
   private mutating func advance(by elapsed: UInt32, on channel: borrowing some Channel & ~Copyable)
   {
-    let isPaused = capacity.needsLongMessages && channel.isCarryingLongMessage
-    deadline.advance(by: isPaused ? 0 : elapsed)
+    deadline.advance(by: elapsed, isPaused: channel.isCarryingLongMessage(silent: offers.isSilent))
     offers.advance(by: elapsed)
     answers.advance(by: elapsed)
-    pacer.advance(by: elapsed, on: channel)
+    pacer.advance(
+      by: elapsed, isPlaying: channel.isPlaying,
+      isHearing: channel.isHearing(silent: speaksSilently))
   }
 
   private mutating func enter(_ next: Stage, for milliseconds: UInt32) {
@@ -261,7 +266,7 @@ public struct Service: ~Copyable {
 
   @inline(never)
   private mutating func speak(on channel: inout some Channel & ~Copyable) {
-    guard pacer.isTurn(on: channel) else { return }
+    guard pacer.isTurn(silent: speaksSilently, on: channel) else { return }
     if let (message, rung) = answers.next() {
       pacer.play(message, on: rung, thenHold: stage == .offering ? Timing.yield : 0, &channel)
     } else if stage == .offering {

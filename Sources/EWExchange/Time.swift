@@ -44,6 +44,30 @@ struct Timer {
   }
 }
 
+/// A timer that stands still for long messages, but only for so long in all, as they can be forged.
+struct Deadline {
+  private var timer = Timer()
+  private let allowance: UInt32
+  private var spare: UInt32 = 0
+
+  init(_ capacity: Capacity) {
+    allowance = capacity.needsLongMessages ? UInt32(capacity.message) * Timing.pausePerByte : 0
+  }
+
+  var isOver: Bool { timer.isOver }
+
+  mutating func start(_ milliseconds: UInt32) {
+    timer.start(milliseconds)
+    spare = allowance
+  }
+
+  mutating func advance(by elapsed: UInt32, isPaused: Bool) {
+    let paused = isPaused ? min(elapsed, spare) : 0
+    spare -= paused
+    timer.advance(by: elapsed - paused)
+  }
+}
+
 /// The exchange's times, in milliseconds. They allow for 250 ms of audio latency each way.
 public enum Timing {
   /// After an offer: time for a reply to arrive and for its preamble to be recognised.
@@ -53,9 +77,11 @@ public enum Timing {
   static var heldOfferGap: UInt32 { 2000 }
   /// After a request: the same for its answer, which may come `grace` late.
   static var answerWait: UInt32 { 1050 }
+  /// Added to that on `silent-far`, where an answer of a beacon's length is not waited for.
+  static var beacon: UInt32 { 1500 }
   /// After a frame between others: time for their next one to begin.
   static var yield: UInt32 { 500 }
-  /// The most that is added at random to each of those four.
+  /// The most that is added at random to each of those.
   static var jitter: UInt32 { 400 }
   /// An owner who answers this quickly saves the "pending" message.
   static var grace: UInt32 { 200 }
@@ -65,6 +91,9 @@ public enum Timing {
   static var hold: UInt32 { 10000 }
   /// How long after an offer was heard, or any frame since, it may still be replied to.
   static var lately: UInt32 { 5000 }
+  /// The most that long messages add to a deadline, for each byte of the longest that a side takes:
+  /// five sendings on the slowest rung.
+  static var pausePerByte: UInt32 { 250 }
   /// For the owner to answer: 30 s for an acquirer, and some for a cashier.
   public static var decision: UInt32 { 45000 }
   /// How long a service keeps its keys once it has nothing more to do.

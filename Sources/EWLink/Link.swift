@@ -15,8 +15,12 @@ public struct Link: ~Copyable, Channel {
   private let longOut: Region<UInt8>
   private let longIn: Region<UInt8>
   private var isPlayingLong = false
-  /// The samples pushed so far, and the one at which the long message being heard ends.
-  private var (position, longEnd): (Int64, Int64) = (0, 0)
+  /// The samples pushed so far.
+  private var position: Int64 = 0
+  /// The audible band's, then the inaudible one's.
+  private var traffic: InlineArray<2, Traffic>
+  /// The ladder of what is playing.
+  private var isPlayingSilently = false
   /// The samples in a fade-out, and those that are left of one.
   private let fadeLength: Int32
   private var fading: Int32?
@@ -37,6 +41,7 @@ public struct Link: ~Copyable, Channel {
     inbox = Inbox(in: &arena)
     (longOut, longIn) = (arena.take(long), arena.take(long))
     fadeLength = rate.hertz / 100
+    traffic = InlineArray(repeating: Traffic(rate))
     if receivers.count > 0 { receivers[0].setBuffer(longIn) }  // not while measuring
   }
 
@@ -57,14 +62,14 @@ public struct Link: ~Copyable, Channel {
       rest = rest.dropFirst(used)
       position += used.wide
       while let event = receivers[0].poll() {
-        if event.parts > 0 {
-          // What is in the buffer is no longer the message that may be waiting.
-          inbox.dropLong()
-          longEnd = event.end
-        }
-        if event.kind == .message, let rung = Rung(event.profile) { inbox.add(event.payload, rung) }
+        // What is in the buffer is no longer the message that may be waiting.
+        if event.parts > 0 { inbox.dropLong() }
+        guard let rung = Rung(event.profile) else { continue }
+        traffic[rung.isSilent ? 1 : 0].note(event, at: position)
+        if event.kind == .message { inbox.add(event.payload, rung) }
       }
     }
+    for i in 0..<2 { traffic[i].follow(receivers[0], at: position) }
   }
 
   /// Writes the speaker's next samples, and returns how many there were.
@@ -81,13 +86,23 @@ public struct Link: ~Copyable, Channel {
   }
 
   public var isPlaying: Bool { senders[0].remaining > 0 }
-  public var isHearing: Bool { receivers[0].isBusy || position < longEnd }
-  public var isCarryingLongMessage: Bool { (isPlaying && isPlayingLong) || position < longEnd }
+
+  @inline(never)
+  public func isHearing(silent: Bool) -> Bool {
+    let band = traffic[silent ? 1 : 0]
+    return band.hasLongMessage(at: position)
+      || receivers[0].isHearing { Rung($0)?.isSilent == silent && band.awaits($0, $1, length: $2) }
+  }
+
+  public func isCarryingLongMessage(silent: Bool) -> Bool {
+    (isPlaying && isPlayingLong) || traffic[silent ? 1 : 0].hasLongMessage(at: position)
+  }
 
   public mutating func receive() -> (message: Region<UInt8>, rung: Rung)? { inbox.take() }
 
   public mutating func play(_ message: Region<UInt8>, on rung: Rung) {
     isPlayingLong = message.count > Inbox.messageBytes
+    isPlayingSilently = rung.isSilent
     if isPlayingLong { longOut.copy(from: message) }
     let profile = Self.profiles.filter { Rung($0) == rung }.first ?? .tap
     // This fails only for a rung that the ladder lacks, which the exchange takes for a lost frame.
@@ -98,8 +113,7 @@ public struct Link: ~Copyable, Channel {
     guard isPlaying, fading == nil else { return }
     fading = fadeLength
     // The microphone has heard its start, and would wait for its end.
-    receivers[0].disregardFrames()
-    longEnd = position
+    traffic[isPlayingSilently ? 1 : 0].clear(at: position)
   }
 }
 

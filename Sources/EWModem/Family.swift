@@ -49,6 +49,8 @@ enum Family: UInt8 {
     }
   }
 
+  var isInaudible: Bool { self == .silent || self == .silentFar }
+
   func scrambler(for part: FramePart) -> Scrambler { Scrambler(seed: 4 * rawValue + part.rawValue) }
 }
 

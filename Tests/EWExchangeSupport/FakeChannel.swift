@@ -21,8 +21,9 @@ public final class FakeChannel: Channel {
   public var ladder = Ladder()
   public let capacity = 4096
   public var isPlaying = false
-  public var isHearing = false
-  public let isCarryingLongMessage = false
+  /// Where a frame is arriving, and where a long message.
+  public var hearing: [Rung] = []
+  public var carrying: [Rung] = []
   public var inbox: [Frame] = []
   public var outbox: [Frame] = []
   /// The rung of the last message that the device took.
@@ -34,6 +35,14 @@ public final class FakeChannel: Channel {
   }
 
   deinit { buffer.deallocate() }
+
+  public func isHearing(silent: Bool) -> Bool {
+    (hearing + carrying).contains { $0.isSilent == silent }
+  }
+
+  public func isCarryingLongMessage(silent: Bool) -> Bool {
+    carrying.contains { $0.isSilent == silent }
+  }
 
   public func receive() -> (message: Region<UInt8>, rung: Rung)? {
     guard !inbox.isEmpty else { return nil }

@@ -54,7 +54,7 @@ import Testing
     let bench = try Bench.offering(isSilent: ladder[0].isSilent)
     bench.service.isDeaf = true
     try bench.client.reply()
-    bench.run(for: 40_000)
+    bench.run(for: 50_000)
     let replies = bench.client.frames(.reply)
     #expect(replies.map(\.rung) == (0..<16).map { ladder[min($0 / 2, ladder.count - 1)] })
     #expect(Set(replies.map(\.bytes)).count == 1)
@@ -111,11 +111,42 @@ import Testing
 
   @Test func nobodySpeaksOverAFrameOrRightAfterIt() throws {
     let bench = try Bench()
-    bench.service.channel.isHearing = true
+    bench.service.channel.hearing = [.tones]
     try bench.service.offer()
     bench.run(for: 5000)
-    bench.service.channel.isHearing = false
+    bench.service.channel.hearing = []
     bench.run(for: 1000)
     #expect((5480...5910).contains(try #require(bench.service.times(.offer).first)))
+  }
+
+  @Test(arguments: [false, true])
+  func theOtherLaddersFramesHoldNothingUp(isSilent: Bool) throws {
+    let bench = try Bench()
+    for side in [bench.service, bench.client] {
+      side.channel.carrying = [isSilent ? .tap : .silent]
+    }
+    try bench.service.offer(isSilent: isSilent)
+    bench.run(for: 100)
+    #expect(bench.service.times(.offer) == [0])
+    bench.client.isDeaf = true
+    bench.run(for: 6000)
+    try bench.client.reply()
+    bench.run(for: 3000)
+    #expect(bench.client.frames(.reply).isEmpty)
+    bench.client.isDeaf = false
+    bench.run(for: 3000)
+    #expect(bench.service.seen.last == .request([7]))
+  }
+
+  /// The bench's longest message is an answer of 3,021 bytes.
+  @Test func endlessLongMessagesStopTheClocksOnlyForAWhile() throws {
+    let bench = try Bench.offering(lifetime: 10)
+    for side in [bench.service, bench.client, bench.other] { side.channel.carrying = [.tap] }
+    bench.run(for: 3021 * 250 + 9000)
+    #expect(bench.service.seen == [.offering])
+    #expect(bench.client.seen == [.offer])
+    bench.run(for: 2000)
+    #expect(bench.service.seen == [.offering, .expired])
+    #expect(bench.client.seen == [.offer, .expired])
   }
 }

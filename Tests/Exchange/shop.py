@@ -3,7 +3,7 @@
 import numpy as np
 
 import parties
-from libewallet import Receiver, encode
+from libewallet import CONSTANTS, Receiver, encode
 from parties import APPROVED, CARD
 from stage import RATE
 
@@ -36,6 +36,13 @@ class Loudspeaker:
         self.heard.clear()
         assert stage.run(10, lambda: any(message[0] == kind for message in self.heard))
         return self.heard[-1]
+
+
+def kiosk_and_phone(**settings):
+    """A private application's service and client."""
+    application = CONSTANTS["APPLICATION_PRIVATE"]
+    kiosk = parties.Party("kiosk", **settings).serving("service", parties.certificate(application))
+    return kiosk, parties.Party("phone", **settings).trusting("client", application)
 
 
 def wait(stage, party, kind, seconds=10):

@@ -6,9 +6,8 @@ from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X
 
 import parties
 from documented import ANSWER, HEARD, OFFER, REPLY
-from libewallet import CONSTANTS
 from parties import APPROVED, NOT_CHARGED, Card, Outcome
-from shop import PRICE, outcomes, pay, wait
+from shop import PRICE, kiosk_and_phone, outcomes, pay, wait
 from stage import RATE, PlainEar, Stage
 
 
@@ -162,10 +161,8 @@ def test_a_secure_element_holds_the_key():
 
 
 def test_an_application_sends_long_messages_in_rounds():
-    application, rng = CONSTANTS["APPLICATION_PRIVATE"], np.random.default_rng(0)
-    service = parties.Party("kiosk", max_bytes=3000)
-    service.serving("service", parties.certificate(application))
-    client = parties.Party("phone", max_bytes=3000).trusting("client", application)
+    service, client = kiosk_and_phone(max_bytes=3000)
+    rng = np.random.default_rng(0)
     stage = Stage(service, client)
     service.offer(menu := rng.bytes(700))
     offer = wait(stage, client, "OFFER")

@@ -86,9 +86,11 @@ struct FrameReader: ~Copyable {
     }
   }
 
-  /// Of two readers that yield, the one with the lower rank does.
+  /// Of two readers that yield, the one with the lower rank does. An inaudible frame goes before an
+  /// audible one, which the beacons that come and go above it have not cut short.
   var rank: (standing: Int, start: Int64) {
-    (isIdle ? 0 : header == nil && !sighting.isCertain ? 1 : 2, sighting.start)
+    let known = sighting.family.isInaudible ? 2 : 3
+    return (isIdle ? 0 : header == nil && !sighting.isCertain ? 1 : known, sighting.start)
   }
 
   var quality: Quality {

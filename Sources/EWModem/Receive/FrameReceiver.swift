@@ -74,14 +74,14 @@ struct FrameReceiver: ~Copyable {
     return true
   }
 
-  /// Whether a frame is arriving that began after `position`, and after the last good one. An
-  /// earlier one was cut short, or the good one would not have got through.
-  func isBusy(since position: Int64) -> Bool {
+  /// Whether a frame that `matters` is arriving, beyond what chance would explain.
+  func isHearing(where matters: (Profile, _ start: Int64, FrameHeader?) -> Bool) -> Bool {
     for i in readers.indices where !readers[i].isIdle {
-      let sighting = readers[i].sighting
-      guard sighting.isCertain || readers[i].header != nil else { continue }
-      let echoes = delivered.map { $0.end - sighting.family.layout.preamblePeriod.wide }
-      if sighting.start > max(position, echoes ?? .min) { return true }
+      let (sighting, header) = (readers[i].sighting, readers[i].header)
+      guard sighting.isCertain || header != nil,
+        let profile = header?.profile ?? profiles.members(of: sighting.family).first
+      else { continue }
+      if matters(profile, sighting.start, header) { return true }
     }
     return false
   }
@@ -133,10 +133,14 @@ struct FrameReceiver: ~Copyable {
   private func reader(for sighting: Sighting) -> Int? {
     let lower = readers[0].rank < readers[1].rank ? 0 : 1
     if readers[lower].yields(to: sighting) { return lower }
-    if readers[1 - lower].yields(to: sighting) { return 1 - lower }
-    // When a hard frame has held up one that found no shelf, the older loses its last passes so
+    // Beacons come and go above an audible frame, so they share one reader and spare its own.
+    let isSpared =
+      sighting.family.isInaudible && readers[lower].sighting.family.isInaudible
+      && !readers[1 - lower].sighting.family.isInaudible
+    if !isSpared, readers[1 - lower].yields(to: sighting) { return 1 - lower }
+    // When a hard frame has held up one that found no shelf, the lower loses its last passes so
     // that a third is not missed.
-    let isQueued = readers[0].isHeard && readers[1].isHeard
+    let isQueued = readers[lower].isHeard && (isSpared || readers[1 - lower].isHeard)
     return isQueued && sighting.isCertain && sighting.start > readers[1 - lower].sighting.start
       ? lower : nil
   }

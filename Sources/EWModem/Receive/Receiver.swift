@@ -12,7 +12,6 @@ public struct Receiver: ~Copyable {
   public private(set) var meter: InputMeter
   private var untilTick = FrameReceiver.tick
   private var heardDamage = false
-  private var spokenOver = Int64.min
   /// What last kept a long message from arriving, since the last message.
   private var longTrouble: Failure?
   /// The caller's samples' worth of silence that `finish` has added, which positions leave out.
@@ -38,11 +37,11 @@ public struct Receiver: ~Copyable {
   /// The profiles of the frames that are now arriving.
   public var arriving: ProfileSet { frames.arriving }
 
-  /// Whether someone seems to be playing a frame, so that it is not the time to play one.
-  public var isBusy: Bool { frames.isBusy(since: spokenOver) }
-
-  /// Frames that have begun by now were cut short, and no longer make the receiver busy.
-  public mutating func disregardFrames() { spokenOver = history.now }
+  /// Whether someone seems to be playing a frame that `matters`. That is told the frame's profile,
+  /// its first sample, and its bytes, or nil while the header is still to come.
+  public func isHearing(where matters: (Profile, _ start: Int64, _ length: Int?) -> Bool) -> Bool {
+    frames.isHearing { matters($0, position($1), $2?.length) }
+  }
 
   /// Why there has been no message since the last.
   public var trouble: Failure {

@@ -29,8 +29,10 @@ final class Air {
       if port.isPlaying || world.chance(300) { send(frame) }
       (playing[index], port.isPlaying) = (nil, false)
     }
-    let isBusy = playing.contains { $0 != nil }
-    for port in ports { port.isHearing = isBusy && !world.chance(world.conditions.loss) }
+    let rungs = playing.compactMap { $0?.frame.rung }
+    for port in ports {
+      port.hearing = rungs.isEmpty || world.chance(world.conditions.loss) ? [] : rungs
+    }
     if world.chance(world.conditions.replay) { replay() }
     for flight in flights where flight.due <= world.now {
       if flight.sent < lastSent[flight.port] { world.note(.reordered) }
