@@ -30,15 +30,15 @@ public struct Signer: BitwiseCopyable {
     return code
   }
 
-  /// A wrong code takes the same time whatever it is, and tells nothing of the right ones.
+  /// It takes the same time whatever the code, and tells nothing of the right ones.
   public func verify(_ code: Code, at moment: Moment) throws(Failure) {
-    var step = moment.step == 0 ? 0 : moment.step - 1
+    var (step, fits) = (moment.step == 0 ? 0 : moment.step - 1, false)
     while step <= moment.step + 1 {
       let right = secretCode(of: step)
-      if isEqual(right.span, code.span) { return }
+      fits = isEqual(right.span, code.span) || fits
       step += 1
     }
-    throw .beaconCode
+    guard fits else { throw .beaconCode }
   }
 
   @inline(never)

@@ -37,11 +37,8 @@ class Company:
     louder_db: int = 0  # the first, over the others
 
 
-COMPANIES = [
-    Company(minors, error, louder)
-    for minors, error in [((1, 2), 50), ((1, 2), 15_000), ((1, 3), 50), ((1, 2, 3), 50)]
-    for louder in (0, 15)
-]
+CASES = [((1, 2), 50), ((1, 2), 1000), ((1, 2), 15_000), ((1, 3), 50), ((1, 2, 3), 50)]
+COMPANIES = [Company(minors, error, louder) for minors, error in CASES for louder in (0, 15)]
 
 
 class Installed:
@@ -135,7 +132,9 @@ def levels_at(recordings: Path | None, seed: int) -> list[tuple[int, str, str] |
     if not (at_1m := heard[1]):
         return [None] * len(METRES)
     return [
-        each and (each.level_db, read(each).proximity, read(each, at_1m.level_db).proximity)
+        (each.level_db, read(each).proximity, read(each, at_1m.level_db).proximity)
+        if each
+        else None
         for each in heard.values()
     ]
 

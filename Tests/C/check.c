@@ -87,6 +87,7 @@ int main(void) {
   test_exchange();
   test_vault();
   test_notes();
+  test_beacons();
   printf("%u tests of the C interface passed\n", test_count);
   return EXIT_SUCCESS;
 }

@@ -64,5 +64,6 @@ void test_payment(void);
 void test_exchange(void);
 void test_vault(void);
 void test_notes(void);
+void test_beacons(void);
 
 #endif

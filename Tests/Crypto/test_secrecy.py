@@ -13,7 +13,8 @@ STACK = ["build/tests/secrecy", "stack"]
 
 @pytest.mark.parametrize("check", [FLOW, STACK], ids=["flow", "stack"])
 def test_secrets_stay_secret(check):
-    assert {"self-test: ok", "payment: ok", "notes: ok"} <= set(run(*check).splitlines())
+    passed = set(run(*check).splitlines())
+    assert {"self-test: ok", "payment: ok", "notes: ok", "beacon-verify: ok"} <= passed
 
 
 @pytest.mark.parametrize(

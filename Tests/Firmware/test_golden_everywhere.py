@@ -76,8 +76,9 @@ def test_one_wrong_bit_in_any_kind_of_vector_is_caught(target, tmp_path):
         payment_bytes("answer"),
         struct.pack("<2i", int(RECORDINGS[1]["start"]), int(RECORDINGS[1]["end"])),
         struct.pack("<I", int(SOUNDS[2]["crc32"], 16)),
+        bytes.fromhex(read_table("beacons.tsv")[1]["code"]),
     ]
     status, report = outcome(target, with_wrong_bits(target, vectors, tmp_path))
     assert status == 1
     caught = set(re.findall(r"^(.*): not true", report, re.M))
-    assert caught == {"payment, row 1", "recordings, row 2", "sounds, row 3"}
+    assert caught == {"payment, row 1", "recordings, row 2", "sounds, row 3", "beacons, row 2"}

@@ -14,7 +14,8 @@ SAMPLES = "struct { const int16_t *samples; size_t count; }"
 # Any other column is a whole number.
 TYPES = {"payload": BYTES, "file": SAMPLES, "profile": TEXT, "crc32": "uint32_t"}
 TYPES |= dict.fromkeys(["sender", "receiver", "text", "note", "characters"], BYTES)
-TYPES["fingerprint"] = TEXT
+TYPES |= dict.fromkeys(["key", "uuid", "code"], BYTES)
+TYPES |= {"fingerprint": TEXT, "unix_ms": "uint64_t"}
 
 
 def read_table(name: str) -> list[dict[str, str]]:
@@ -35,7 +36,8 @@ def field(column: str, text: str) -> str:
             return "{NULL, 0}"
         with wave.open(str(VECTORS / text)) as file:
             return array("int16_t", list(memoryview(file.readframes(file.getnframes())).cast("h")))
-    return {TEXT: f'"{text}"', "uint32_t": f"0x{text}"}.get(kind or "", text)
+    literals = {TEXT: f'"{text}"', "uint32_t": f"0x{text}", "uint64_t": f"{text}u"}
+    return literals.get(kind or "", text)
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+import golden_beacons
 import golden_notes
 import golden_payment
 from embed import VECTORS
@@ -119,6 +120,7 @@ def main() -> None:
     write_table("sounds.tsv", [row for each in PROFILES.values() for row in sounds(each)])
     write_table("recordings.tsv", [row for each in PROFILES.values() for row in recordings(each)])
     write_table("notes.tsv", golden_notes.rows())
+    write_table("beacons.tsv", golden_beacons.rows())
     (VECTORS / "payment.h").write_text(golden_payment.header())
     size = sum(file.stat().st_size for file in VECTORS.iterdir())
     print(f"golden: {len(PROFILES)} profiles, {size // 1000} kB")

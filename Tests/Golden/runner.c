@@ -166,6 +166,33 @@ static void check_note(const struct golden_notes_row *row) {
   REQUIRE(!open_note(&reader, parsed, text) && is_string(text, row->text.bytes, row->text.length));
 }
 
+static void check_beacon(const struct golden_beacons_row *row) {
+  const ew_key *key = (const ew_key *)row->key.bytes;
+  ew_beacon_address address = {{0}, (uint16_t)row->major, (uint16_t)row->minor};
+  ew_beacon_sighting seen = {.size = sizeof seen};
+  ew_beacon_code code;
+  ew_beacon *beacon;
+  uint32_t rate = (uint32_t)row->rate, crc = 0;
+  memcpy(address.uuid, row->uuid.bytes, sizeof address.uuid);
+  REQUIRE(!ew_beacon_code_at(&address, key, row->unix_ms, &code));
+  REQUIRE(!memcmp(&code, row->code.bytes, sizeof code));
+
+  ew_reception frame = {.size = sizeof frame, .payload = row->payload.bytes};
+  frame.length = (uint32_t)row->payload.length;
+  REQUIRE(!ew_beacon_read(&frame, EW_BEACON_DEFAULT_LEVEL, &seen));
+  REQUIRE(!memcmp(&seen.address, &address, sizeof address));
+  REQUIRE(!ew_beacon_verify(&address, &seen.code, key, row->unix_ms));
+
+  REQUIRE(!ew_beacon_init(sender_memory, sizeof sender_memory, &address, key, rate, &beacon));
+  for (uint32_t ms = 0; ms < 6000; ms += 10) {
+    size_t count;
+    REQUIRE(!ew_beacon_poll(beacon, row->unix_ms + ms));
+    REQUIRE(!ew_beacon_pull(beacon, block, rate / 100, &count));
+    crc = crc32(crc, block, rate / 100);
+  }
+  REQUIRE(crc == row->crc32);
+}
+
 /* A bystander hears both sides. The checksum of the sound is printed, to compare processors by. */
 static void check_payment(void) {
   static EW_MEMORY(terminal_link_memory, EW_LINK_MAX_SIZE);
@@ -254,6 +281,7 @@ static void check_hard_frames(void) {
 int main(void) {
   check_payment();
   check_hard_frames();
+  CHECK_ROWS(beacons, check_beacon);
   CHECK_ROWS(notes, check_note);
   CHECK_ROWS(recordings, check_recording);
   CHECK_ROWS(sounds, check_sound);

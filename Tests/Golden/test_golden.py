@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import soundfile
 
+import golden_beacons
 import golden_notes
 import golden_payment
 from embed import VECTORS, read_table
@@ -57,3 +58,8 @@ def test_a_payment_is_exact():
 
 def test_notes_are_exact():
     assert golden_notes.rows() == read_table("notes.tsv")
+
+
+def test_beacons_are_exact():
+    rows = [{name: str(cell) for name, cell in row.items()} for row in golden_beacons.rows()]
+    assert rows == read_table("beacons.tsv")

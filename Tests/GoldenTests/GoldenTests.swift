@@ -22,8 +22,10 @@ struct Vector: CustomTestStringConvertible {
   var testDescription: String { "\(self["profile"]), \(rate) Hz, \(payload.count) bytes" }
   var rate: UInt32 { UInt32(self["rate"])! }
 
-  var payload: [UInt8] {
-    let digits = self["payload"].map { UInt8($0.hexDigitValue!) }
+  var payload: [UInt8] { bytes("payload") }
+
+  func bytes(_ column: String) -> [UInt8] {
+    let digits = self[column].map { UInt8($0.hexDigitValue!) }
     return stride(from: 0, to: digits.count, by: 2).map { digits[$0] << 4 | digits[$0 + 1] }
   }
 
@@ -96,4 +98,34 @@ func recordingIsReceivedExactly(vector: Vector) throws {
   #expect(heard.end == UInt64(vector["end"]))
   #expect(heard.level_db == Int32(vector["level_db"]))
   #expect(heard.snr_db == Int32(vector["snr_db"]))
+}
+
+@Test(arguments: try Vector.all(in: "beacons.tsv"))
+func beaconIsExact(vector: Vector) throws {
+  let size = Int(EW_BEACON_MAX_SIZE)
+  let memory = UnsafeMutableRawPointer.allocate(byteCount: size, alignment: 8)
+  defer { memory.deallocate() }
+  var key = vector.bytes("key").withUnsafeBytes { $0.loadUnaligned(as: ew_key.self) }
+  var address = ew_beacon_address()
+  withUnsafeMutableBytes(of: &address.uuid) { $0.copyBytes(from: vector.bytes("uuid")) }
+  (address.major, address.minor) = (UInt16(vector["major"])!, UInt16(vector["minor"])!)
+  let now = UInt64(vector["unix_ms"])!
+
+  var code = ew_beacon_code()
+  try #require(ew_beacon_code_at(&address, &key, now, &code) == EW_OK)
+  #expect(withUnsafeBytes(of: code) { Array($0) } == vector.bytes("code"))
+  try #require(ew_beacon_verify(&address, &code, &key, now) == EW_OK)
+
+  var beacon: BeaconHandle?
+  try #require(ew_beacon_init(memory, size, &address, &key, vector.rate, &beacon) == EW_OK)
+  var (samples, count) = ([Int16](), 0)
+  var block = [Int16](repeating: 0, count: Int(vector.rate) / 100)
+  for elapsed in stride(from: 0 as UInt64, to: 6000, by: 10) {
+    try #require(ew_beacon_poll(beacon, now + elapsed) == EW_OK)
+    let result = ew_beacon_pull(beacon, &block, block.count, &count)
+    try #require(result == EW_OK)
+    samples += block
+  }
+  let checksum = crc32(samples)
+  #expect(checksum == UInt32(vector["crc32"], radix: 16))
 }

@@ -83,13 +83,24 @@ def test_ew_runs_without_swift():
     assert not re.search("swift|Foundation|dispatch|BlocksRuntime|not found", libraries)
 
 
-@pytest.mark.parametrize("archive", [HOST, FIRMWARE("cortex-m4")])
-def test_a_program_that_calls_everything_else_links_no_code_of_notes(archive, tmp_path):
-    def kept(functions):
-        roots = [f"--undefined={name}" for name in functions]
-        run(llvm("ld.lld"), "-r", "--gc-sections", *roots, archive, "-o", tmp_path / "kept.o")
-        return {name for name in symbols(tmp_path / "kept.o") if "EWNotes" in name}
+def linked(module, functions, archive, folder):
+    """That module's symbols in a program that calls those functions."""
+    roots = [f"--undefined={name}" for name in functions]
+    run(llvm("ld.lld"), "-r", "--gc-sections", *roots, archive, "-o", folder / "kept.o")
+    return {name for name in symbols(folder / "kept.o") if module in name}
 
-    others = {name for name in DECLARED if not name.startswith(("ew_note_", "ew_contact_"))}
-    assert kept(DECLARED)
-    assert kept(others) == set()
+
+@pytest.mark.parametrize("archive", [HOST, FIRMWARE("cortex-m4")])
+@pytest.mark.parametrize(
+    ("module", "prefixes"), [("EWNotes", ("ew_note_", "ew_contact_")), ("EWBeacon", "ew_beacon_")]
+)
+def test_a_program_that_calls_everything_else_links_none_of(module, prefixes, archive, tmp_path):
+    others = {name for name in DECLARED if not name.startswith(prefixes)}
+    assert linked(module, DECLARED, archive, tmp_path)
+    assert linked(module, others, archive, tmp_path) == set()
+
+
+@pytest.mark.parametrize("archive", [HOST, FIRMWARE("cortex-m4")])
+def test_listening_for_beacons_and_pulling_their_sound_link_no_cryptography(archive, tmp_path):
+    assert linked("EWCrypto", ["ew_beacon_poll"], archive, tmp_path)
+    assert linked("EWCrypto", ["ew_beacon_read", "ew_beacon_pull"], archive, tmp_path) == set()

@@ -11,7 +11,7 @@
 #include "secrecy.h"
 
 static const secrecy_case *const lists[] = {primitive_cases, library_cases, payment_cases,
-                                            vault_cases, note_cases, leaky_cases};
+                                            vault_cases, note_cases, beacon_cases, leaky_cases};
 static uint32_t dice;
 static size_t published;
 

@@ -16,7 +16,7 @@ typedef struct {
 
 /* Each list ends with a case that has no name. A new one joins `lists` in main.c. */
 extern const secrecy_case primitive_cases[], library_cases[], payment_cases[], vault_cases[],
-    note_cases[], leaky_cases[];
+    note_cases[], beacon_cases[], leaky_cases[];
 
 /* Fills memory with bytes that Valgrind takes as undefined, and that differ between the runs whose
  * stacks are compared. */
