@@ -27,7 +27,8 @@ static void write_payload(uint8_t *to, const ew_beacon_address *of, const ew_bea
 static void sighting(void) {
   uint8_t usual[PAYLOAD_BYTES], altered[40], again[PAYLOAD_BYTES];
   ew_beacon_code code;
-  uint64_t sent = next_time(), now = next_below(2) ? next_time() : sent + next_number(3);
+  uint64_t sent = next_time(), now = sent + (uint64_t)((int8_t)next_byte() * 1000);
+  if (next_below(4) == 3) now = next_time();
   OK(ew_beacon_code_at(&usual_address, &till_secret, sent, &code));
   write_payload(usual, &usual_address, &code);
   size_t length = edit(memcpy(altered, usual, sizeof usual), sizeof usual, sizeof altered);
