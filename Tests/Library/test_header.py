@@ -43,6 +43,7 @@ def test_each_profile_has_its_constant():
     [
         ("example.c", r"hello\n"),
         ("streaming.c", r"0\.00 s, SNR \d+ dB: quick, from close by\n.*: slow, from afar\n"),
+        ("beacon.c", r"room 12, beacon 1: genuine\n"),
     ],
 )
 def test_example_links_with_the_archive_alone(example, output, tmp_path):
