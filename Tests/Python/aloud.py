@@ -42,6 +42,8 @@ def beacon():
 def faults():
     with pytest.raises(ewallet.AudioError, match="no such card"):
         next(listen(device="no such card"))
+    number = ewallet.live.sounddevice.query_devices("default")["index"]
+    Stream(ewallet.Receiver(), device=str(number)).close()
     receiver = ewallet.Receiver()
     with Stream(receiver) as stream, pytest.raises(ewallet.StateError, match="closed"):
         receiver.close()

@@ -26,7 +26,7 @@ except OSError as error:
 
 __all__ = ["Stream", "listen", "play"]
 
-# As sounddevice takes it: a number, a part of a name, or a pair for input and output.
+# A number (also as text, from a command line), a part of a name, or a pair for input and output.
 Device: TypeAlias = int | str | tuple[int | str | None, int | str | None] | None
 
 # Seconds each way. An exchange allows 0.25, and a busy interpreter needs the slack.
@@ -50,6 +50,8 @@ def _device_errors() -> Iterator[None]:
 
 
 def _settings(rate: int, device: Device) -> dict[str, Any]:
+    if isinstance(device, str) and device.isdecimal():
+        device = int(device)  # sounddevice would look for it in the names
     return dict(samplerate=rate, device=device, channels=1, dtype="int16", latency=_LATENCY)
 
 
