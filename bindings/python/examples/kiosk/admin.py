@@ -25,8 +25,6 @@ _CERTIFICATE_SECONDS = 30 * 86400  # between renewals; each lasts a year
 
 
 def _init(database: Database, arguments: Namespace) -> None:
-    if database.get("secret"):
-        raise Problem("This kiosk is set up already.")
     keys.create(database, values.name(arguments.name), terminal.new_password(_PASSWORD))
     _print_key(database, arguments)
 
@@ -52,8 +50,11 @@ def _load(database: Database, arguments: Namespace) -> None:
     except Problem as problem:
         raise Problem(f"{arguments.file}: {problem} Nothing was changed.") from None
     say(f"Loaded {name}. Rows: {len(table.rows)}.")
-    if table.ignored:
-        tell(f"These columns were ignored: {', '.join(table.ignored)}.")
+    for note in table.notes:
+        tell(note)
+    query = 'SELECT "table", count(*) FROM pragma_foreign_key_check WHERE parent = ? GROUP BY 1'
+    for other, count in database.all(query, name):
+        tell(f"Rows of {other} that name {name} no longer listed, and so have no effect: {count}.")
 
 
 def _replace(database: Database, name: str, sheet: Sheet, table: sheets.Table) -> None:
@@ -143,7 +144,7 @@ def main(words: list[str] | None = None) -> int:
         with closing(open_database(arguments.data)) as database:
             arguments.run(database, arguments)
 
-    return terminal.run(command)
+    return terminal.run(command, arguments.data)
 
 
 if __name__ == "__main__":

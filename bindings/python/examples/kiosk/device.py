@@ -29,14 +29,14 @@ class Device:
         self, folder: Path, open_stream: OpenStream, clock: Callable[[], float] = time.time
     ) -> None:
         self.database, self.clock = Database(folder / "visitor.db", _SCHEMA), clock
-        self.link = Link(self._issuer, folder, open_stream)
+        self.link = Link(self.issuer, folder, open_stream)
         self.is_at_kiosk = False
         if not self.database.get("device"):
             query = "INSERT OR IGNORE INTO settings VALUES ('device', ?)"
             self.database.run(query, (secrets.token_hex(8),))
         self.id: str = self.database.get("device")
 
-    def _issuer(self) -> ewallet.IssuerKey:
+    def issuer(self) -> ewallet.IssuerKey:
         if not (line := self.database.get("issuer")):
             raise NotSent("No kiosk is trusted yet. Give its key to the command “trust”.")
         return ewallet.IssuerKey.parse(line)
@@ -80,7 +80,7 @@ class Device:
     def ask(self, do: str, fields: Fields | None = None, patience: float = PATIENCE) -> Answer:
         """The kiosk's answer, with the rows of all its pages. A refusal is raised."""
         request = (fields or {}) | {"do": do, "language": language.get()}
-        if do != "login":
+        if do not in protocol.NEED_NO_PASS:
             request["pass"] = self.need_pass()
         rows = []
         while True:
@@ -101,7 +101,3 @@ class Device:
         if (days := words.get(values.fold(typed.strip()))) is not None:
             return (date.fromtimestamp(self.clock()) + timedelta(days)).isoformat()
         return values.day(typed, "dmy" if language.get() == "fr" else None)
-
-    def close(self) -> None:
-        self.link.close()
-        self.database.close()

@@ -8,12 +8,19 @@ FRENCH = {
     "This device trusts the kiosk with the fingerprint {key}.": (
         "Cet appareil reconnaît la borne d'empreinte {key}."
     ),
+    "That is not a kiosk's key: {error}.": "Ce n'est pas la clé d'une borne : {error}.",
+    "Something waits for another kiosk. Deliver it, or use another --data.": (
+        "Une saisie attend une autre borne. Transmettez-la, ou utilisez un autre dossier --data."
+    ),
     "There is no key to seal the pass with. Install libkeyutils1, or set KIOSK_DEVICE_KEY "
     "to 64 random hexadecimal digits.": (
         "Aucune clé ne peut sceller le laissez-passer. Installez libkeyutils1, ou mettez 64 "
         "chiffres hexadécimaux aléatoires dans KIOSK_DEVICE_KEY."
     ),
-    "The database cannot be used: {error}.": "La base de données est inutilisable : {error}.",
+    "The database in {folder} cannot be used: {error}.": (
+        "La base de données de {folder} est inutilisable : {error}."
+    ),
+    "What was typed is not in UTF-8.": "La saisie n'est pas en UTF-8.",
     "Kept as number {number}.": "Conservé sous le numéro {number}.",
     "Number {number} has arrived.": "Le numéro {number} est arrivé.",
     "Number {number} was refused: {why}": "Le numéro {number} a été refusé : {why}",
@@ -42,8 +49,8 @@ FRENCH = {
     "The kiosk did not answer. Try again: nothing is done twice.": (
         "La borne n'a pas répondu. Réessayez : rien ne sera fait deux fois."
     ),
-    "The kiosk has had this request before. Run the command again.": (
-        "La borne a déjà reçu cette demande. Relancez la commande."
+    "The kiosk's answer was lost. Log in again.": (
+        "La réponse de la borne s'est perdue. Reconnectez-vous."
     ),
     "The kiosk cannot store anything just now.": (
         "La borne ne peut rien enregistrer pour l'instant."
@@ -90,9 +97,6 @@ FRENCH = {
     ),
     "“{typed}” is not a barcode, or has a mistake in it.": (
         "« {typed} » n'est pas un code-barres, ou contient une erreur."
-    ),
-    "The barcode “{typed}” was rounded. Save it as text.": (
-        "Le code-barres « {typed} » a été arrondi. Enregistrez-le comme du texte."
     ),
     # Login
     "Password": "Mot de passe",
@@ -154,8 +158,9 @@ FRENCH = {
     "You have no projects. If the kiosk has new ones, “sync” fetches them.": (
         "Vous n'avez aucun projet. Si la borne en a de nouveaux, « sync » les récupère."
     ),
-    "Say how long you worked, with --worked.": "Indiquez le temps travaillé, avec --worked.",
-    "The time worked must be more than 0.": "Le temps travaillé doit être supérieur à 0.",
+    "Say how long you worked, as more than 0 hours (--worked).": (
+        "Indiquez le temps travaillé, supérieur à 0 (--worked)."
+    ),
     "{label}: “{value}” is not yours.": "{label} : « {value} » ne fait pas partie des vôtres.",
     # Products
     "Barcode": "Code-barres",

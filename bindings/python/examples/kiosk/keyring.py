@@ -1,6 +1,6 @@
 """The key that seals a visitor's pass. It stays in the kernel's memory, and never on a disk.
 
-A phone would use its own key store. Where there is no kernel keyring, as in most containers,
+A phone would use its own key store. Where there is no kernel keyring, as in some containers,
 KIOSK_DEVICE_KEY takes its place.
 """
 

@@ -36,7 +36,7 @@ def create(database: Database, name: str, password: str) -> None:
     keys = Keys(name, secret)
     with ewallet.Vault.create(password) as vault, database.transaction():
         if database.get("secret"):
-            raise Problem("This kiosk is set up already.")
+            raise Problem("This kiosk is set up already. “key” prints its key again.")
         database.set("name", name)
         database.set("issuer", str(keys.issuer.public_key))
         database.set("vault", vault.block)

@@ -43,7 +43,7 @@ def entries(device: Device, kind: str | None = None) -> list[Entry]:
 
 def post(device: Device, kind: str, fields: Fields) -> None:
     """Stores an entry, and delivers it if the kiosk is near."""
-    text = json.dumps(fields | {"id": secrets.token_hex(12)})
+    text = json.dumps(fields | {"id": secrets.token_hex(12), "writer": device.person})
     entry = {"person": device.person, "kind": kind, "fields": text}
     number = device.database.insert("outbox", entry)
     say(tr("Kept as number {number}.", number=number))
@@ -104,6 +104,8 @@ def drop(device: Device, arguments: Namespace) -> None:
 
 def has_arrived(call: Call, table: str) -> bool:
     """For a handler: whether the kiosk has this entry already."""
+    if call.get("writer", str) != call.person:  # someone else logged in during the delivery
+        raise NotNow("Log in first.")
     query = f"SELECT 1 FROM {table} WHERE person = ? AND id = ?"
     return bool(call.database.one(query, call.person, call.get("id", values.name)))
 

@@ -20,6 +20,7 @@ BEACON_UUID = UUID("7d1e6c52-0b7a-4c58-9f43-5a1c2e8b6d90")
 # The slower profiles would take most of a minute over a table.
 PROFILES = "counter", "tap"
 MAX_BYTES = 8192
+NEED_NO_PASS = "login", "logout"
 
 _VERSION = b"\x01"
 _PADDING = 32  # bytes: blurs the length of a password

@@ -15,7 +15,7 @@ from .services import SERVICES, login
 from .storage import Database
 from .terminal import tell
 
-_SCHEMA = "CREATE TABLE seen (request TEXT PRIMARY KEY, time REAL NOT NULL);"
+_SCHEMA = "CREATE TABLE seen (request TEXT PRIMARY KEY, time REAL NOT NULL, answer BLOB NOT NULL);"
 _HANDLERS = {name: each for service in SERVICES for name, each in service.handlers.items()}
 _PAGE_BYTES = protocol.MAX_BYTES // 2
 
@@ -37,44 +37,46 @@ class Kiosk:
             call = Call(self._database, self._keys, self._clock(), protocol.unpack(request))
             language.set("fr" if call.get("language", str) == "fr" else "en")
             with self._database.transaction():
-                answer = _answer(call)
+                return _answer_once(call)
         except Refusal as refusal:
-            answer = _refuse(refusal)
+            return _refuse(refusal)
         except sqlite3.Error as error:
             tell(f"The database cannot be used: {error}.")
-            answer = _refuse(NotNow("The kiosk cannot store anything just now."))
+            return _refuse(NotNow("The kiosk cannot store anything just now."))
         finally:
             language.reset(spoken)
-        return protocol.pack(answer)
 
 
-def _refuse(refusal: Refusal) -> Answer:
-    return {"refused": str(refusal), "for_now": isinstance(refusal, NotNow)}
+def _refuse(refusal: Refusal) -> bytes:
+    return protocol.pack({"refused": str(refusal), "for_now": isinstance(refusal, NotNow)})
 
 
-def _answer(call: Call) -> Answer:
-    try:
-        handler = _HANDLERS.get(call.get("do", str))
-        if not handler:
-            raise NotNow("The kiosk and this program are of different versions.")
-        _refuse_replay(call)
-        if call.get("do", str) not in login.NEED_NO_PASS:
-            call = replace(call, person=login.holder(call))
-        start = call.get("from", values.optional(values.whole)) or 0
-        return _page(handler(call), start)
-    except Refusal as refusal:
-        return _refuse(refusal)
-
-
-def _refuse_replay(call: Call) -> None:
-    """The exchange already shuts out a recording of the sound. This stops a device that asks
-    again, after a lost answer, from having a wrong password counted twice."""
+def _answer_once(call: Call) -> bytes:
+    """The exchange shuts out a recording of the sound, but a device that heard no answer asks
+    again. It is given the same answer, and nothing is booked or counted twice."""
     request = call.get("request", values.name)
     # By then the request's pass or beacon codes have run out.
     call.database.run("DELETE FROM seen WHERE time < ?", (call.time - 2 * login.PASS_SECONDS,))
-    if call.database.one("SELECT 1 FROM seen WHERE request = ?", request):
-        raise NotNow("The kiosk has had this request before. Run the command again.")
-    call.database.insert("seen", {"request": request, "time": call.time})
+    if seen := call.database.one("SELECT answer FROM seen WHERE request = ?", request):
+        return bytes(seen["answer"])
+    try:
+        answer = _answer(call)
+        sent = kept = protocol.pack(answer)
+        if "pass" in answer:  # which must not be stored
+            kept = _refuse(NotNow("The kiosk's answer was lost. Log in again."))
+    except Refusal as refusal:
+        sent = kept = _refuse(refusal)
+    call.database.insert("seen", {"request": request, "time": call.time, "answer": kept})
+    return sent
+
+
+def _answer(call: Call) -> Answer:
+    if (do := call.get("do", str)) not in _HANDLERS:
+        raise NotNow("The kiosk and this program are of different versions.")
+    if do not in protocol.NEED_NO_PASS:
+        call = replace(call, person=login.holder(call))
+    start = call.get("from", values.optional(values.whole)) or 0
+    return _page(_HANDLERS[do](call), start)
 
 
 def _page(answer: Answer, start: int) -> Answer:

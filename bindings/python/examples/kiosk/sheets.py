@@ -20,6 +20,10 @@ Row: TypeAlias = dict[str, Any]
 
 MAX_BYTES = 20_000_000
 _TITLE_ROWS = 20
+_SPOILT = re.compile(r"#N/[AD]|#NV|#[A-ZÉ/0]+[!?]|#{3,}|Err ?:\d{3}|\d([.,]\d+)?E\+[1-9]\d")
+# Windows-1252 reads almost any bytes, but Western text never has these. They are words in another
+# alphabet, UTF-8 with a flaw, and the accents of Excel's “CSV (MS-DOS)” and “CSV (Macintosh)”.
+_NOT_WESTERN = re.compile(rb"[\x80-\xff]{5}|\xc3[\x80-\xbf]|[a-z][\x82-\x84\x86-\x8a\x8e]")
 # A spreadsheet that splits on another separator than ours may begin a cell after any of them.
 _FORMULA = re.compile(r"(?:^|(?<=[,;\t\r\n]))(?=[\s\"]*[-+=@\uff0b\uff0d\uff1d\uff20])")
 
@@ -27,7 +31,7 @@ _FORMULA = re.compile(r"(?:^|(?<=[,;\t\r\n]))(?=[\s\"]*[-+=@\uff0b\uff0d\uff1d\u
 @dataclass(frozen=True)
 class Table:
     rows: dict[int, Row]  # by the number that a spreadsheet shows
-    ignored: list[str]  # the headings of columns that were not asked for
+    notes: list[str]  # what was guessed or ignored
 
 
 def read(
@@ -39,7 +43,7 @@ def read(
     date_order: str | None = None,
 ) -> Table:
     """The `optional` columns may be missing, and their empty cells are None."""
-    text = _decode(path, encoding)
+    text, notes = _decode(path, encoding)
     delimiter, top, headings = _find_headings(text, [c for c in columns if c not in optional])
     known = {_key(column): column for column in columns}
     places = {known[key]: at for at, key in enumerate(map(_key, headings)) if key in known}
@@ -54,11 +58,15 @@ def read(
         for column, parse in parsers.items():
             cell = row.get(column, "")
             try:
+                if _SPOILT.fullmatch(cell.strip()):
+                    raise Problem(f"“{cell}” is a failed formula, or was rounded. Save it as text.")
                 empty = column in optional and not cell.strip()
                 rows[number][column] = None if empty else parse(cell)
             except Problem as problem:
                 raise Problem(f"row {number}, column “{column}”: {problem}") from None
-    return Table(rows, [each.strip() for each in headings if _key(each) not in ("", *known)])
+    if ignored := [each.strip() for each in headings if _key(each) not in ("", *known)]:
+        notes.append(f"These columns were ignored: {', '.join(ignored)}.")
+    return Table(rows, notes)
 
 
 def write(headings: Sequence[str], rows: Iterable[Sequence[object]], delimiter: str = ",") -> bytes:
@@ -74,7 +82,8 @@ def write(headings: Sequence[str], rows: Iterable[Sequence[object]], delimiter: 
     return file.getvalue().encode("utf-8-sig")
 
 
-def _decode(path: Path, encoding: str | None) -> str:
+def _decode(path: Path, encoding: str | None) -> tuple[str, list[str]]:
+    """The text, and a note if its encoding is a guess."""
     with path.open("rb") as file:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
@@ -85,13 +94,17 @@ def _decode(path: Path, encoding: str | None) -> str:
         encoding = "utf-16"
     elif data.startswith(codecs.BOM_UTF8):
         encoding = "utf-8"
-    # Windows-1252 reads almost any bytes, but Western text never has these.
-    western = not re.search(rb"[\x80-\xff]{5}|\xc3[\x80-\xbf]", data)
-    for each in [encoding] if encoding else ["utf-8"] + ["cp1252"] * western:
-        with suppress(UnicodeError, LookupError):
-            return data.decode(each).removeprefix("\ufeff")
-    tried = encoding or "UTF-8 or Windows-1252"
-    raise Problem(f"it is not in {tried}. Save it as UTF-8, or give an --encoding such as cp1251.")
+    with suppress(UnicodeError, LookupError):
+        return data.decode(encoding or "utf-8").removeprefix("\ufeff"), []
+    if not encoding and not _NOT_WESTERN.search(data):
+        with suppress(UnicodeError):
+            text = data.decode("cp1252")
+            word = next(each for each in re.split('[ ,;"\t\r\n]', text) if not each.isascii())
+            return text, [f"It was read as Windows-1252. If “{word}” is wrong, give an --encoding."]
+    raise Problem(
+        f"it is not in {encoding or 'UTF-8 or Windows-1252'}. "
+        "Save it as UTF-8, or give an --encoding such as cp1251, cp850 or mac-roman."
+    )
 
 
 def _key(heading: str) -> str:
@@ -120,11 +133,13 @@ def _cells(
     text: str, delimiter: str, top: int, headings: list[str], places: dict[str, int]
 ) -> dict[int, dict[str, str]]:
     width = max(at for at, heading in enumerate(headings, 1) if heading.strip())
-    found, number = {}, 0
+    keys, found, number = [*map(_key, headings[:width])], {}, 0
     try:
         for number, cells in _records(text, delimiter, strict=True):
             if number <= top or not "".join(cells).strip():
                 continue
+            if _key(cells[0]) == keys[0] and [*map(_key, cells[:width])] == keys:
+                continue  # the headings again, where two tables were joined
             if "".join(cells[width:]).strip():
                 raise Problem(f"row {number} has more cells than there are headings.")
             if _key(cells[0]) in ("total", "totals", "totaux"):
@@ -145,23 +160,24 @@ def _settle(
 ) -> dict[str, Parser]:
     """Lets the dates and numbers that can be read in one way only decide for the others."""
 
-    def habit(kind: Parser, shown_by: Callable[[str], str | None]) -> str | None:
-        shown = set()
+    def shown(kind: Parser, shown_by: Callable[[str], str | None]) -> set[str]:
+        found = set()
         for column in (column for column, parse in columns.items() if parse is kind):
             for row in cells.values():
                 with suppress(Problem):  # reported when the cell is parsed
-                    shown.add(shown_by(row.get(column, "")))
-        shown.discard(None)
-        return shown.pop() if len(shown) == 1 else None
+                    found.add(shown_by(row.get(column, "")))
+        return {each for each in found if each}
 
-    mark = habit(values.number, values.decimal_mark)
-    order = date_order or habit(values.day, values.date_order)
+    marks, orders = shown(values.number, values.decimal_mark), shown(values.day, values.date_order)
+    order = date_order or (orders.pop() if len(orders) == 1 else None)
 
-    # Failing that, the separator shows the locale.
+    # If no number shows the decimal mark, the separator hints at the locale's.
     usual = {",": ".", ";": ","}.get(delimiter, "")
 
     def number(cell: str) -> float:
-        return values.number(cell, mark or (usual if usual in cell else None))
+        if not marks and usual in cell:
+            return values.number(cell, usual)
+        return values.number(cell, min(marks) if len(marks) == 1 else None)
 
     settled: dict[Parser, Parser] = {
         values.number: number,

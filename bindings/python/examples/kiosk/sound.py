@@ -1,8 +1,8 @@
 """All that the kiosk and a visitor do with sound."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, suppress
-from functools import cached_property
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
@@ -14,6 +14,9 @@ from .messages import NotNow, NotSent
 from .protocol import APPLICATION, MAX_BYTES, PROFILES
 
 _BEACON_PATIENCE = 25  # seconds; a code that is heard first is still good at the end
+# Seconds to wait for an answer before asking afresh. The library would wait for over half a minute
+# on an offer that another visitor has taken.
+_WAITS = 5, 8, 12, 20
 
 
 class Stream(Protocol):
@@ -25,9 +28,12 @@ OpenStream: TypeAlias = Callable[[Any], AbstractContextManager[Stream]]
 
 
 def live_stream(source: Any, device: str | None) -> AbstractContextManager[Stream]:
-    from ewallet import live  # here, so that the other commands need no PortAudio
+    try:
+        from ewallet import live  # here, so that the other commands need no PortAudio
 
-    return live.Stream(source, device=int(device) if device and device.isdecimal() else device)
+        return live.Stream(source, device=device)
+    except (ewallet.AudioError, ImportError) as error:
+        raise NotSent("There is no sound: {error}.", error=error) from None
 
 
 def _options(counter: Path) -> dict[str, Any]:
@@ -51,61 +57,56 @@ def serve(service: ewallet.Service, event: object, handle: Callable[[bytes], byt
             service.offer()
 
 
+@dataclass(frozen=True)
 class Link:
-    """A visitor's speaker and microphone. They are opened when they are first needed."""
+    """A visitor's speaker and microphone."""
 
-    def __init__(
-        self, issuer: Callable[[], ewallet.IssuerKey], folder: Path, open_stream: OpenStream
-    ) -> None:
-        self._issuer, self._folder, self._open_stream = issuer, folder, open_stream
-        self._opened = ExitStack()
-
-    @cached_property
-    def _client(self) -> ewallet.Client:
-        options = _options(self._folder / "visitor.counter")
-        return self._opened.enter_context(ewallet.Client(APPLICATION, [self._issuer()], **options))
-
-    @cached_property
-    def _stream(self) -> Stream:
-        try:
-            return self._opened.enter_context(self._open_stream(self._client))
-        except (ewallet.AudioError, ImportError) as error:
-            raise NotSent("There is no sound: {error}.", error=error) from None
+    issuer: Callable[[], ewallet.IssuerKey]
+    folder: Path
+    open_stream: OpenStream
 
     def ask(self, request: bytes, patience: float) -> bytes:
-        """Waits `patience` seconds for the kiosk's offer."""
-        if (answer := self._try(request, patience)) is None:
-            with suppress(NotSent):  # another visitor may have taken that offer
-                answer = self._try(request, patience)
-        if answer is None:
+        """Waits `patience` seconds for the kiosk's offer. The kiosk acts once on a repeat."""
+        answer = self._try(request, patience, _WAITS[0])
+        with suppress(NotSent):  # by now it has been sent
+            for wait in _WAITS[1:]:
+                answer = answer or self._try(request, patience, wait)
+        if not answer:
             raise NotNow("The kiosk did not answer. Try again: nothing is done twice.")
         return answer
 
-    def _try(self, request: bytes, patience: float) -> bytes | None:
-        self._reply(request, patience)
-        for event in self._stream.events():  # the client gives up by itself
-            match event:
-                case ewallet.Answer(answer):
-                    self._client.stop()
-                    return answer
-                case ewallet.NoAnswer() | ewallet.NotUsed() | ewallet.Expired():
-                    break
-        return None
-
-    def _reply(self, request: bytes, patience: float) -> None:
-        trouble = NotSent("No kiosk was heard.")
-        for event in self._stream.events(patience):
-            match event:
-                case ewallet.Offered(offer):
-                    with suppress(ewallet.StateError):  # a newer offer is on its way
-                        return self._client.reply(offer, request)
-                case ewallet.Refused(reason, why) if reason != "application":
-                    trouble = NotSent("A kiosk was heard, but it is not trusted: {why}.", why=why)
-        raise trouble
+    def _try(self, request: bytes, patience: float, wait: float) -> bytes | None:
+        options = _options(self.folder / "visitor.counter")
+        with (
+            ewallet.Client(APPLICATION, [self.issuer()], **options) as client,
+            self.open_stream(client) as stream,
+        ):
+            _reply(client, stream.events(patience), request)
+            event = _outcome(stream.events(wait))
+            if isinstance(event, ewallet.Pending):  # the kiosk has it, so wait to the end
+                event = _outcome(stream.events())
+            return event.payload if isinstance(event, ewallet.Answer) else None
 
     def sightings(self) -> Iterator[beacons.Sighting]:
-        with self._open_stream(beacons.Receiver()) as stream:
+        with self.open_stream(beacons.Receiver()) as stream:
             yield from stream.events(_BEACON_PATIENCE)
 
-    def close(self) -> None:
-        self._opened.close()
+
+def _reply(client: ewallet.Client, events: Iterable[object], request: bytes) -> None:
+    trouble = NotSent("No kiosk was heard.")
+    for event in events:
+        match event:
+            case ewallet.Offered(offer):
+                try:
+                    return client.reply(offer, request)
+                except ewallet.StateError as error:
+                    if error.reason != "offer_gone":  # in which case a newer one is on its way
+                        raise
+            case ewallet.Refused(reason, why) if reason != "application":
+                trouble = NotSent("A kiosk was heard, but it is not trusted: {why}.", why=why)
+    raise trouble
+
+
+def _outcome(events: Iterable[object]) -> object:
+    """Passes over the offers of other tills and kiosks."""
+    return next((each for each in events if not isinstance(each, ewallet.Refused)), None)

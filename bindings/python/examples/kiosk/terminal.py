@@ -7,6 +7,7 @@ import sqlite3
 import sys
 import unicodedata
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import ewallet
 
@@ -43,9 +44,17 @@ def is_interactive() -> bool:
     return sys.stdin.isatty()
 
 
-def prompt(label: str, default: str = "") -> str:
-    tell(f"{label} [{default}]: " if default else f"{label}: ", end="")
-    return input().strip() or default
+def prompt(label: str, check: Callable[[str], object], default: str = "") -> str:
+    """Asks until `check` accepts what is typed."""
+    while True:
+        tell(f"{label} [{default}]: " if default else f"{label}: ", end="")
+        typed = input().strip() or default
+        try:
+            check(typed)
+        except Refusal as refusal:
+            tell(refusal)
+        else:
+            return typed
 
 
 def password(label: str) -> str:
@@ -71,22 +80,28 @@ def new_password(label: str) -> str:
 
 def choose(label: str, options: Sequence[str], given: str | None) -> str:
     """The option that was given, or the only one, or one picked from a menu."""
+
+    def named(typed: str) -> str:
+        typed = values.text(typed)
+        alike = [each for each in options if values.fold(each) == values.fold(typed)]
+        if typed in options or len(alike) == 1:
+            return typed if typed in options else alike[0]
+        raise Refusal("{label}: choose one of {options}.", label=label, options=", ".join(options))
+
     if given is None and len(options) == 1:
         return options[0]
-    if given is None and is_interactive():
-        for number, option in enumerate(options, 1):
-            tell(f"{number:3}  {option}")
-        given = prompt(label)
-        given = {str(number): each for number, each in enumerate(options, 1)}.get(given, given)
-    given = values.text(given or "")
-    alike = [each for each in options if values.fold(each) == values.fold(given)]
-    if given in options or len(alike) == 1:
-        return given if given in options else alike[0]
-    raise Refusal("{label}: choose one of {options}.", label=label, options=", ".join(options))
+    if given is not None or not is_interactive():
+        return named(given or "")
+    menu = {str(number): option for number, option in enumerate(options, 1)}
+    for number, option in menu.items():
+        tell(f"{number:>3}  {option}")
+    typed = prompt(label, lambda typed: typed in menu or named(typed))
+    return menu.get(typed) or named(typed)
 
 
-def run(command: Callable[[], None]) -> int:
+def run(command: Callable[[], None], folder: Path) -> int:
     """Gives the exit status."""
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # a service may start without one
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -94,11 +109,17 @@ def run(command: Callable[[], None]) -> int:
         command()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (Problem, ewallet.Error, OSError, ImportError) as error:
+    except OSError as error:
+        tell(f"{error.filename}: {error.strerror}." if error.filename else error)
+        return 1
+    except (Problem, ewallet.Error) as error:
         tell(error)
         return 1
+    except UnicodeDecodeError:
+        tell(tr("What was typed is not in UTF-8."))
+        return 1
     except sqlite3.Error as error:
-        tell(tr("The database cannot be used: {error}.", error=error))
+        tell(tr("The database in {folder} cannot be used: {error}.", folder=folder, error=error))
         return 1
     except (KeyboardInterrupt, EOFError):
         tell("")

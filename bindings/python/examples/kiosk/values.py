@@ -36,9 +36,9 @@ def long_text(typed: str) -> str:
 
 
 def name(typed: str) -> str:
-    if not text(typed):
+    if not (line := text(typed)):
         raise Refusal("A value is missing.")
-    return text(typed)
+    return line
 
 
 def identifier(typed: str) -> str:
@@ -52,6 +52,8 @@ def optional(parse: Callable[[str], T]) -> Callable[[str], T | None]:
 def fold(words: str) -> str:
     """For comparing: without case, accents, ligatures or curly apostrophes."""
     plain = words.casefold().replace("œ", "oe").replace("\u2019", "'")
+    if plain.isascii():  # the rest is slow over a large table
+        return plain
     letters = unicodedata.normalize("NFKD", plain)
     return "".join(each for each in letters if not unicodedata.combining(each))
 
@@ -108,12 +110,12 @@ def date_order(typed: str) -> str | None:
 
 
 def day(typed: str, order: str | None = None) -> str:
-    """As YYYY-MM-DD. `order` is the one to assume in a date such as 03/04/2027."""
+    """As YYYY-MM-DD. `order` is that of every date whose year comes last."""
     figures, parts = _bare_date(typed), (0, 0, 0)
     if found := _YEAR_FIRST.fullmatch(figures):
         parts = int(found[1]), int(found[2]), int(found[3])
     elif found := _YEAR_LAST.fullmatch(figures):
-        first, second, order = int(found[1]), int(found[3]), date_order(typed) or order
+        first, second, order = int(found[1]), int(found[3]), order or date_order(typed)
         if not order and first != second:
             raise Refusal(
                 "The date “{typed}” is ambiguous: the day or the month could be first. "
@@ -122,9 +124,10 @@ def day(typed: str, order: str | None = None) -> str:
             )
         year = int(found[4]) + 2000 * (len(found[4]) == 2)
         parts = (year, first, second) if order == "mdy" else (year, second, first)
-    for pattern in _MONTH_NAMED:
-        with suppress(ValueError):
-            parts = datetime.strptime(re.sub("[-, ]+", " ", figures), pattern).timetuple()[:3]
+    else:
+        for pattern in _MONTH_NAMED:
+            with suppress(ValueError):
+                parts = datetime.strptime(re.sub("[-, ]+", " ", figures), pattern).timetuple()[:3]
     with suppress(ValueError):
         if 2000 <= parts[0] < 2100:
             return date(*parts).isoformat()
@@ -157,8 +160,6 @@ def duration(typed: str) -> int:
 def barcode(typed: str) -> str:
     """A GTIN, as 8, 13 or 14 digits. A spreadsheet may have taken it for a number."""
     digits = re.sub(r"[-' ]|[.,]00?$|[.,](?=\d{3}\b)", "", _figures(typed))
-    if re.fullmatch(r"\d[.,]\d+e\+?\d+", digits):
-        raise Refusal("The barcode “{typed}” was rounded. Save it as text.", typed=name(typed))
     weighted = zip(digits[::-1], [1, 3] * 7, strict=False)
     if not re.fullmatch("[0-9]{6,14}", digits) or sum(int(d) * w for d, w in weighted) % 10:
         raise Refusal("“{typed}” is not a barcode, or has a mistake in it.", typed=name(typed))

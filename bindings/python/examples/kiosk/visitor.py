@@ -12,7 +12,7 @@ import ewallet
 
 from . import outbox, terminal
 from .device import Device
-from .messages import LANGUAGES, language, tr
+from .messages import LANGUAGES, Refusal, language, tr
 from .services import SERVICES
 from .sound import OpenStream, live_stream
 from .storage import default_folder
@@ -24,9 +24,14 @@ def _trust(device: Device, arguments: Namespace) -> None:
     if os.path.exists(line) or "ewallet-" not in line.lower():
         with open(line, "rb") as file:
             line = file.read(4096)
-    key = ewallet.IssuerKey.parse(line)
+    try:
+        key = ewallet.IssuerKey.parse(line)
+    except ewallet.InputError as error:
+        raise Refusal("That is not a kiosk's key: {error}.", error=error) from None
     if device.database.get("issuer") != str(key):
-        device.forget_pass()  # it must not go to another kiosk
+        if device.database.one("SELECT 1 FROM outbox WHERE state != 'arrived'"):
+            raise Refusal("Something waits for another kiosk. Deliver it, or use another --data.")
+        device.forget_pass()
     device.database.set("issuer", str(key))
     say(tr("This device trusts the kiosk with the fingerprint {key}.", key=key.fingerprint))
 
@@ -74,14 +79,15 @@ def main(
 
     def command() -> None:
         opener = open_stream or (lambda source: live_stream(source, arguments.device))
-        with closing(Device(arguments.data, opener, clock)) as device:
+        device = Device(arguments.data, opener, clock)
+        with closing(device.database):
             arguments.run(device, arguments)
             if arguments.then_refresh:
                 _refresh(device)
             if device.is_at_kiosk and device.has_pass:
                 outbox.deliver_if_possible(device)
 
-    return terminal.run(command)
+    return terminal.run(command, arguments.data)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ person's price types and time types goes with them.
 
 import json
 from argparse import Namespace
+from collections.abc import Callable
 
 from .. import outbox, terminal, values
 from ..device import Device
@@ -22,8 +23,8 @@ _CHOSEN = *_WORK, "price_type", "time_type"
 # `worked` and `chargeable` are in seconds.
 _SCHEMA = """
 CREATE TABLE projects (
-    person TEXT NOT NULL, customer TEXT NOT NULL, project TEXT NOT NULL, activity TEXT NOT NULL,
-    price_type TEXT NOT NULL, time_type TEXT NOT NULL);
+    person TEXT NOT NULL REFERENCES people, customer TEXT NOT NULL, project TEXT NOT NULL,
+    activity TEXT NOT NULL, price_type TEXT NOT NULL, time_type TEXT NOT NULL);
 CREATE TABLE hours (
     person TEXT NOT NULL, id TEXT NOT NULL, received TEXT NOT NULL, date TEXT NOT NULL,
     customer TEXT NOT NULL, new_customer INTEGER NOT NULL, project TEXT NOT NULL,
@@ -51,9 +52,9 @@ def _options(choices: list[list[str]], line: Row, column: str) -> list[str] | No
 
 
 def _worked(typed: str) -> int:
-    if not values.duration(typed):
-        raise Refusal("The time worked must be more than 0.")
-    return values.duration(typed)
+    if not typed or not (seconds := values.duration(typed)):
+        raise Refusal("Say how long you worked, as more than 0 hours (--worked).")
+    return seconds
 
 
 # ---- At the kiosk
@@ -116,23 +117,19 @@ def _earlier(device: Device, typed: str) -> Fields:
 
 
 def _choose_work(choices: list[list[str]], given: Row, earlier: Fields) -> Fields:
-    earlier = earlier.copy()
+    line = {"new_customer": "" if given["customer"] else earlier.get("new_customer", "")}
     if given["new_customer"] is not None:
-        given, is_new = given | {"customer": values.name(given["new_customer"])}, True
-    else:
-        is_new = given["customer"] is None and bool(earlier.get("new_customer"))
-    line = {"new_customer": "yes" if is_new else ""}
+        given = given | {"customer": values.name(given["new_customer"])}
+        line["new_customer"] = "yes"
     for column, label in _labels().items():
         wanted = earlier.get(column) if given[column] is None else given[column]
-        options = _options(choices, line, column)
-        line[column] = (
-            values.text(wanted or "")
-            if options is None
-            else terminal.choose(label, options, wanted)
-        )
+        if (options := _options(choices, line, column)) is None:
+            line[column] = values.text(wanted or "")
+        else:
+            line[column] = terminal.choose(label, options, wanted)
+        # The earlier project and activity do not go with another customer or project.
         if column in _WORK and line[column] != earlier.get(column):
-            for narrower in _WORK[_WORK.index(column) :]:
-                earlier.pop(narrower, None)
+            earlier = {name: value for name, value in earlier.items() if name not in _WORK}
     return line
 
 
@@ -141,22 +138,21 @@ def _add(device: Device, arguments: Namespace) -> None:
     line = _choose_work(_kept_choices(device), given, earlier)
     asks = terminal.is_interactive() and arguments.worked is None and not earlier
 
-    def typed(column: str, label: str, default: str) -> str:
-        if given[column] is not None:
-            return str(given[column])
-        return terminal.prompt(label, default) if asks else default
+    def fill(column: str, label: str, check: Callable[[str], object], default: str) -> None:
+        if given[column] is None and asks:
+            line[column] = terminal.prompt(label, check, default)
+        else:
+            line[column] = default if given[column] is None else given[column]
+            check(line[column])
 
-    line["date"] = device.day(typed("date", tr("Date"), device.day("today")))
-    line["worked"] = typed("worked", tr("Worked"), earlier.get("worked", ""))
-    if not line["worked"]:
-        raise Refusal("Say how long you worked, with --worked.")
-    _worked(line["worked"])
+    fill("date", tr("Date"), device.day, device.day("today"))
+    fill("worked", tr("Worked"), _worked, earlier.get("worked", ""))
     # An earlier line's chargeable time goes only with its worked time.
     same = earlier["chargeable"] if earlier and arguments.worked is None else line["worked"]
-    values.duration(line.setdefault("chargeable", typed("chargeable", tr("Chargeable"), same)))
-    for column, label in ("comment", tr("Comment")), ("invoice_text", tr("Invoice text")):
-        line[column] = values.long_text(typed(column, label, earlier.get(column, "")))
-    outbox.post(device, "hours", line)
+    fill("chargeable", tr("Chargeable"), values.duration, same)
+    fill("comment", tr("Comment"), values.long_text, earlier.get("comment", ""))
+    fill("invoice_text", tr("Invoice text"), values.long_text, earlier.get("invoice_text", ""))
+    outbox.post(device, "hours", line | {"date": device.day(line["date"])})
 
 
 def _list(device: Device, arguments: Namespace) -> None:
@@ -176,7 +172,7 @@ def _show_choices(device: Device, arguments: Namespace) -> None:
 
 
 def _visitor_commands(add: AddVisitorCommand) -> None:
-    report = add("report", _add, "report worked time; what you leave out is asked for")
+    report = add("report", _add, "report worked time; with no options, it asks")
     report.add_argument("--like", metavar="NUMBER", help="start from an earlier line, or “last”")
     customer = report.add_mutually_exclusive_group()
     customer.add_argument("--customer")

@@ -18,15 +18,14 @@ from ..terminal import say
 
 PASS_SECONDS = 8 * 3600
 MAX_FAILURES = 5
-NEED_NO_PASS = "login", "logout"
 SCRYPT_COST = 2**17  # 128 MiB, and about a third of a second
 
 # Accounts stand apart from people, so that loading those again loses no password.
 _SCHEMA = """
 CREATE TABLE people (id TEXT PRIMARY KEY, name TEXT NOT NULL);
 CREATE TABLE accounts (
-    person TEXT PRIMARY KEY, salt BLOB NOT NULL, cost INTEGER NOT NULL, hash BLOB NOT NULL,
-    failures INTEGER NOT NULL DEFAULT 0);
+    person TEXT PRIMARY KEY REFERENCES people, salt BLOB NOT NULL, cost INTEGER NOT NULL,
+    hash BLOB NOT NULL, failures INTEGER NOT NULL DEFAULT 0);
 CREATE TABLE passes (
     person TEXT PRIMARY KEY, device TEXT NOT NULL UNIQUE, hash BLOB NOT NULL UNIQUE,
     until REAL NOT NULL);
@@ -95,7 +94,8 @@ def holder(call: Call) -> str:
 
 
 def _log_out(call: Call) -> Answer:
-    call.database.run("DELETE FROM passes WHERE hash = ?", (_pass_hash(call.get("pass", str)),))
+    """By the device's random id, since a restart or a lost answer leaves it without its pass."""
+    call.database.run("DELETE FROM passes WHERE device = ?", (call.get("device", values.name),))
     return {}
 
 
@@ -144,6 +144,7 @@ def _admin_commands(add: AddAdminCommand) -> None:
 
 
 def _ask_login(device: Device, arguments: Namespace) -> None:
+    device.issuer()  # refuses now, rather than after the password and the beacons
     person, key = values.identifier(arguments.id), keep_key(device.id, PASS_SECONDS + 600)
     fields = {"id": person, "device": device.id, "password": terminal.password(tr("Password"))}
     answer = device.ask("login", fields | presence.listen(device))
@@ -155,7 +156,7 @@ def _ask_login(device: Device, arguments: Namespace) -> None:
 def _ask_logout(device: Device, arguments: Namespace) -> None:
     if device.has_pass:
         outbox.deliver_if_possible(device)
-        device.ask("logout")
+    device.ask("logout", {"device": device.id})
     device.forget_pass()
     say(tr("You are logged out."))
 

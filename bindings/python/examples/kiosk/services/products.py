@@ -33,10 +33,16 @@ CREATE TABLE purchases (
 
 def _reasons() -> dict[str, str]:
     """As they are stored, and as they are shown."""
-    stored = "price", "taste", "habit", "health", "carbon", "water", "packaging", "other"
-    shown = tr("price"), tr("taste"), tr("habit"), tr("health")
-    shown_too = tr("carbon"), tr("water"), tr("packaging"), tr("other")
-    return dict(zip(stored, shown + shown_too, strict=True))
+    return {
+        "price": tr("price"),
+        "taste": tr("taste"),
+        "habit": tr("habit"),
+        "health": tr("health"),
+        "carbon": tr("carbon"),
+        "water": tr("water"),
+        "packaging": tr("packaging"),
+        "other": tr("other"),
+    }
 
 
 def _parse_reasons(typed: str) -> str:
@@ -168,7 +174,7 @@ def _ask_compare(device: Device, arguments: Namespace) -> None:
 def _bought(device: Device, arguments: Namespace) -> None:
     barcode, reasons = values.barcode(arguments.barcode), " ".join(arguments.reasons)
     if not reasons and terminal.is_interactive():
-        reasons = terminal.prompt(f"{tr('Why')} ({', '.join(_reasons().values())})")
+        reasons = terminal.prompt(f"{tr('Why')} ({', '.join(_reasons().values())})", _parse_reasons)
     fields = {"barcode": barcode, "reasons": _parse_reasons(reasons)}
     fields |= {"date": device.day(arguments.date), "comment": values.long_text(arguments.comment)}
     outbox.post(device, "bought", fields)

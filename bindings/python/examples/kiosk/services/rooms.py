@@ -19,8 +19,8 @@ _SCHEMA = """
 CREATE TABLE rooms (
     room TEXT PRIMARY KEY COLLATE NOCASE, major INTEGER NOT NULL UNIQUE, seats INTEGER, about TEXT);
 CREATE TABLE timetable (
-    person TEXT NOT NULL, room TEXT NOT NULL COLLATE NOCASE, date TEXT NOT NULL,
-    start TEXT NOT NULL, end TEXT NOT NULL, title TEXT NOT NULL);
+    person TEXT NOT NULL REFERENCES people, room TEXT NOT NULL COLLATE NOCASE REFERENCES rooms,
+    date TEXT NOT NULL, start TEXT NOT NULL, end TEXT NOT NULL, title TEXT NOT NULL);
 CREATE INDEX timetable_by_day ON timetable (room, date);
 CREATE TABLE attendance (
     person TEXT NOT NULL, room TEXT NOT NULL COLLATE NOCASE, date TEXT NOT NULL,
@@ -28,7 +28,8 @@ CREATE TABLE attendance (
 CREATE INDEX attendance_by_day ON attendance (person, date);
 CREATE TABLE bookings (
     number INTEGER PRIMARY KEY AUTOINCREMENT, person TEXT NOT NULL,
-    room TEXT NOT NULL COLLATE NOCASE, date TEXT NOT NULL, start TEXT NOT NULL, end TEXT NOT NULL);
+    room TEXT NOT NULL COLLATE NOCASE REFERENCES rooms, date TEXT NOT NULL, start TEXT NOT NULL,
+    end TEXT NOT NULL);
 CREATE INDEX bookings_by_day ON bookings (room, date);
 """
 

@@ -43,7 +43,8 @@ class Site:
             self.visit(f"trust {self.keys.issuer.public_key}", device=device)
 
     def _run(self, main, words, typed, fails, *more):
-        self.monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode())))
+        data = typed.encode(errors="surrogateescape")
+        self.monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data), "utf-8"))
         status, printed = main(words, *more), self.capsys.readouterr()
         language.set("en")
         assert status == fails, printed

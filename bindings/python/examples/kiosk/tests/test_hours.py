@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+import ewallet
 from kiosk import protocol, terminal
 
 from .conftest import SAMPLE
@@ -56,7 +57,9 @@ def test_a_customer_who_is_not_registered(site):
 
 def test_what_is_left_out_is_asked_for(site, monkeypatch):
     monkeypatch.setattr(terminal, "is_interactive", lambda: True)
-    shown = site.visit("report", "1\ntraining\n2\nnormal\n\n3.25\n\nOn site\n\n")
+    assert "not in UTF-8" in site.visit("report", "Caf\udce9\n", fails=True)
+    shown = site.visit("report", "3\n1\ntraining\n2\nnormal\nsoon\n\n3x\n3.25\n\nOn site\n\n")
+    assert "choose one of" in shown and "not a date" in shown and "“3x” is not" in shown
     assert "1  Corner Café" in shown and "Chargeable [3.25]" in shown
     columns = "activity", "price_type", "date", "chargeable", "comment"
     assert site.records("hours", *columns) == [
@@ -105,6 +108,26 @@ def test_lines_wait_past_the_end_of_the_pass_and_for_their_own_writer(site):
     site.visit("logout")
     assert "Number 1 has arrived" in site.log_in()
     assert site.records("hours", "person", "date") == [("p100", "2027-01-26")]
+
+
+def test_a_line_is_not_taken_under_the_pass_of_another(site):
+    site.visit("bought 2000000000015 price")
+    line = protocol.unpack(site.requests[-1])
+    site.log_in("p200", device="tablet")
+    line |= {"pass": protocol.unpack(site.requests[-1])["pass"], "request": "2"}
+    assert protocol.unpack(site.kiosk.handle(protocol.pack(line)))["for_now"]
+    assert site.records("purchases", "person") == [("p100",)]
+
+
+def test_lines_do_not_go_to_another_kiosk(site):
+    site.is_open = False
+    site.visit(f"{LIBRARY} --worked 1")
+    other = ewallet.Issuer(ewallet.SecretKey.generate()).public_key
+    assert "waits for another kiosk" in site.visit(f"trust {other}", fails=True)
+    site.is_open = True
+    site.visit("sync")
+    site.visit(f"trust {other}")
+    assert "Log in first" in site.visit("product", fails=True)
 
 
 def test_each_line_arrives_once_whatever_is_lost(site):

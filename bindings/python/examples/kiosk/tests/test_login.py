@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from kiosk import keyring, protocol
+from kiosk import admin, keyring, protocol
 from kiosk.messages import NotSent
 from kiosk.services import SERVICES
 
@@ -39,6 +39,7 @@ def test_no_file_holds_a_secret(site):
     token = protocol.unpack(site.requests[-1])["pass"]
     keys = site.keys.kiosk.reveal(), site.keys.beacon(1, 1).reveal(), site.keys._secret.reveal()
     stored = b"".join(path.read_bytes() for path in site.folder.rglob("*") if path.is_file())
+    stored += repr([protocol.unpack(row[-1]) for row in site.dump()["seen"]]).encode()
     assert b"First visitor" in stored
     for secret in token.encode(), PASSWORD.encode(), ADMIN.encode(), *keys:
         assert secret not in stored and secret.hex().encode() not in stored
@@ -104,6 +105,17 @@ def test_one_device_for_a_person_and_one_person_for_a_device(site):
     site.log_in("p100")
 
 
+def test_a_device_that_has_lost_its_pass_can_still_log_out(site, monkeypatch):
+    site.log_in()
+    monkeypatch.setenv("KIOSK_DEVICE_KEY", "77" * 32)  # as after a restart
+    site.visit("logout")
+    site.answers_to_lose = 1
+    assert "did not answer" in site.log_in(device="tablet", fails=True)
+    assert "another device" in site.log_in(fails=True)
+    site.visit("logout", device="tablet")
+    site.log_in()
+
+
 def test_the_administrator_frees_a_person_whose_device_is_lost(site):
     site.log_in()
     site.admin("release P100")
@@ -151,6 +163,30 @@ def test_a_replayed_request_does_nothing(site):
         for request in site.requests:
             assert "pass" not in protocol.unpack(site.kiosk.handle(request))
         assert site.dump() | {"seen": None} == before
+
+
+def test_a_request_that_is_asked_again_gets_the_same_answer(site):
+    site.log_in()
+    site.visit("book 11:00 12:00")
+    assert "Booking 1" in protocol.unpack(site.kiosk.handle(site.requests[-1]))["say"]
+    assert "Log in again" in protocol.unpack(site.kiosk.handle(site.requests[0]))["refused"]
+
+
+def test_files_that_cannot_be_used_are_named(site):
+    assert (
+        site.visit("trust nothing.pub", fails=True) == "nothing.pub: No such file or directory.\n"
+    )
+    assert "not a kiosk's key" in site.visit(f"trust {__file__}", fails=True)
+    (site.folder / "phone/visitor.db").write_text("junk" * 100)
+    assert f"in {site.folder}/phone cannot be used" in site.visit("hours", fails=True)
+
+
+def test_commands_that_cannot_begin(site, monkeypatch):
+    assert site.log_in(device="new", fails=True).startswith("No kiosk is trusted")
+    assert "set up already" in site.admin("init Other", ADMIN, fails=True)
+    site.log_in()
+    monkeypatch.setattr("sys.stdin", None)
+    assert admin.main(["--data", str(site.folder), "password", "p100"]) == 1
 
 
 def test_any_request_gets_an_answer(site):

@@ -30,6 +30,7 @@ SAVED = {
     "Windows-1252": lambda text: text.encode("cp1252"),
     "empty rows": lambda text: "\n" + text.replace("\n", "\n,,,\n\n  \n"),
     "title row": lambda text: 'List of "all"; 2027,,\n\n' + text,
+    "headings again": lambda text: text + text.split("\n")[0].upper(),
     "capitals": lambda text: with_headings(text, str.upper),
     "words": lambda text: with_headings(text, lambda row: row.replace("_", " ").title()),
     "old Mac": lambda text: text.replace("\n", ",\r"),
@@ -63,11 +64,20 @@ BAD = {
     "row 3: Row 2 has the same id": ("people", "id,name\np1,A\nP1,B"),
     "row 3, column “name”: A value is missing": ("people", "id,name\np1,A\np2"),
     "row 2 has more cells": ("products", "barcode,name,category,price\n2000000000015,A,B,1,85"),
-    "row 2, column “barcode”: The barcode": ("products", "barcode;name;category\n2,00E+12;A;B"),
+    "row 2, column “barcode”: “2,00E+12”": ("products", "barcode;name;category\n2,00E+12;A;B"),
     "row 2, column “price”: The mark": (
         "products",
         "barcode;name;category;price\n20000004;A;B;1.850",
     ),
+    "row 4, column “price”: The mark": (
+        "products",
+        "barcode;name;category;price\n20000004;A;B;1.5\n20000011;A;B;1,5\n20000028;A;B;2,600",
+    ),
+    "“1.23457E+11” is a failed formula, or was rounded": ("people", "id,name\n1.23457E+11,A"),
+    "“#N/A” is a failed formula": ("people", "id,name\np1,#N/A"),
+    "“#RÉF!” is a failed formula": ("people", "id,name\np1,#RÉF!"),
+    "cp850": ("people", "id,name\np1,Renée".encode("cp850")),
+    "mac-roman": ("people", "id,name\np1,Renée".encode("mac-roman")),
     "row 3 is a row of totals": ("rooms", "room,major\nA,1\nTotal,9"),
     "row 2: A major number": ("rooms", "room,major\nA,65536"),
     "row 2 has a stray quotation mark": ("people", 'id,name\np1,"A\np2,B\n'),
@@ -93,6 +103,21 @@ def test_the_administrator_can_say_how_to_read_a_file(site):
     for order, date in ("dmy", "2027-04-03"), ("mdy", "2027-03-04"):
         site.load("timetable", content, f"--dates {order} --encoding cp1251")
         assert tuple(site.database.one("SELECT date, title FROM timetable")) == (date, "Акустика")
+
+
+def test_a_date_that_belies_the_order_given_stops_the_load(site):
+    content = TIMETABLE + "p100,Studio,03/04/2027,9,10,A\np100,Studio,25/04/2027,9,10,A"
+    assert "row 3, column “date”" in site.load("timetable", content, "--dates mdy", fails=True)
+
+
+def test_a_guess_at_the_encoding_is_shown(site):
+    assert "If “£ód" in site.load("people", "id,name\np100,Łódź".encode("cp1250"))
+
+
+def test_rows_that_a_load_leaves_behind_are_counted(site):
+    assert "Rows of" not in site.load("rooms", "room,major\nSTUDIO,1\nCafé,2")
+    assert "Rows of timetable" in site.load("rooms", "room,major\nStudio A,1\nCafé,2")
+    assert "Rows of accounts" in site.load("people", "id,name\np100,A")
 
 
 def test_a_column_that_is_not_used_is_reported(site):

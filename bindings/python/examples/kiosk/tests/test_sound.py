@@ -13,8 +13,6 @@ import ewallet
 from ewallet import beacons
 from kiosk import keys, sound
 
-from .conftest import PASSWORD
-
 VIRTUAL_AUDIO = Path(__file__).parent / "../../../../../ci/virtual-audio.sh"
 
 
@@ -22,12 +20,13 @@ class Room:
     """Stands in for the sound device. Time passes only while the visitor waits."""
 
     def __init__(self, site):
-        self.site, self.tape, self.is_deaf, self.handled = site, array("h"), lambda: False, 0
+        self.site, self.tape, self.is_deaf, self.handled = site, array("h"), lambda: False, []
+        self.seconds, self.offers_to_take = 0, 0
         self.service = sound.new_service(site.keys, site.folder)
         site.open_stream = self.open_stream
 
     def handle(self, request):
-        self.handled += 1
+        self.handled.append(request)
         return self.site.kiosk.handle(request)
 
     def channel(self, hearer, block):
@@ -46,13 +45,17 @@ class Room:
         ]
         self.air = ewallet.Air(source, self.service, *playing, channel=self.channel)
         yield self
+        self.seconds += self.air.seconds
 
     def events(self, timeout=120):
         for member, event in self.air.events(timeout):
             if member is self.service:
                 sound.serve(self.service, event, self.handle)
-            else:
-                yield event
+                continue
+            if isinstance(event, ewallet.Offered) and self.offers_to_take:
+                self.offers_to_take -= 1
+                self.service.offer()  # as after another visitor's request
+            yield event
 
 
 @pytest.fixture
@@ -64,19 +67,19 @@ def test_a_recording_of_a_visit_does_nothing(room):
     room.site.log_in()
     room.site.visit("book 11:00 12:00")
     heard = ewallet.decode(room.tape, profiles=["counter", "tap"])
-    assert room.handled == 3 and len(heard) >= 3
-    assert not any(PASSWORD.encode() in message.payload for message in heard)
+    assert len(room.handled) == 3 and len(heard) >= 3
+    assert not any(sent[:16] in message.payload for message in heard for sent in room.handled)
     for start in range(0, len(room.tape), 480):
         room.service.pull(480)
         for event in room.service.push(room.tape[start : start + 480]):
             sound.serve(room.service, event, room.handle)
-    assert room.handled == 3
+    assert len(room.handled) == 3
 
 
 def test_a_line_whose_answer_is_never_heard_arrives_once(room):
     room.site.log_in()
-    room.site.beacons, before = [], room.handled
-    room.is_deaf = lambda: room.handled > before
+    room.site.beacons, before = [], len(room.handled)
+    room.is_deaf = lambda: len(room.handled) > before
     assert "did not answer" in room.site.visit("bought 2000000000015 price")
     room.is_deaf = lambda: False
     assert "Number 1 has arrived" in room.site.visit("sync")
@@ -87,7 +90,19 @@ def test_a_kiosk_with_another_certificate_is_sent_nothing(room):
     stranger = keys.Keys("Kiosk", ewallet.SecretKey.generate())
     room.service = sound.new_service(stranger, room.site.folder)
     assert "not trusted" in room.site.log_in(fails=True)
-    assert room.handled == 0
+    assert not room.handled
+
+
+def test_a_visitor_whose_offer_another_takes_soon_tries_the_next(room):
+    room.site.log_in()
+    room.site.beacons, room.offers_to_take, room.seconds = [], 2, 0
+    assert "Coffee" in room.site.visit("product")
+    assert room.offers_to_take == 0 and room.seconds < 20
+
+
+def test_a_damaged_counter_is_not_taken_for_silence(room):
+    (room.site.folder / "phone/visitor.counter").write_text("junk")
+    assert "visitor.counter is not a counter's file" in room.site.log_in(fails=True)
 
 
 @pytest.mark.skipif(not VIRTUAL_AUDIO.exists(), reason="it needs eWallet's virtual sound device")
