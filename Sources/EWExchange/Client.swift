@@ -31,8 +31,11 @@ public struct Client: ~Copyable {
 
   public static var maxIssuers: Int { 32 }
   private static var maxUnansweredTries: Int { 16 }
+  /// A service that has moved on can still repeat its last answer.
+  private static var triesOnceMovedOn: Int { 2 }
 
   private let capacity: Capacity
+  private let insists: Bool
   private var watch: OfferWatch
   private var hedge = Hedge(deviceSecret: Bytes<32>(repeating: 0))
   private var session = Session()
@@ -48,13 +51,17 @@ public struct Client: ~Copyable {
   /// Tries since the service last spoke, and the rung from which they step down.
   private var tries = 0
   private var firstRung = Rung.counter
+  private var triesLeft = 0
   private var isPending = false
   /// The rung on which the service was last told that its offer is heard, and for how long it holds.
   private var acknowledged: Rung?
   private var holding = Timer()
 
-  public init(application: UInt32, capacity: Capacity, in arena: inout Arena) {
-    self.capacity = capacity
+  /// One that `insists` uses all its tries even when the service has gone on to another offer.
+  public init(
+    application: UInt32, capacity: Capacity, insists: Bool = false, in arena: inout Arena
+  ) {
+    (self.capacity, self.insists) = (capacity, insists)
     deadline = Deadline(capacity)
     watch = OfferWatch(application: application, capacity: capacity, in: &arena)
     request = StoredMessage(capacity: Capacity.replyOverhead + capacity.request, in: &arena)
@@ -200,6 +207,9 @@ public struct Client: ~Copyable {
     switch verdict {
     case .nothingNew: return nil
     case .refused(let reason): return .refused(reason)
+    case .movedOn:
+      if !insists { triesLeft = min(triesLeft, Self.triesOnceMovedOn) }
+      return nil
     case .new:
       (stage, acknowledged) = (.offered, nil)
       pacer.takeTurn()
@@ -225,7 +235,7 @@ public struct Client: ~Copyable {
     guard let answer = session.answers.open(inbox.bytes, nonce: envelope.nonce, associated: Span())
     else { return nil }
     if rung.isSilent == firstRung.isSilent { firstRung = rung }
-    tries = 0
+    (tries, triesLeft) = (0, Self.maxUnansweredTries)
     switch envelope.kind {
     case .pending:
       // Repeating a long request would keep the answer waiting.
@@ -251,7 +261,7 @@ public struct Client: ~Copyable {
       stop(on: &channel)
       return .expired
     case .asking:
-      let isSpent = tries >= Self.maxUnansweredTries && pacer.isTurn(silent: isSilent, on: channel)
+      let isSpent = triesLeft <= 0 && pacer.isTurn(silent: isSilent, on: channel)
       guard deadline.isOver || isSpent else { return nil }
       stop(on: &channel)
       return .unknown
@@ -263,6 +273,7 @@ public struct Client: ~Copyable {
 
   private mutating func beginAsking(on rung: Rung) {
     (stage, firstRung, tries, isPending) = (.asking, rung, 0, false)
+    triesLeft = Self.maxUnansweredTries
     deadline.start(Timing.patience)
     pacer.takeTurn()
   }
@@ -277,7 +288,7 @@ public struct Client: ~Copyable {
       let rung = channel.ladder.below(firstRung, steps: tries / 2)
       let wait = Timing.answerWait + (rung == .silentFar ? Timing.beacon : 0)
       pacer.play(request.bytes, on: rung, thenHold: wait, &channel)
-      tries += 1
+      (tries, triesLeft) = (tries + 1, triesLeft - 1)
     } else if stage == .offered, acknowledged != watch.rung {
       withBuffer(Bytes<5>.self) { buffer in
         var writer = ByteWriter(buffer)

@@ -7,6 +7,8 @@ struct OfferWatch {
     case nothingNew
     /// The offer that is held, once more.
     case again
+    /// A later offer of the same service, when the held one has been replied to.
+    case movedOn
     case new
     case refused(Failure)
   }
@@ -73,9 +75,10 @@ struct OfferWatch {
       return .again
     }
     guard mayReplace else {
+      guard Self.isLater(bytes, than: message.bytes) else { return .nothingNew }
       // A reply that has not been played need not wait for an offer that will never come again.
-      if Self.isLater(bytes, than: message.bytes) { lifetime.start(0) }
-      return .nothingNew
+      lifetime.start(0)
+      return .movedOn
     }
     let digest = SHA256.hash(bytes.span).number(at: 0).wide
     guard !refused.contains(digest) else { return .nothingNew }

@@ -133,6 +133,7 @@ public struct Service: ~Copyable {
   /// The ladder of the next message. An answer may still be due to the last offer's client.
   private var speaksSilently: Bool { answers.dueRung?.isSilent ?? offers.isSilent }
 
+  @inline(never)
   private mutating func advance(by elapsed: UInt32, on channel: borrowing some Channel & ~Copyable)
   {
     deadline.advance(by: elapsed, isPaused: channel.isCarryingLongMessage(silent: offers.isSilent))

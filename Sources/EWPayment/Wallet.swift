@@ -29,8 +29,9 @@ public struct Wallet: ~Copyable {
   private var unresolved = Unresolved()
 
   public init(in arena: inout Arena) {
+    // An unknown outcome costs the payer more than the wait does.
     client = Client(
-      application: Payment.application, capacity: Payment.capacity, in: &arena)
+      application: Payment.application, capacity: Payment.capacity, insists: true, in: &arena)
   }
 
   @inline(__always)

@@ -192,6 +192,35 @@ def test_a_request_that_is_not_answered(ending):
     assert wait(air if ending is ewallet.NotUsed else Air(client), client, ending, 120)
 
 
+@pytest.mark.parametrize("was_answered", [False, True])
+def test_a_client_whose_service_moves_on_soon_has_its_answer_or_the_next_offer(was_answered):
+    service, client, deaf = market.service(), ewallet.Client(TICKETS, TRUSTED), []
+    air = Air(service, client, channel=lambda to, block: bytes(960) if to in deaf else block)
+    service.offer()
+    client.reply(wait(air, client, Offered).offer, "x")
+    if was_answered:
+        service.answer(wait(air, service, ewallet.Request), "y")
+        deaf.append(client)
+    else:
+        list(Air(client).events(0.5))
+    service.offer("next")
+    list(air.events(0.3))
+    deaf.clear()
+    wait(air, client, ewallet.Answer if was_answered else ewallet.NoAnswer, 6)
+    client.stop()
+    assert wait(air, client, Offered, 3).offer.payload == b"next"
+
+
+def test_a_wallet_whose_terminal_moves_on_goes_on_asking():
+    terminal, wallet = market.terminal(), ewallet.Wallet(TRUSTED)
+    air = Air(terminal, wallet)
+    terminal.charge(PRICE, "S-1")
+    wallet.pay(wallet.approve(wait(air, wallet, Offered).offer, market.card()))
+    list(Air(wallet).events(0.5))
+    terminal.charge(PRICE, "S-2")
+    assert wait(air, wallet, Ended, 120).outcome.status == "unknown" and air.seconds > 30
+
+
 @pytest.mark.parametrize(
     ("misuse", "kind", "cause"),
     [

@@ -96,7 +96,7 @@ def _beacon(database: Database, arguments: Namespace) -> None:
     major = known_room(database, arguments.room)["major"]
     address = keys.beacon_address(major, arguments.minor)
     key = keys.unlock(database, terminal.password(_PASSWORD)).beacon(major, arguments.minor)
-    tell(f"Beacon: UUID {address.uuid}, major {major}, minor {address.minor}.")
+    tell(f"The beacon's address is {address.uuid}:{major}:{address.minor}.")
     if arguments.print_key:
         return say(key.reveal().hex())
     with sound.live_stream(beacons.Beacon(address, key), arguments.device) as stream:

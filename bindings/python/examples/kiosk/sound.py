@@ -14,9 +14,7 @@ from .messages import NotNow, NotSent
 from .protocol import APPLICATION, MAX_BYTES, PROFILES
 
 _BEACON_PATIENCE = 25  # seconds; a code that is heard first is still good at the end
-# Seconds to wait for an answer before asking afresh. The library would wait for over half a minute
-# on an offer that another visitor has taken.
-_WAITS = 5, 8, 12, 20
+_TRIES = 4  # another visitor may take an offer first
 
 
 class Stream(Protocol):
@@ -67,25 +65,28 @@ class Link:
 
     def ask(self, request: bytes, patience: float) -> bytes:
         """Waits `patience` seconds for the kiosk's offer. The kiosk acts once on a repeat."""
-        answer = self._try(request, patience, _WAITS[0])
+        answer = self._try(request, patience)
         with suppress(NotSent):  # by now it has been sent
-            for wait in _WAITS[1:]:
-                answer = answer or self._try(request, patience, wait)
+            for _ in range(_TRIES - 1):
+                answer = answer or self._try(request, patience)
         if not answer:
             raise NotNow("The kiosk did not answer. Try again: nothing is done twice.")
         return answer
 
-    def _try(self, request: bytes, patience: float, wait: float) -> bytes | None:
+    def _try(self, request: bytes, patience: float) -> bytes | None:
         options = _options(self.folder / "visitor.counter")
         with (
             ewallet.Client(APPLICATION, [self.issuer()], **options) as client,
             self.open_stream(client) as stream,
         ):
             _reply(client, stream.events(patience), request)
-            event = _outcome(stream.events(wait))
-            if isinstance(event, ewallet.Pending):  # the kiosk has it, so wait to the end
-                event = _outcome(stream.events())
-            return event.payload if isinstance(event, ewallet.Answer) else None
+            for event in stream.events():  # the client gives up by itself
+                match event:
+                    case ewallet.Answer(answer):
+                        return answer
+                    case ewallet.NoAnswer() | ewallet.NotUsed() | ewallet.Expired():
+                        break
+        return None
 
     def sightings(self) -> Iterator[beacons.Sighting]:
         with self.open_stream(beacons.Receiver()) as stream:
@@ -105,8 +106,3 @@ def _reply(client: ewallet.Client, events: Iterable[object], request: bytes) -> 
             case ewallet.Refused(reason, why) if reason != "application":
                 trouble = NotSent("A kiosk was heard, but it is not trusted: {why}.", why=why)
     raise trouble
-
-
-def _outcome(events: Iterable[object]) -> object:
-    """Passes over the offers of other tills and kiosks."""
-    return next((each for each in events if not isinstance(each, ewallet.Refused)), None)
