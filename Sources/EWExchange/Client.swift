@@ -171,8 +171,8 @@ public struct Client: ~Copyable {
     now: UInt32, today: Day, on channel: inout some Channel & ~Copyable,
     accepts: (Region<UInt8>) -> Bool
   ) -> Event? {
-    advance(by: clock.elapsed(until: now), on: channel)
-    defer { advance(by: 0, on: channel) }
+    advance(by: clock.elapsed(until: now), on: &channel)
+    defer { advance(by: 0, on: &channel) }
     inbox.erase()
     while let (message, rung) = channel.receive() {
       let event =
@@ -188,8 +188,8 @@ public struct Client: ~Copyable {
   /// An exchange stays on its offer's ladder.
   private var isSilent: Bool { watch.rung.isSilent }
 
-  private mutating func advance(by elapsed: UInt32, on channel: borrowing some Channel & ~Copyable)
-  {
+  /// The channel is not changed, but a borrowed one would be copied to the stack.
+  private mutating func advance(by elapsed: UInt32, on channel: inout some Channel & ~Copyable) {
     let isHearing = channel.isHearing(silent: isSilent)
     let isPaused = channel.isCarryingLongMessage(silent: isSilent)
     deadline.advance(by: elapsed, isPaused: isPaused)

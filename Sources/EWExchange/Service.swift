@@ -111,8 +111,8 @@ public struct Service: ~Copyable {
 
   public mutating func poll(now: UInt32, on channel: inout some Channel & ~Copyable) -> Event? {
     let elapsed = clock.elapsed(until: now)
-    advance(by: elapsed, on: channel)
-    defer { advance(by: 0, on: channel) }
+    advance(by: elapsed, on: &channel)
+    defer { advance(by: 0, on: &channel) }
     if awaitingAgreement == nil { inbox.erase() }
     if !announced {
       announced = true
@@ -133,9 +133,8 @@ public struct Service: ~Copyable {
   /// The ladder of the next message. An answer may still be due to the last offer's client.
   private var speaksSilently: Bool { answers.dueRung?.isSilent ?? offers.isSilent }
 
-  @inline(never)
-  private mutating func advance(by elapsed: UInt32, on channel: borrowing some Channel & ~Copyable)
-  {
+  /// The channel is not changed, but a borrowed one would be copied to the stack.
+  private mutating func advance(by elapsed: UInt32, on channel: inout some Channel & ~Copyable) {
     deadline.advance(by: elapsed, isPaused: channel.isCarryingLongMessage(silent: offers.isSilent))
     offers.advance(by: elapsed)
     answers.advance(by: elapsed)
