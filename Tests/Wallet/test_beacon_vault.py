@@ -23,9 +23,9 @@ def empty(folder=DATA):
 
 
 def test_add_list_and_remove():
-    first = run("add", "101")[0].strip()  # this makes the vault
+    first = run("add", "101", "--new-key")[0].strip()  # this makes the vault
     vault = Vault(DATA / "beacon.db", PASSWORD)
-    [second] = objects("add", " Café ", "--major", 7, "--minor", 65535)
+    [second] = objects("add", " Café ", "--major", 7, "--minor", 65535, "--new-key")
     assert first.endswith(":0:0") and uuid.UUID(first[:36]).version == 4
     assert second["address"] == f"{second['uuid']}:7:65535" and second["uuid"] != first[:36]
     assert (second["name"], second["major"], second["minor"]) == ("Café", 7, 65535)
@@ -51,15 +51,15 @@ def test_add_list_and_remove():
 )
 def test_uuids_as_people_paste_them(pasted):
     empty()
-    assert run("add", "a", "--uuid", pasted, "--minor", 2)[0] == f"{UUID}:0:2\n"
-    assert run("add", "b", f"{pasted.rstrip()}:1:2")[0] == f"{UUID}:1:2\n"
+    assert run("add", "a", "--uuid", pasted, "--minor", 2, "--new-key")[0] == f"{UUID}:0:2\n"
+    assert run("add", "b", f"{pasted.rstrip()}:1:2", "--new-key")[0] == f"{UUID}:1:2\n"
 
 
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("add door", "already a beacon 'Door'"),
-        (f"add b {DOOR}", "'Door' already has that address"),
+        ("add door --new-key", "already a beacon 'Door'"),
+        (f"add b {DOOR} --new-key", "'Door' already has that address"),
         ("add ' '", "cannot be empty"),
         ("add '\x1b[2J'", "none is a control"),
         (f"add b --uuid {UUID[:-2]}", "not a UUID"),
@@ -70,6 +70,7 @@ def test_uuids_as_people_paste_them(pasted):
         (f"add b {UUID}:1:65536", "UUID:MAJOR:MINOR"),
         (f"add b {UUID}:1:2 --minor 3", "cannot be used together"),
         (f"add b {KEY.hex()}", "not a beacon's address"),
+        ("add b --read-key --new-key", "cannot be used together"),
         ("key dor", "Did you mean 'door'?"),
         (f"verify {DOOR} 0011", "16 hexadecimal digits"),
         (f"verify {DOOR} {KEY.hex()}", "16 hexadecimal digits"),
@@ -104,6 +105,37 @@ def test_a_key_goes_from_vault_to_vault_through_a_pipe():
     assert other.rows("beacons")[1]["key"] == KEY
     assert run("verify", DOOR, code(time.time()), data="other")[0] == "valid hall\n"
     assert objects("key", "hall", data="other") == [{"key": KEY.hex()}]
+
+
+def test_no_new_key_is_made_where_one_may_have_been_meant():
+    vault = empty()
+    Path("key").write_text(KEY.hex())
+    add = f"'{EW}' beacon add a {shlex.join(map(str, VAULT))}"
+    for line, words in [
+        (f"cat key | {add}", "standard input may hold a key"),
+        (f"{add} --uuid {UUID} < key", "standard input may hold a key"),
+        (f"{add} {DOOR} < /dev/null", "may have a key already"),
+    ]:
+        done = subprocess.run(line, shell=True, capture_output=True, text=True, timeout=60)
+        assert done.returncode == 2 and words in done.stderr and "--read-key" in done.stderr
+    assert vault.rows("beacons") == {}
+    subprocess.run(f"{add} < /dev/null", shell=True, check=True, capture_output=True, timeout=60)
+    with Screen(EW, "beacon", "add", "b", *VAULT) as screen:
+        assert screen.status() == 0
+    assert len(vault.rows("beacons")) == 2
+
+
+def test_both_ends_of_a_pipe_ask_for_their_passwords_in_turn():
+    with_door()
+    other = empty("other")
+    line = f"""'{EW}' beacon key door --data data |
+        '{EW}' beacon add hall {DOOR} --read-key --data other"""
+    with Screen("sh", "-c", line) as screen:
+        screen.answer("Password", PASSWORD)
+        screen.answer("Password", PASSWORD)
+        assert screen.status() == 0
+        assert PASSWORD not in screen.text and KEY.hex()[:20] not in screen.text
+    assert other.rows("beacons")[1]["key"] == KEY
 
 
 def test_a_key_reaches_no_file_or_screen():

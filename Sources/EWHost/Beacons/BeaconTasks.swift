@@ -25,6 +25,8 @@ enum BeaconTasks {
     name: "minor", value: "N", help: "0 to 65535, such as the beacon in that room (default: 0)")
   private static let readKey = Option(
     name: "read-key", help: "take its key from standard input, or ask for it")
+  private static let newKey = Option(
+    name: "new-key", help: "make a random key, and read none from standard input")
 
   static let commands: [Command] = [
     .task(
@@ -32,10 +34,11 @@ enum BeaconTasks {
       details: """
         Give its ADDRESS whole, as UUID:MAJOR:MINOR, or in parts, or not at all. Two
         beacons in one room take turns if one minor is odd and the other even.
-        The key is new, unless you give --read-key and 64 hexadecimal digits.
+        The key is new, or with --read-key it is the 64 hexadecimal digits that you
+        give. With a whole ADDRESS, or with piped input, you must say which.
         """,
       operands: [name, Operand(name: "ADDRESS", isRequired: false)],
-      options: [uuid, major, minor, readKey],
+      options: [uuid, major, minor, readKey, newKey],
       examples: [
         Example("ew beacon add door --major 12 --minor 1", "the first one makes the vault"),
         Example("ew beacon add door ADDRESS --read-key", "one that plays elsewhere"),
@@ -61,7 +64,7 @@ enum BeaconTasks {
     guard !name.isEmpty else { throw Problem("a name cannot be empty") }
     try checkIsShortName(name)
     let address = try chosenAddress(session.arguments)
-    let key = try session.arguments.has(readKey) ? givenKey(session) : .random()
+    let key = try readsKey(session.arguments) ? givenKey(session) : .random()
     let beacon = BeaconRow(name: name, address: address, key: key)
     try session.vault(creating: true).add(beacon: beacon)
     try report(beacon, in: session, address.text)
@@ -83,6 +86,18 @@ enum BeaconTasks {
         advice: "Give 32 hexadecimal digits, such as 7d1e6c52-0b7a-4c58-9f43-5a1c2e8b6d90.")
     }
     return try BeaconAddress(uuid: given ?? .random(), major: number(major), minor: number(minor))
+  }
+
+  /// A new key in place of one that was meant would show only later, as codes that never verify.
+  /// What is piped cannot be looked at to decide, since its writer may be slow or may never end.
+  private static func readsKey(_ arguments: Arguments) throws -> Bool {
+    let (reads, makes) = (arguments.has(readKey), arguments.has(newKey))
+    if reads, makes { throw Problem("--read-key and --new-key cannot be used together") }
+    let isFed = File.standardInput.isPipe || File.standardInput.size != nil
+    guard !reads, !makes, isFed || arguments.operands.count > 1 else { return reads }
+    throw Problem(
+      isFed ? "standard input may hold a key" : "a beacon with that address may have a key already",
+      advice: "Give --read-key to use that key, or --new-key to make one.")
   }
 
   /// Before the password if it can be, since the program that writes the key may be asking for
