@@ -1,5 +1,6 @@
 """Playing and hearing beacons, through files and through ALSA."""
 
+import os
 import re
 import signal
 import subprocess
@@ -13,6 +14,8 @@ from beacon_kit import DOOR, KEY, NOON, UUID, code, objects, packed, refusal, ru
 from test_live_payments import air as air
 from vault_kit import EW, finish
 from vault_kit import scratch as scratch
+
+import tools
 
 RATE = 48000
 
@@ -129,19 +132,34 @@ def hear_door():
     assert line["code"] in {code(before - 1), code(time.time()), code(time.time() - 30)}
 
 
-def test_a_live_beacon_outlasts_a_stall_and_ends_at_ctrl_c(air, monkeypatch):
+def hear_door_ahead(seconds):
+    """A frame from before the clock was set may still be on its way."""
+    for _ in range(2):
+        before = time.time()
+        [line] = objects("listen", "--count", 1, "--timeout", 50)
+        meanwhile = range(int(before) - 1, int(time.time()) + 2)
+        if line["code"] in {code(moment + seconds) for moment in meanwhile}:
+            return
+    pytest.fail("the beacon does not follow the clock")
+
+
+def test_a_live_beacon_follows_the_clock_outlasts_a_stall_and_ends_at_ctrl_c(air, monkeypatch):
+    clock = Path("clock.so").resolve()
+    tools.run("gcc", "-shared", "-fPIC", "-o", clock, "Tests/Wallet/shifted_clock.c")
     monkeypatch.setenv("ALSA_CONFIG_PATH", str(air))
     assert "16000 Hz, too low for beacons" in refusal("listen", "--rate", "16k", status=1)
-    beacon = start("play", "door")
+    beacon = start("play", "door", env=os.environ | {"LD_PRELOAD": str(clock)})
     try:
         assert beacon.stderr.readline().startswith(f"Playing Door, {DOOR}".encode())
         hear_door()
         run("backup", "copy")
         run("restore", "copy", "--yes")  # refused if the vault were still unlocked
+        Path("ahead").write_bytes(bytes(3600))
+        hear_door_ahead(3600)
         beacon.send_signal(signal.SIGSTOP)
         time.sleep(0.8)
         beacon.send_signal(signal.SIGCONT)
-        hear_door()
+        hear_door_ahead(3600)
         beacon.send_signal(signal.SIGINT)
         status, output, talk = finish(beacon)
         assert (status, output) == (0, "") and "still playing" in talk

@@ -27,7 +27,8 @@ extension Option {
     help: "the level that you measured 1 m from a beacon (default: \(EW_BEACON_DEFAULT_LEVEL))")
   fileprivate static let verify = Option(
     name: "verify", help: "check each code against the vault's keys")
-  fileprivate static let recorded = Option.at(help: "with --verify: when FILE begins")
+  fileprivate static let recorded = Option(
+    name: "at", value: "TIME", help: "with --verify: when FILE begins, if its codes are not of now")
 }
 
 private func reportBeacons(_ arguments: Arguments) throws {
