@@ -40,6 +40,7 @@ def test_a_code_holds_one_step_early_or_late():
 @pytest.mark.parametrize("typed", [TEXT.upper(), f" {{{TEXT}}}\n", f"URN:UUID:{TEXT}", UUID(TEXT)])
 def test_a_uuid_as_people_paste_it(typed):
     assert {beacons.Address(typed, 258, 65535)} == {ADDRESS}
+    assert str(beacons.Address(typed, 258, 65535)) == f"{TEXT}:258:65535"
 
 
 @pytest.mark.parametrize("block", [480, 44100 * 12])
@@ -82,6 +83,7 @@ def test_other_messages_are_no_sightings():
     ("call", "kind", "why"),
     [
         (lambda: beacons.Address("abc", 1, 1), InputError, "32 hexadecimal digits"),
+        (lambda: beacons.Address(TEXT.replace("f", "_", 1), 1, 1), InputError, "hexadecimal"),
         (lambda: beacons.Address(TEXT, 65536, 1), InputError, "major must be from 0 to 65535"),
         (lambda: beacons.Address(7, 1, 1), TypeError, "uuid must be"),
         (lambda: beacons.Beacon(ADDRESS, KEY, 16000), InputError, "silent-far needs"),

@@ -4,6 +4,7 @@ A code that verifies shows that somebody heard the beacon lately. It can be pass
 """
 
 import math
+import re
 import threading
 import time
 from array import array
@@ -39,13 +40,18 @@ class Address:
 
     def __init__(self, uuid: UUID | str, major: int, minor: int) -> None:
         if isinstance(uuid, str):
-            try:
-                uuid = UUID(uuid.strip().lower())
-            except ValueError:
-                raise InputError("a UUID has 32 hexadecimal digits") from None
+            # UUID() alone would take a sign, a space or an underscore in place of a digit.
+            digits = uuid.strip().lower().strip("{}").removeprefix("urn:uuid:").replace("-", "")
+            if not re.fullmatch("[0-9a-f]{32}", digits):
+                raise InputError("a UUID has 32 hexadecimal digits")
+            uuid = UUID(digits)
         object.__setattr__(self, "uuid", values.instance("uuid", uuid, UUID))
         object.__setattr__(self, "major", values.integer("major", major, 0, 0xFFFF))
         object.__setattr__(self, "minor", values.integer("minor", minor, 0, 0xFFFF))
+
+    def __str__(self) -> str:
+        """UUID:MAJOR:MINOR, as `ew beacon` takes it."""
+        return f"{self.uuid}:{self.major}:{self.minor}"
 
 
 @dataclass(frozen=True)
