@@ -1195,7 +1195,8 @@ int32_t ew_beacon_set_volume(ew_beacon *beacon, uint32_t percent);
 
 /* Plans the next frame. `unix_ms` is when the next sample that you pull will sound, in milliseconds
  * since 1970 in UTC. It may jump either way. Call this at least once for each second of sound:
- * without it the beacon falls silent. Keep it out of interrupts. */
+ * without it the beacon falls silent. A clock of whole seconds loses frames, unless you call this
+ * only as it ticks. Keep it out of interrupts. */
 int32_t ew_beacon_poll(ew_beacon *beacon, uint64_t unix_ms);
 
 /* Fills all `capacity` samples with the frames and the silence between them. Play them all.
@@ -1211,8 +1212,8 @@ int32_t ew_beacon_wipe(ew_beacon *beacon);
 /* Reads a beacon's frame. To listen, set up a receiver for EW_PROFILE_SILENT_FAR, and give this
  * the reception of each EW_EVENT_MESSAGE. It needs no key, and verifies nothing.
  *
- * `level_at_one_metre` is the `level_db` that this microphone gives 1 m from the beacon, from -120 to
- * 0. Measure it if you can, or else take EW_BEACON_DEFAULT_LEVEL. Only the proximity depends on it.
+ * `level_at_one_metre` is the `level_db` that this microphone gives 1 m from the beacon, from
+ * -120 to 0. Measure it, or else take EW_BEACON_DEFAULT_LEVEL. Only the proximity depends on it.
  *
  * Errors: EW_ERROR_NOT_A_BEACON for any other message, EW_ERROR_VERSION, EW_ERROR_ARGUMENT. */
 int32_t ew_beacon_read(const ew_reception *reception, int32_t level_at_one_metre,

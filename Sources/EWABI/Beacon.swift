@@ -50,7 +50,8 @@ public func ew_beacon_set_volume(_ beacon: BeaconHandle?, _ percent: UInt32) -> 
 
 /// Plans the next frame. `unixMs` is when the next sample that you pull will sound, in milliseconds
 /// since 1970 in UTC. It may jump either way. Call this at least once for each second of sound:
-/// without it the beacon falls silent. Keep it out of interrupts.
+/// without it the beacon falls silent. A clock of whole seconds loses frames, unless you call this
+/// only as it ticks. Keep it out of interrupts.
 @_cdecl("ew_beacon_poll")
 public func ew_beacon_poll(_ beacon: BeaconHandle?, _ unixMs: UInt64) -> Int32 {
   secretly { () throws(Failure) in

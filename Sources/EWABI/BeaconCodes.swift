@@ -7,8 +7,8 @@ import EWTypes
 /// Reads a beacon's frame. To listen, set up a receiver for EW_PROFILE_SILENT_FAR, and give this
 /// the reception of each EW_EVENT_MESSAGE. It needs no key, and verifies nothing.
 ///
-/// `levelAtOneMetre` is the `level_db` that this microphone gives 1 m from the beacon, from -120 to
-/// 0. Measure it if you can, or else take EW_BEACON_DEFAULT_LEVEL. Only the proximity depends on it.
+/// `levelAtOneMetre` is the `level_db` that this microphone gives 1 m from the beacon, from
+/// -120 to 0. Measure it, or else take EW_BEACON_DEFAULT_LEVEL. Only the proximity depends on it.
 ///
 /// Errors: EW_ERROR_NOT_A_BEACON for any other message, EW_ERROR_VERSION, EW_ERROR_ARGUMENT.
 @_cdecl("ew_beacon_read")

@@ -19,6 +19,18 @@ static int init(void) {
 
 static int poll(void) { return init() || ew_beacon_poll(beacon, NOW); }
 
+/* These three do not wipe their stack, so they must not copy the key along with the beacon. */
+static int set_volume(void) { return init() || ew_beacon_set_volume(beacon, 50); }
+
+static int wipe(void) { return init() || ew_beacon_wipe(beacon); }
+
+/* Only the silence before the first frame: a frame depends on the code, which is no secret. */
+static int pull(void) {
+  static int16_t samples[480];
+  static size_t count;
+  return poll() || ew_beacon_pull(beacon, samples, 480, &count);
+}
+
 static int code_at(void) {
   make_secret(&key, sizeof key);
   return ew_beacon_code_at(&address, &key, NOW, &code);
@@ -33,6 +45,9 @@ static int verify(void) {
 const secrecy_case beacon_cases[] = {
     {"beacon-init", init, 1},
     {"beacon-poll", poll, 1 + sizeof code},
+    {"beacon-volume", set_volume, 1},
+    {"beacon-wipe", wipe, 1},
+    {"beacon-pull", pull, 1 + sizeof code},
     {"beacon-code", code_at, 1 + sizeof code},
     {"beacon-verify", verify, 1 + sizeof code + 1 + 3},
     {NULL, NULL, 0},
