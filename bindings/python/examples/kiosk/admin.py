@@ -1,5 +1,7 @@
 """The administrator's command line: python -m kiosk.admin --help"""
 
+import os
+import stat
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
@@ -95,8 +97,10 @@ def _serve(database: Database, arguments: Namespace) -> None:
 def _beacon(database: Database, arguments: Namespace) -> None:
     major = known_room(database, arguments.room)["major"]
     address = keys.beacon_address(major, arguments.minor)
+    tell(f"The beacon's address is {address}.")
+    if arguments.print_key and not stat.S_ISFIFO(os.fstat(1).st_mode):
+        raise Problem("Its key goes only to a pipe, so that no screen or file holds it.")
     key = keys.unlock(database, terminal.password(_PASSWORD)).beacon(major, arguments.minor)
-    tell(f"The beacon's address is {address.uuid}:{major}:{address.minor}.")
     if arguments.print_key:
         return say(key.reveal().hex())
     with sound.live_stream(beacons.Beacon(address, key), arguments.device) as stream:

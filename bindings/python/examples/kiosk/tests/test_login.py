@@ -1,6 +1,9 @@
 import ctypes
 import hashlib
+import os
 import random
+import subprocess
+import sys
 
 import pytest
 
@@ -43,6 +46,16 @@ def test_no_file_holds_a_secret(site):
     assert b"First visitor" in stored
     for secret in token.encode(), PASSWORD.encode(), ADMIN.encode(), *keys:
         assert secret not in stored and secret.hex().encode() not in stored
+
+
+def test_a_beacons_key_goes_to_a_pipe_and_not_to_a_file(site):
+    command = [sys.executable, "-m", "kiosk.admin", "--data", site.folder, "beacon", "Café", "2"]
+    options = {"input": ADMIN, "text": True, "env": {"PYTHONPATH": os.pathsep.join(sys.path)}}
+    piped = subprocess.run([*command, "--print-key"], stdout=subprocess.PIPE, **options)
+    assert bytes.fromhex(piped.stdout) == site.keys.beacon(2, 2).reveal()
+    with open(site.folder / "key", "w") as file:
+        assert subprocess.run([*command, "--print-key"], stdout=file, **options).returncode == 1
+    assert not (site.folder / "key").read_text()
 
 
 def test_a_pass_does_not_open_under_another_key(site, monkeypatch):
