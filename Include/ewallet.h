@@ -1,4 +1,4 @@
-/* eWallet: data over ordinary speakers and microphones. MIT licence.
+/* eWallet: card payment, and any other data, over ordinary speakers and microphones. MIT licence.
  *
  * Link with libewallet.a and nothing else. This turns five bytes into sound and back:
  *
@@ -14,6 +14,14 @@
  *   puts(result == EW_OK ? text : ew_strerror(result));
  *   return result != EW_OK;
  *
+ * Constants and types come first. The functions follow, under headings, in this order:
+ *
+ *   Messages             ew_encode(), ew_decode(), ew_sender, ew_receiver
+ *   Keys and digits      ew_dialer, ew_dtmf_receiver, ew_digits_receiver
+ *   Payment              ew_link, ew_terminal, ew_wallet, money, cards and certificates
+ *   Your own exchange    ew_service, ew_client
+ *   The rest             ew_vault, contacts and notes, ew_beacon, ew_self_test(), ew_strerror()
+ *
  * These conventions hold for every function, and are not repeated below.
  *
  * Sound       Samples are signed 16-bit and mono. A rate is in samples a second, and the two ends
@@ -22,7 +30,8 @@
  * Objects     Ask ew_x_size() how many bytes an object needs, or take EW_X_MAX_SIZE, and give
  *             that memory to ew_x_init(). It must be aligned to 8 bytes, which EW_MEMORY() and
  *             malloc() both do, and may hold anything. While the object is in use, do not move,
- *             copy or change it. There is nothing to free: just stop using it.
+ *             copy or change it. There is nothing to free: just stop using it, after ew_x_wipe()
+ *             if it has one.
  *
  * Results     A negative int32_t is an EW_ERROR_ code. Besides those that a function lists, it
  *             may return EW_ERROR_NULL or EW_ERROR_ALIGNMENT for any pointer, EW_ERROR_OBJECT
@@ -30,8 +39,8 @@
  *             count that no real array could have.
  *
  * Buffers     Each comes with its length or capacity, and may be null if that is 0. No message
- *             is cut short to fit. Only an object's memory is used after the call returns,
- *             and the buffer of a long message, where a function says so.
+ *             is cut short to fit. None is used after the call returns, except that of a long
+ *             message, where a function says so.
  *
  * Structs     Set the `size` field to the struct's sizeof before passing it. That lets later
  *             versions add fields and still work with your program.
@@ -78,7 +87,7 @@ extern "C" {
 #define EW_ERROR_RATE (-10)       /* the sample rate is outside EW_MIN_RATE to EW_MAX_RATE */
 #define EW_ERROR_BAND (-11)       /* the sample rate is too low for the profile's band */
 #define EW_ERROR_EMPTY (-12)      /* the payload has no bytes */
-#define EW_ERROR_TOO_LONG (-13)   /* the payload has more than EW_MAX_PAYLOAD bytes */
+#define EW_ERROR_TOO_LONG (-13)   /* the payload is longer than the function or object takes */
 #define EW_ERROR_SILENCE (-14)    /* no message: the input is silent */
 #define EW_ERROR_CLIPPING (-15)   /* no message: the input is too loud, and clips */
 #define EW_ERROR_DAMAGED (-16)    /* no message: a frame was heard, but could not be repaired */
@@ -264,8 +273,8 @@ typedef struct ew_wallet ew_wallet;
 typedef struct ew_service ew_service;
 typedef struct ew_client ew_client;
 
-/* In all that follows, a day is the number YYYYMMDD, and a text is UTF-8 that ends in a 0 and has
- * no control or direction characters. An id or a code is a text of ASCII. */
+/* In the exchange and in payment, a day is the number YYYYMMDD, and a text is UTF-8 that ends in a
+ * 0 and has no control or direction characters. An id or a code is a text of ASCII. */
 
 /* A public key, or a secret. Any 32 bytes from a good random source are a secret key. */
 typedef struct ew_key {
@@ -821,7 +830,7 @@ int32_t ew_wallet_poll(ew_wallet *wallet, uint32_t now_ms, uint32_t today, ew_ev
 int32_t ew_wallet_approve(ew_wallet *wallet, uint64_t offer_id, const ew_card *card,
                           const ew_fresh *fresh, void *record, size_t capacity, size_t *length);
 
-/* Plays the sealed card of a record until the outcome is known, or for 75 s.
+/* Plays the sealed card of a record until the outcome is known, for at most 75 s.
  *
  * After a restart, give it any record that is still pending. That sends the same bytes again, so it
  * cannot pay twice; but it does pay if the terminal is still waiting. So never give it a record

@@ -111,7 +111,7 @@ public func ew_wallet_approve(
   }
 }
 
-/// Plays the sealed card of a record until the outcome is known, or for 75 s.
+/// Plays the sealed card of a record until the outcome is known, for at most 75 s.
 ///
 /// After a restart, give it any record that is still pending. That sends the same bytes again, so it
 /// cannot pay twice; but it does pay if the terminal is still waiting. So never give it a record

@@ -27,7 +27,7 @@
 #define EW_ERROR_RATE (-10)       /* the sample rate is outside EW_MIN_RATE to EW_MAX_RATE */
 #define EW_ERROR_BAND (-11)       /* the sample rate is too low for the profile's band */
 #define EW_ERROR_EMPTY (-12)      /* the payload has no bytes */
-#define EW_ERROR_TOO_LONG (-13)   /* the payload has more than EW_MAX_PAYLOAD bytes */
+#define EW_ERROR_TOO_LONG (-13)   /* the payload is longer than the function or object takes */
 #define EW_ERROR_SILENCE (-14)    /* no message: the input is silent */
 #define EW_ERROR_CLIPPING (-15)   /* no message: the input is too loud, and clips */
 #define EW_ERROR_DAMAGED (-16)    /* no message: a frame was heard, but could not be repaired */
@@ -213,8 +213,8 @@ typedef struct ew_wallet ew_wallet;
 typedef struct ew_service ew_service;
 typedef struct ew_client ew_client;
 
-/* In all that follows, a day is the number YYYYMMDD, and a text is UTF-8 that ends in a 0 and has
- * no control or direction characters. An id or a code is a text of ASCII. */
+/* In the exchange and in payment, a day is the number YYYYMMDD, and a text is UTF-8 that ends in a
+ * 0 and has no control or direction characters. An id or a code is a text of ASCII. */
 
 /* A public key, or a secret. Any 32 bytes from a good random source are a secret key. */
 typedef struct ew_key {
