@@ -10,6 +10,8 @@ import abi
 
 HEADER = abi.ROOT / "Include/ewallet.h"
 JS_TYPES = {"uint64": "bigint", "key": "Uint8Array", "text": "string"}
+# What memory.js can read and write. A struct with any other kind of field is left out.
+KINDS = ["uint32", "int32", "uint64", "key", "text"]
 
 
 def camel(name: str) -> str:
@@ -53,6 +55,8 @@ def print_structs(tree: abi.Node) -> None:
             for key, fact in facts.items()
             if key.startswith(f"field {name}.")
         }
+        if any(kind(c_type) not in KINDS for c_type, _ in fields.values()):
+            continue
         places = {
             field: [kind(c_type), *abi.measure(fact, "offset"), *abi.measure(fact, "size")]
             for field, (c_type, fact) in fields.items()
@@ -62,9 +66,7 @@ def print_structs(tree: abi.Node) -> None:
         members = ", ".join(f"{field}: {js_type(c_type)}" for field, (c_type, _) in fields.items())
         types.append(f" *   {name}: {{ {members} }},\n")
     print(f"/** @typedef {{{{\n{''.join(types)} * }}}} Structs */")
-    print(
-        '/** @typedef {["uint32" | "int32" | "uint64" | "key" | "text", number, number]} Field */'
-    )
+    print(f"/** @typedef {{[{' | '.join(map(json.dumps, KINDS))}, number, number]}} Field */")
     print("/** @type {Record<keyof Structs, { size: number, fields: Record<string, Field> }>} */")
     print(f"export const STRUCTS = {{\n{''.join(layouts)}}};")
 
