@@ -72,11 +72,14 @@ class Screen:
         return status
 
     def _read(self):
-        with contextlib.suppress(OSError):  # the end of a pseudo-terminal reads as EIO
-            while chunk := os.read(self.keyboard, 4096):
-                with self.change:
-                    self.shown += chunk
-                    self.change.notify()
+        # The end of a pseudo-terminal reads as EIO. A read that overlaps the program's exit can
+        # report it ahead of the last output, so only the second one counts.
+        for _ in range(2):
+            with contextlib.suppress(OSError):
+                while chunk := os.read(self.keyboard, 4096):
+                    with self.change:
+                        self.shown += chunk
+                        self.change.notify()
         with self.change:
             self.is_over = True
             self.change.notify()
