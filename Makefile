@@ -4,9 +4,9 @@ VENV := build/venv/bin
 MAJOR := $(shell awk '$$2 == "EW_VERSION_MAJOR" { print $$3 }' Include/ewallet.h)
 SWIFT_FLAGS := -c release -Xswiftc -warnings-as-errors
 C_FLAGS := -std=c99 -Wall -Wextra -Wshadow -Wconversion -pedantic -Werror -IInclude
-C_TESTS := $(wildcard Tests/C/*.c)
+C_TESTS := $(wildcard Tests/Core/*/test_*.c Tests/Support/C/*.c)
 CROSS_ARCHIVES := $(foreach target,cortex-m4 wasm32,build/firmware/$(target)/libewallet.a)
-SECRECY_TESTS := $(wildcard Tests/Crypto/Secrecy/*.c)
+SECRECY_TESTS := $(wildcard Tests/Core/EWCrypto/Secrecy/*.c)
 CORTEX_PRIMITIVES := $(foreach cpu,cortex-m4 cortex-m0,build/tests/$(cpu)/libprimitives.a)
 CRYPTO_TESTS := $(addprefix build/tests/,libprimitives.so secrecy) $(CORTEX_PRIMITIVES)
 
@@ -32,10 +32,10 @@ build/firmware/%/libewallet.a: FORCE | setup-library
 
 # The cryptographic primitives, which the C interface does not offer, for tests alone.
 build/tests/libprimitives.a: FORCE | setup-library
-	@ci/build-core.sh host $@ Tests/Crypto/EWCryptoABI
+	@ci/build-core.sh host $@ Tests/Core/EWCrypto/EWCryptoABI
 
 build/tests/%/libprimitives.a: FORCE | setup-library
-	@ci/build-core.sh $* $@ Tests/Crypto/EWCryptoABI
+	@ci/build-core.sh $* $@ Tests/Core/EWCrypto/EWCryptoABI
 
 build/libewallet.so build/tests/libprimitives.so: %.so: %.a
 	$(CC) -shared -o $@ -Wl,-soname,$(@F).$(MAJOR),-z,defs,-z,noexecstack $(LDFLAGS) \
@@ -59,7 +59,7 @@ build/bench/cpu: Tests/Benchmarks/cpu.c Include/ewallet.h build/libewallet.a
 
 # `make bench BENCH=--help` lists the options. Each worker has a core, so NumPy gets one thread.
 bench: build/libewallet.so build/bench/cpu python | setup-bench
-	@OPENBLAS_NUM_THREADS=1 PYTHONPATH=Tests/support:build/python \
+	@OPENBLAS_NUM_THREADS=1 PYTHONPATH=Tests/Support:build/python \
 	  build/bench-venv/bin/python Tests/Benchmarks/bench.py $(BENCH)
 
 test: test-header test-c test-swift test-python
@@ -68,17 +68,17 @@ test-header: build/libewallet.a | setup-python
 	$(VENV)/python ci/generate_header.py --check
 
 # The primitives stand in for a secure element.
-build/tests/abi: $(C_TESTS) $(wildcard Tests/C/*.h) Include/ewallet.h build/libewallet.a \
+build/tests/abi: $(C_TESTS) $(wildcard Tests/Support/C/*.h) Include/ewallet.h build/libewallet.a \
     build/tests/libprimitives.a | setup-test
 	@mkdir -p $(@D)
 	$(CC) $(C_FLAGS) -O1 -g -o $@ $(filter-out %.h,$^)
 
 # Valgrind, unlike a sanitizer, sees every read and write inside the archive as it is shipped.
 test-c: build/tests/abi
-	valgrind --quiet --error-exitcode=1 --suppressions=Tests/C/valgrind.supp $<
+	valgrind --quiet --error-exitcode=1 --suppressions=Tests/Support/C/valgrind.supp $<
 
 # Binding at once keeps the dynamic loader from saving registers on the stack under inspection.
-build/tests/secrecy: $(SECRECY_TESTS) Tests/Crypto/Secrecy/secrecy.h Tests/Crypto/primitives.h \
+build/tests/secrecy: $(SECRECY_TESTS) Tests/Core/EWCrypto/Secrecy/secrecy.h Tests/Core/EWCrypto/primitives.h \
     build/libewallet.a build/tests/libprimitives.a | setup-test
 	$(CC) $(C_FLAGS) -O1 -g -Wl,-z,now -o $@ $(filter-out %.h,$^)
 
@@ -93,12 +93,12 @@ test-python: all build/bench/cpu $(CROSS_ARCHIVES) $(CRYPTO_TESTS) | setup-demo 
 	OPENBLAS_NUM_THREADS=1 $(VENV)/pytest --numprocesses=$$(($$(nproc) + 1)) --dist=loadfile \
 	  --no-loadscope-reorder
 
-build/tests/bench-crypto: Tests/Crypto/benchmark.c build/tests/libprimitives.a | setup-bearssl
+build/tests/bench-crypto: Tests/Core/EWCrypto/benchmark.c build/tests/libprimitives.a | setup-bearssl
 	$(CC) $(C_FLAGS) -O2 -o $@ $^ -lbearssl
 
 bench-crypto: build/tests/bench-crypto $(CORTEX_PRIMITIVES) | setup-python
 	$<
-	PYTHONPATH=Tests/support $(VENV)/python Tests/Crypto/cortex_m.py
+	PYTHONPATH=Tests/Support $(VENV)/python Tests/Core/EWCrypto/cortex_m.py
 
 lint: lint-swift lint-shell lint-c lint-python
 
@@ -121,7 +121,7 @@ header: build/libewallet.a | setup-python
 	$(VENV)/python ci/generate_header.py
 
 golden: build/libewallet.so | setup-python
-	PYTHONPATH=Tests/support $(VENV)/python Tests/Golden/regenerate.py
+	PYTHONPATH=Tests/Support $(VENV)/python Tests/Golden/regenerate.py
 
 clean:
 	rm -rf build .build

@@ -11,8 +11,10 @@ func core(_ name: String, uses dependencies: [Target.Dependency] = []) -> Target
 }
 
 /// The Swift Testing suite of one module of the core.
-func tests(of module: String) -> Target {
-  .testTarget(name: module + "Tests", dependencies: [.target(name: module), "EWTestSupport"])
+func tests(of module: String, with support: Target.Dependency = "EWTestSupport") -> Target {
+  .testTarget(
+    name: module + "Tests", dependencies: [.target(name: module), support],
+    path: "Tests/Core/\(module)/Swift")
 }
 
 let package = Package(
@@ -60,18 +62,19 @@ let package = Package(
     .executableTarget(
       name: "ew",
       dependencies: ["HostCommandLine", "HostSound", "HostStorage", "CJansson", "CSpawn", "CWipe"]),
-    .testTarget(name: "EWalletTests", dependencies: ["EWallet"]),
-    .testTarget(name: "GoldenTests", dependencies: ["EWABI", "EWTypes"]),
-    .target(name: "EWTestSupport", dependencies: ["EWBase"], path: "Tests/EWTestSupport"),
+    .testTarget(name: "EWalletTests", dependencies: ["EWallet"], path: "Tests/Bindings/Swift"),
+    .testTarget(
+      name: "GoldenTests", dependencies: ["EWABI", "EWTypes"], path: "Tests/Golden/Swift"),
+    .target(name: "EWTestSupport", dependencies: ["EWBase"], path: "Tests/Support/EWTestSupport"),
     tests(of: "EWBase"),
     tests(of: "EWSignal"),
     tests(of: "EWCoding"),
     tests(of: "EWModem"),
     .target(
       name: "EWExchangeSupport", dependencies: ["EWExchange", "EWTestSupport"],
-      path: "Tests/EWExchangeSupport"),
-    .testTarget(name: "EWExchangeTests", dependencies: ["EWExchangeSupport"]),
-    .testTarget(name: "EWPaymentTests", dependencies: ["EWPayment", "EWExchangeSupport"]),
-    .testTarget(name: "EWCheckoutTests", dependencies: ["EWCheckout", "EWExchangeSupport"]),
+      path: "Tests/Support/EWExchangeSupport"),
+    tests(of: "EWExchange", with: "EWExchangeSupport"),
+    tests(of: "EWPayment", with: "EWExchangeSupport"),
+    tests(of: "EWCheckout", with: "EWExchangeSupport"),
   ]
 )

@@ -1,6 +1,6 @@
 """Draws docs/spectrogram.png: a few frames in a simulated room, as `ew decode` sees them.
 
-Run it after `make`, as `PYTHONPATH=Tests/support build/venv/bin/python ci/draw_spectrogram.py`.
+Run it after `make`, as `PYTHONPATH=Tests/Support build/venv/bin/python ci/draw_spectrogram.py`.
 """
 
 import io

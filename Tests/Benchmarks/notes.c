@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "../C/contacts.h"
+#include "../Support/C/contacts.h"
 
 #define RUNS 51
 

@@ -4,8 +4,8 @@ import re
 from functools import cache
 
 import pytest
-from budgets import BUDGETS, PROGRAMS, UNITS, Cost, is_over, line, measure
 
+from budgets import BUDGETS, PROGRAMS, UNITS, Cost, is_over, line, measure
 from test_stack_depth import MARGIN, frames_and_calls
 from tools import ROOT, run
 

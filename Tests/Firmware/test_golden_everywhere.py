@@ -6,8 +6,8 @@ import subprocess
 from functools import cache
 
 import pytest
-from budgets import QEMU
 
+from budgets import QEMU
 from embed import VECTORS, read_table
 from tools import ROOT, run
 

@@ -3,8 +3,8 @@
 import re
 
 import pytest
-from budgets import PROGRAMS
 
+from budgets import PROGRAMS
 from tools import run
 
 

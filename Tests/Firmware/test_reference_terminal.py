@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
+from scipy import signal
+
 from armour import armour
 from budgets import BUDGETS, PROGRAMS, QEMU
-from scipy import signal
 from till import Party
-
 from tools import ROOT, run
 
 HOST = ROOT / "build/firmware/host"

@@ -1,5 +1,5 @@
 /* Certificates: any identity to the issuer, and altered bytes, signed anew or not, to the check. */
-#include "../Crypto/primitives.h"
+#include "../Core/EWCrypto/primitives.h"
 #include "support/fuzz.h"
 
 #define SIGNATURE_BYTES 64

@@ -1,5 +1,5 @@
 /* Notes: altered texts, pasted notes, payloads and contacts, and notes in any order. */
-#include "../C/contacts.h"
+#include "../Support/C/contacts.h"
 #include "support/fuzz.h"
 
 static const char usual[] = "Caf\xC3\xA9 {5\xE2\x82\xAC} u\xCC\x88 \xE2\x84\xA6 ";

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "../../build/firmware/tables.h"
-#include "../C/contacts.h"
+#include "../Support/C/contacts.h"
 #include "parties.h"
 #include "vectors/payment.h"
 

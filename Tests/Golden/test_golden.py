@@ -1,6 +1,6 @@
 """The golden vectors on the Embedded build.
 
-Tests/GoldenTests runs them on SwiftPM's, and Tests/Firmware runs runner.c on every processor.
+Tests/Golden/Swift runs them on SwiftPM's, and Tests/Firmware runs runner.c on every processor.
 """
 
 import numpy as np

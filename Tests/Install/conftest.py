@@ -1,9 +1,9 @@
 import platform
 
 import pytest
-from vendor import VERSION, Vendor
 
 from tools import ROOT
+from vendor import VERSION, Vendor
 
 
 @pytest.fixture

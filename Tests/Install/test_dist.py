@@ -4,9 +4,8 @@ import re
 import shlex
 import tarfile
 
-from vendor import VERSION, documented
-
 from tools import ROOT
+from vendor import VERSION, documented
 
 TARGETS = [
     "aarch64-linux",

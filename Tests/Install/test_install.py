@@ -5,9 +5,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from vendor import SONAME, SOURCES, VERSION
 
 from tools import ROOT
+from vendor import SONAME, SOURCES, VERSION
 
 AWKWARD = "my tools & Bob's #1"
 

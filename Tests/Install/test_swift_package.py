@@ -4,9 +4,8 @@ import os
 import re
 import shutil
 
-from vendor import VERSION, documented
-
 from tools import ROOT
+from vendor import VERSION, documented
 
 INTERFACE = (ROOT / "ci/abi.txt").read_text()
 CONSTANTS = re.findall(r"^constant (\w+): (?:int|unsigned) (\S+)$", INTERFACE, re.M)

@@ -38,7 +38,7 @@ def run(*command, library=ROOT, folder=RELEASE, status=0):
 
 
 def _import_released(*names):
-    """The release's own modules of Tests/support. They load its library into this process."""
+    """The release's own modules of Tests/Support. They load its library into this process."""
     todays = {name: sys.modules.pop(name) for name in names if name in sys.modules}
     try:
         with mock.patch.object(sys, "path", [str(RELEASE / "Tests/support"), *sys.path]):

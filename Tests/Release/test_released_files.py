@@ -6,9 +6,9 @@ import sys
 
 import pytest
 import soundfile
-from release import RELEASE, run
 
 from libewallet import CONSTANTS, receive
+from release import RELEASE, run
 from tools import ROOT
 
 VECTORS = RELEASE / "Tests/Golden/vectors"

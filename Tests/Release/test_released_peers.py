@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from release import released_library, released_parties
 
 import checkout
 import libewallet
 import parties
 from parties import APPROVED, DECLINED, NOT_CHARGED
+from release import released_library, released_parties
 from stage import PlainEar, Stage
 
 PAIRS = {

@@ -5,15 +5,15 @@ import sys
 from ctypes import byref, c_size_t
 
 import pytest
-from release import PROGRAMS, RELEASE, released_library, run
 
 import libewallet
+from release import PROGRAMS, RELEASE, released_library, run
 from tools import ROOT
 
 RELEASED = released_library.CONSTANTS
 # Without these, Valgrind lets a wide read overlap a block's end, and watches only 16 bytes past it.
 VALGRIND = ["valgrind", "-q", "--error-exitcode=99", "--partial-loads-ok=no", "--redzone-size=256"]
-# Tests/C looks for uses of undefined bytes.
+# `make test-c` looks for uses of undefined bytes.
 VALGRIND += ["--undef-value-errors=no"]
 
 

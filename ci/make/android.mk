@@ -82,7 +82,7 @@ $(ANDROID)/aar/classes.jar: $(AAR)
 	@rm -rf $(@D) && mkdir $(@D)
 	cd $(@D) && jar --extract --file $(CURDIR)/$< && touch $(@F)
 
-$(ANDROID)/tests/Wallet.class: $(wildcard Tests/Android/*.java) $(ANDROID)/aar/classes.jar \
+$(ANDROID)/tests/Wallet.class: $(wildcard Tests/Bindings/Android/*.java) $(ANDROID)/aar/classes.jar \
     | setup-android-test
 	@$(JAVAC) -Xlint:-path -cp $(ANDROID)/aar/classes.jar:/usr/share/java/junit4.jar -d $(@D) \
 	  $(filter %.java,$^) $(ANDROID_PLATFORM)
@@ -98,16 +98,16 @@ test-python test-android: $(ANDROID_RUNNERS) $(ANDROID)/tests/Wallet.class \
   build/firmware/host/golden.elf
 
 test-android: build/ew python | setup-python setup-demo
-	$(VENV)/pytest Tests/Android
+	$(VENV)/pytest Tests/Bindings/Android
 
 test-android-arm: $(ANDROID)/tests/Wallet.class python | setup-cross
-	Tests/Android/emulated-jvm.sh arm64-v8a arm64 qemu-aarch64
-	Tests/Android/emulated-jvm.sh armeabi-v7a armel qemu-arm
+	Tests/Bindings/Android/emulated-jvm.sh arm64-v8a arm64 qemu-aarch64
+	Tests/Bindings/Android/emulated-jvm.sh armeabi-v7a armel qemu-arm
 
 lint: lint-java
 
 lint-java: | setup-lint
-	checkstyle -c bindings/android/checkstyle.xml $$(find bindings/android Tests/Android -name '*.java')
+	checkstyle -c bindings/android/checkstyle.xml $$(find bindings/android Tests/Bindings/Android -name '*.java')
 
 lint-c: C_FLAGS += $(JNI_INCLUDE)
 lint-c: $(ANDROID)/classes.jar

@@ -3,5 +3,5 @@
 .PHONY: bench-beacons
 
 bench-beacons: build/libewallet.so | setup-python
-	@OPENBLAS_NUM_THREADS=1 PYTHONPATH=Tests/support \
+	@OPENBLAS_NUM_THREADS=1 PYTHONPATH=Tests/Support \
 	  $(VENV)/python Tests/Benchmarks/beacons.py $(BENCH)

@@ -16,7 +16,7 @@ GOLDEN_RUNNERS := $(foreach target,host cortex-m33 $(filter-out ios-%,$(FIRMWARE
 firmware: $(FIRMWARE_ARCHIVES) firmware-budgets
 
 firmware-budgets: $(BUDGET_PROGRAMS) | setup-python
-	@PYTHONPATH=Tests/support $(VENV)/python Tests/Firmware/budgets.py $(BUDGETS)
+	@PYTHONPATH=Tests/Support $(VENV)/python Tests/Firmware/budgets.py $(BUDGETS)
 
 firmware-cycles: $(M4)/costs.elf build/firmware/cycles.so
 	@for scene in payment small-payment counter tones; do printf '%-14s' $$scene; \

@@ -38,11 +38,11 @@ $(WEB)/ewallet.wasm: build/firmware/wasm32/libewallet.a build/firmware/wasm32/mu
 test-python: web-site | setup-browser
 
 test-web: web-site build/ew | setup-browser setup-demo setup-python
-	$(VENV)/pytest Tests/Web
+	$(VENV)/pytest Tests/Bindings/Web
 
 lint: lint-web
 
 lint-web: $(WEB)/src/abi.js | setup-python
-	$(DENO) fmt --quiet --check --config $(WEB)/deno.json $(WEB) Tests/Web
-	$(DENO) lint --quiet --config $(WEB)/deno.json $(WEB) Tests/Web
+	$(DENO) fmt --quiet --check --config $(WEB)/deno.json $(WEB) Tests/Bindings/Web
+	$(DENO) lint --quiet --config $(WEB)/deno.json $(WEB) Tests/Bindings/Web
 	$(DENO) check --quiet --config $(WEB)/deno.json $$(find $(WEB) -name '*.[jt]s')

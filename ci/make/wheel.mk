@@ -21,11 +21,11 @@ wheel: build/libewallet.a $(WHEEL_VENV)/requirements.txt | setup-wheel
 	@rm -rf build/wheel/*-linux_*.whl $(WHEEL_LITTER)
 	@ls build/wheel/*
 
-# test-python runs Tests/Packaging with the rest; test-wheel runs it alone.
+# test-python tests the wheel with the rest, and test-wheel tests it alone.
 test-python test-wheel: wheel | setup-python
 
 test-wheel:
-	$(VENV)/pytest Tests/Packaging
+	$(VENV)/pytest Tests/Bindings/Python/test_python_package.py
 
 # ---- Wheels for other systems, which need micromamba and are no part of `make test` ----
 
@@ -59,6 +59,6 @@ wheels: wheel build/python/library.c $(XCFRAMEWORK)/Info.plist $(CROSS)/venv/req
 	$(CROSS)/venv/bin/python ci/cross_wheels.py $(CROSS_SYSTEMS)
 
 test-wheels: wheels | setup-python setup-cross setup-wine
-	$(VENV)/pytest Tests/Packaging/test_cross_wheels.py
+	$(VENV)/pytest Tests/Bindings/Python/test_cross_wheels.py
 
-test-python test-wheel: export PYTEST_ADDOPTS += --ignore=Tests/Packaging/test_cross_wheels.py
+test-python test-wheel: export PYTEST_ADDOPTS += --ignore=Tests/Bindings/Python/test_cross_wheels.py

@@ -1,6 +1,6 @@
 #include "air.h"
 
-#include "../../Crypto/primitives.h"
+#include "../../Core/EWCrypto/primitives.h"
 #include "inside.h"
 
 /* The most that keeps a reply, and an offer, within one frame. */

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <wchar.h>
 
-#include "../../Crypto/primitives.h"
+#include "../../Core/EWCrypto/primitives.h"
 
 static const uint8_t *input, *input_end;
 static void *blocks[8192];

@@ -1,11 +1,11 @@
-/* What the fuzz targets share. They use the checks and fixtures of Tests/C too, but here guarded()
+/* What the fuzz targets share. They use the checks and fixtures of Tests/Support/C too, but here guarded()
  * gives a heap block of exactly its size, which is freed after each input. */
 #ifndef FUZZ_H
 #define FUZZ_H
 
 #include <stdbool.h>
 
-#include "../../C/shop.h"
+#include "../../Support/C/shop.h"
 
 /* A target defines these. The first runs once, and its blocks are kept. */
 void set_up(void);
