@@ -193,7 +193,7 @@ def send(payload, name, *, turns=lambda seed, j: word(seed, j) / 2**32, spoil=No
 
 
 def data_parts(message):
-    """A long message with no spares, as docs/long-messages.md cuts it: each part and its header."""
+    """A long message with no spares, as docs/wire-format.md cuts it: each part and its header."""
     count = math.ceil(len(message) / 246)
     size = 2 * math.ceil(len(message) / (2 * count))
     name = zlib.crc32(message[::-1]).to_bytes(4, "little") + len(message).to_bytes(2, "little")

@@ -17,7 +17,7 @@ PAYMENT = ["counter", "tap", "noisy", "tones", "silent", "silent-far"]
 TOLERANCES = {
     name: [int(ppm.replace(",", "")) for ppm in limits]
     for names, *limits in re.findall(
-        r"^\| (`.*`) \| ([\d,]+) \| ([\d,]+) \|$", (ROOT / "docs/profiles.md").read_text(), re.M
+        r"^\| (`.*`) \| ([\d,]+) \| ([\d,]+) \|$", (ROOT / "docs/messages.md").read_text(), re.M
     )
     for name in re.findall("`(.*?)`", names)
     if not name.startswith("bulk")

@@ -121,6 +121,6 @@ def test_refusals_name_their_cause(line, words):
     "command", ["dtmf encode", "dtmf decode", "digits encode", "digits decode"]
 )
 def test_the_manual_names_every_option(command):
-    manual = (ROOT / "docs" / "keys.md").read_text()
+    manual = (ROOT / "docs" / "messages.md").read_text()
     for option in re.findall(r"--[a-z-]+", ew(*command.split(), "--help").stdout.decode()):
         assert option in manual

@@ -57,7 +57,7 @@ extension Dice {
   fileprivate mutating func payload(_ count: Int) -> [UInt8] { (0..<count).map { _ in next() } }
 }
 
-/// The answers are those of docs/long-messages.md, worked out with schoolbook arithmetic in Python.
+/// The answers are those of docs/wire-format.md, worked out with schoolbook arithmetic in Python.
 @Test(arguments: [(301, 10, 0x4CE5_7390), (4096, 10, 0x1714_77F6), (65535, 1, 0x4D89_C555)])
 func framesAreTheDocumentedOnes(length: Int, redundancy: Int, answer: UInt32) {
   let message = (0..<length).map { UInt8($0 % 251) }
