@@ -20,7 +20,7 @@ public let EW_VERSION = UInt32(EW_VERSION_MAJOR * 10000 + EW_VERSION_MINOR * 100
 public let EW_LINK_AUDIBLE =
   EW_PROFILE_COUNTER | EW_PROFILE_TAP | EW_PROFILE_NOISY | EW_PROFILE_TONES
 
-/// The version of the library that is linked, such as "0.1.0".
+/// The version of the library that is linked, such as "0.2.0".
 public var libraryVersion: String {
   let number = ew_version()
   return "\(number / 10000).\(number / 100 % 100).\(number % 100)"

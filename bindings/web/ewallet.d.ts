@@ -12,7 +12,7 @@
 /** Loads the core: by default, the ewallet.wasm beside this module. Await it before all else. */
 export function load(wasm?: BufferSource | WebAssembly.Module): Promise<void>;
 
-/** The core's version, such as "0.1.0". */
+/** The core's version, such as "0.2.0". */
 export function version(): string;
 
 // ---- Errors ------------------------------------------------------------------------------------

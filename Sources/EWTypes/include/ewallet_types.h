@@ -8,7 +8,7 @@
 
 /* BEGIN PUBLIC */
 #define EW_VERSION_MAJOR 0
-#define EW_VERSION_MINOR 1
+#define EW_VERSION_MINOR 2
 #define EW_VERSION_PATCH 0
 /* The three as one number, to compare with ew_version(). */
 #define EW_VERSION (EW_VERSION_MAJOR * 10000 + EW_VERSION_MINOR * 100 + EW_VERSION_PATCH)
