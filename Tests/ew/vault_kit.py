@@ -2,16 +2,15 @@
 
 import json
 import os
+import signal
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from tools import ROOT
+from till import EW, PASSWORD
 from vaultfile import Vault, payment
 
-EW = ROOT / "build" / "ew"
-PASSWORD = "correct horse"
 DATA = Path("data")
 
 
@@ -45,6 +44,19 @@ def finish(process, stdin=b""):
     finally:
         process.kill()
     return process.returncode, output.decode(), talk.decode()
+
+
+def each_stop(process):
+    """Yields while the process stands before each of its changes."""
+    try:
+        while os.waitid(os.P_PID, process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT).si_code == (
+            os.CLD_STOPPED
+        ):
+            yield
+            process.send_signal(signal.SIGCONT)
+        assert finish(process)[0] == 0
+    finally:
+        process.kill()
 
 
 def ew(*words, stdin=b"", **options):

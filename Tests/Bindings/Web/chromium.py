@@ -3,7 +3,6 @@
 import contextlib
 import os
 import shutil
-import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -16,6 +15,7 @@ from selenium.webdriver.remote.webelement import WebElement
 from selenium.webdriver.support.wait import WebDriverWait
 
 from tools import ROOT
+from virtual_audio import virtual_audio
 
 sys.path.append(str(ROOT / "ci"))
 from web_site import Server
@@ -66,13 +66,7 @@ def serving(folder: Path = SITE) -> Iterator[str]:
 @contextlib.contextmanager
 def virtual_air(rate: int = 48000) -> Iterator[dict[str, str]]:
     """The environment in which Chromium and `ew` hear each other."""
-    names = ["ALSA_CONFIG_PATH", "PULSE_SERVER", "PULSE_COOKIE"]
-    script = f"printenv {' '.join(names)}; cat"
-    command = [str(ROOT / "ci/virtual-audio.sh"), "--browser", str(rate), "sh", "-c", script]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as air:
-        assert air.stdout
-        settings = {name: air.stdout.readline().strip() for name in names}
-        assert all(settings.values()), "the virtual device did not start"
+    with virtual_audio("--browser", str(rate)) as settings:
         yield os.environ | settings
 
 

@@ -13,7 +13,6 @@ import soundfile
 
 import tools
 from beacon_kit import DOOR, KEY, NOON, UUID, code, objects, packed, refusal, run, start, with_door
-from test_live_payments import air as air
 from vault_kit import EW, finish
 from vault_kit import scratch as scratch
 
@@ -143,10 +142,9 @@ def hear_door_ahead(seconds):
     pytest.fail("the beacon does not follow the clock")
 
 
-def test_a_live_beacon_follows_the_clock_outlasts_a_stall_and_ends_at_ctrl_c(air, monkeypatch):
+def test_a_live_beacon_follows_the_clock_outlasts_a_stall_and_ends_at_ctrl_c(air):
     clock = Path("clock.so").resolve()
     tools.run("gcc", "-shared", "-fPIC", "-o", clock, "Tests/ew/shifted_clock.c")
-    monkeypatch.setenv("ALSA_CONFIG_PATH", str(air))
     assert "16000 Hz, too low for beacons" in refusal("listen", "--rate", "16k", status=1)
     beacon = start("play", "door", env=os.environ | {"LD_PRELOAD": str(clock)})
     try:

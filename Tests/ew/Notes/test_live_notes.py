@@ -9,14 +9,10 @@ import time
 import pytest
 
 from note_kit import Person
-from test_live_payments import air as air
 from vault_kit import finish
 from vault_kit import scratch as scratch
 
-
-@pytest.fixture(autouse=True)
-def sound(air, monkeypatch):
-    monkeypatch.setenv("ALSA_CONFIG_PATH", str(air))
+pytestmark = pytest.mark.usefixtures("air")
 
 
 def test_an_echo_is_not_a_contact():

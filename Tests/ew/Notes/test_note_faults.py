@@ -8,7 +8,6 @@ import signal
 import pytest
 
 from note_kit import couple as couple
-from test_vault_faults import shim as shim
 from vault_kit import finish
 from vault_kit import scratch as scratch
 

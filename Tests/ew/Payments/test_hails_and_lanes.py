@@ -7,16 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from libewallet import CONSTANTS, receive
-from test_live_payments import check_code, wait_until
-from test_pay import ASKED, charging, history
-from test_pay import air as air
-from test_pay import till as till
-from test_pay import wallet as wallet
+import ewallet
+from payment_kit import ASKED, charging, check_code, history, wait_until
 from till import PASSWORD, Party, add_account, certificate
 
 RATE = 48000
-GUARD_SECONDS = CONSTANTS["APPROVAL_GUARD_MS"] / 1000
 
 
 class Tape:
@@ -35,8 +30,8 @@ class Tape:
         """The seconds since the first offer at volume 80 began. One that a busy machine tore apart
         does not count."""
         seconds = self.seconds
-        frames = receive(np.fromfile(self.path, np.int16))
-        starts = [f.start for f in frames if f.payload and f.length > 100 and f.level_db > -20]
+        frames = ewallet.decode(np.fromfile(self.path, np.int16))
+        starts = [f.start for f in frames if len(f.payload) > 100 and f.level_db > -20]
         return seconds - starts[0] / RATE
 
     def run_to(self, seconds):
@@ -45,7 +40,7 @@ class Tape:
 
 @pytest.fixture
 def tape(air, till):
-    server = f"--server=unix:{Path(air).parent}/socket"
+    server = f"--server=unix:{air.parent}/socket"
     record = ["parec", server, "-d", "air.monitor", f"--rate={RATE}", "--channels=1"]
     with (
         Tape.path.open("wb") as file,
@@ -97,7 +92,7 @@ def test_no_key_counts_just_after_the_offer_has_changed(wallet, till, next_lane,
             screen.press(f"y\n{PASSWORD}\n")
             screen.expect("This is a new offer")
             # The tape may be a little behind. With no guard, this would be about 0.2 s.
-            assert tape.since_loud_offer() > 0.7 * GUARD_SECONDS
+            assert tape.since_loud_offer() > 0.7 * ewallet.APPROVAL_GUARD
             tape.run_to(tape.seconds + 1)
     assert "Password to pay 12.50" not in screen.text
     assert "horse" not in screen.text

@@ -10,13 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from payment_kit import AMOUNT, APPROVAL, gateway, leave, wait_until
 from screen import Screen
-from test_live_payments import AMOUNT, APPROVAL, gateway, leave, wait_until
-from test_live_payments import air as air
-from test_live_payments import shop as shop
-from test_vault_faults import each_stop
-from test_vault_faults import shim as shim
-from vault_kit import objects
+from vault_kit import each_stop, objects
 
 CHARGE = ("charge", AMOUNT, "--yes", "--json")
 PAY = ("pay", "--yes", "--amount", f"{AMOUNT} EUR", "--json")

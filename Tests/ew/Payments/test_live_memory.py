@@ -1,35 +1,15 @@
 """No card stays in the memory of a till or a wallet that has finished with it."""
 
 import re
-from pathlib import Path
 
 import pytest
 
-from test_live_payments import AMOUNT, approve, gateway
-from test_live_payments import air as air
-from test_live_payments import shop as shop
+from payment_kit import AMOUNT, approve, gateway, traces
 from till import PASSWORD
 
 # Swift keeps a string of up to 15 bytes on the stack, and a longer one on the heap. Four digits of
 # code are rare enough not to be there by chance.
 CARDS = [("378282246310005", "7391"), ("6011000990139424", "")]
-
-
-def dump(screen):
-    """All that the program can have written to."""
-    process = Path(f"/proc/{screen.process.pid}")
-    areas = re.findall(r"^(\w+)-(\w+) rw", (process / "maps").read_text(), re.M)
-    with (process / "mem").open("rb", buffering=0) as memory:
-        for start, end in areas:
-            memory.seek(int(start, 16))
-            yield memory.read(int(end, 16) - int(start, 16))
-
-
-def traces(screen, number, code):
-    """A freed block loses its first 16 bytes to the allocator, so a number's middle counts too."""
-    memory = b"".join(dump(screen))
-    found = [number] if number[4:13].encode() in memory else []
-    return found + [code] * bool(code and re.search(rf"(?<!\d){code}(?!\d)".encode(), memory))
 
 
 @pytest.mark.parametrize("card", CARDS, ids=["short", "long"])

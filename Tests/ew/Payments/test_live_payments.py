@@ -3,114 +3,31 @@
 import json
 import os
 import re
-import shlex
 import signal
-import subprocess
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from payment_kit import (
+    AMOUNT,
+    APPROVAL,
+    CODE,
+    NUMBER,
+    approve,
+    check_code,
+    gateway,
+    leave,
+    wait_until,
+)
 from screen import PATIENCE
-from till import PASSWORD, SHOP, Party, add_account, certificate
+from till import PASSWORD
 from tools import ROOT
-
-NUMBER, HOLDER, CODE = "4111111111111111", "Test Holder", "737"
-AMOUNT = "98761.23"
-AGREED = ("status", "amount", "currency", "merchant", "sale_id", "reference", "card")
-
-
-@pytest.fixture(scope="module")
-def air():
-    script = 'echo "$ALSA_CONFIG_PATH"; read -r _'
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([ROOT / "ci/virtual-audio.sh", "sh", "-c", script], **pipes) as server:
-        yield Path(server.stdout.readline().strip())
-
-
-class Shop:
-    """A certified till, and a wallet that trusts it."""
-
-    def __init__(self, folder):
-        issuer, self.till, self.wallet = (
-            Party(role, folder) for role in ("issuer", "merchant", "wallet")
-        )
-        self.issuer = issuer
-        self.till.run("account", "certify", certificate(issuer, add_account(self.till)))
-        issuer.run("key", "-o", "issuer.pub")
-        self.wallet.run("trust", "issuer.pub", "--yes")
-        self.wallet.run("card", "add", stdin=f"{NUMBER}\n04/39\n{CODE}\n{HOLDER}\n")
-
-    def charge(self, *options, **process):
-        return self.till.screen("charge", AMOUNT, *options, **process)
-
-    def pay(self, *options):
-        return self.wallet.screen("pay", *options)
-
-    def agreed_payment(self, status):
-        """The one payment in the till's history, which is also the one in the wallet's."""
-        [sold], [paid] = self.till.json("history", "list"), self.wallet.json("history", "list")
-        assert [sold[name] for name in AGREED] == [paid[name] for name in AGREED]
-        assert [sold[name] for name in AGREED[:4]] == [status, AMOUNT, "EUR", SHOP]
-        assert sold["card"] == "411111******1111"
-        return sold, paid
-
-    def check_secrecy(self):
-        secrets = (NUMBER, "411111*", HOLDER, "Corner", AMOUNT, AMOUNT.replace(".", ""))
-        files = [*self.till.folder.iterdir(), *self.wallet.folder.iterdir()]
-        assert len(files) >= 2
-        for path in files:
-            assert not [text for text in secrets if text.encode() in path.read_bytes()], path
-
-
-@pytest.fixture
-def shop(air, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    tape = f"""pcm.tape {{
-      type asym
-      playback.pcm {{ type file slave.pcm "speaker" file "{tmp_path}/played.raw" }}
-      capture.pcm "microphone"
-    }}"""
-    Path("alsa.conf").write_text(air.read_text() + tape)
-    monkeypatch.setenv("ALSA_CONFIG_PATH", str(tmp_path / "alsa.conf"))
-    monkeypatch.setenv("PULSE_COOKIE", str(air.parent / "cookie"))
-    shop = Shop(tmp_path)
-    yield shop
-    shop.check_secrecy()
-
-
-def gateway(script):
-    """The options for a gateway that is this shell script."""
-    return "--authorize-with", shlex.join(["sh", "-c", script])
-
-
-def check_code(screen):
-    return screen.expect(r"Check code (\d{4})")
-
-
-def approve(till, wallet):
-    assert check_code(wallet) == check_code(till)
-    wallet.answer(f"Password to pay {AMOUNT} EUR", PASSWORD)
 
 
 def confirm(till, line):
     till.answer(rf"(?s)Visa 411111\*{{6}}1111.*Charge {AMOUNT} EUR.*\[y/N\]", line)
-
-
-def leave(till):
-    """The till's exit status, once the cashier has skipped its wait for late wallets."""
-    till.expect("late wallet")
-    till.press("\x03")
-    return till.status()
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def has_ended(pid):
@@ -291,9 +208,6 @@ def test_an_offer_is_played_again_with_a_new_counter(shop):
             till.press(key)
         till.expect("CANCELLED")
     assert counters == sorted(set(counters))
-
-
-APPROVAL = """echo '{"status": "approved"}'"""
 
 
 def approving(amount):

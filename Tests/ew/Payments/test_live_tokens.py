@@ -16,13 +16,10 @@ from follow_up_kit import (
     asked,
     will_answer,
 )
-from test_example_gateway import acquirer as acquirer
-from test_live_memory import dump, traces
-from test_live_payments import AMOUNT, NUMBER, leave, wait_until
-from test_live_payments import air as air
-from test_live_payments import shop as shop
+from payment_kit import AMOUNT, NUMBER, dump, leave, traces, wait_until
 from till import PASSWORD, without_terminal
 from tools import ROOT
+from web_acquirer import acquirer as acquirer
 
 ORDER = "3f2b8c1e-7a40-4d6b-9c55-0e1f2a3b4c5d"
 ANY = ("pay", "--yes", "--limit", "100000 EUR")

@@ -1,63 +1,13 @@
 """`ew wallet pay` when things change under it, against the real till through live ALSA."""
 
-import contextlib
 import signal
 import subprocess
 import time
 from pathlib import Path
 
-import pytest
-
-from till import PASSWORD, Party
-from tools import ROOT
+from payment_kit import ASKED, charging, history
+from till import PASSWORD
 from vaultfile import payment
-
-ASKED = "Enter alone declines"
-
-
-@pytest.fixture(scope="module")
-def air():
-    command = [ROOT / "ci" / "virtual-audio.sh", "sh", "-c", 'echo "$ALSA_CONFIG_PATH"; cat']
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
-        yield holder.stdout.readline().decode().strip()
-
-
-@pytest.fixture
-def till(air, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("ALSA_CONFIG_PATH", air)
-    monkeypatch.setenv("PULSE_COOKIE", str(Path(air).with_name("cookie")))
-    issuer, till = Party("issuer", tmp_path), Party("merchant", tmp_path)
-    names = ["--name", "Corner Cafe", "--merchant-id", "M1", "--currency", "eur"]
-    till.run("account", "add", *names, "-o", "cafe.request")
-    issuer.run("key", "-o", "issuer.pub")
-    issuer.run("certify", "cafe.request", "--yes", "-o", "cafe.cert")
-    till.run("account", "certify", "cafe.cert")
-    return till
-
-
-@pytest.fixture
-def wallet(till, tmp_path):
-    wallet = Party("wallet", tmp_path)
-    wallet.run("trust", "issuer.pub")
-    for number in ("4111111111111111", "5555555555554444"):
-        wallet.run("card", "add", stdin=f"{number}\n04/89")
-    return wallet
-
-
-@contextlib.contextmanager
-def charging(till, *words):
-    command = till.script("charge", *words, "--yes")
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True) as process:
-        try:
-            yield
-        finally:
-            process.kill()
-
-
-def history(person, *names):
-    rows = person.vault.rows("payments").values()
-    return [tuple(row[name].decode() for name in names) for row in rows]
 
 
 def test_pay_says_what_it_lacks(wallet):
@@ -150,12 +100,12 @@ def test_ctrl_c_after_the_card_is_unknown_and_is_warned_of(wallet, till):
 
 def test_a_recording_of_a_paid_offer_is_not_shown_again(wallet, till, air, monkeypatch):
     tape = 'pcm.tape { type asym capture.pcm "default" playback.pcm { type file file "till.raw" '
-    Path("alsa.conf").write_text(Path(air).read_text() + tape + 'slave.pcm "default" } }')
+    Path("alsa.conf").write_text(air.read_text() + tape + 'slave.pcm "default" } }')
     monkeypatch.setenv("ALSA_CONFIG_PATH", "alsa.conf")
     with charging(till, "5", "--device", "tape"):
         wallet.run("pay", "--yes", "--limit", "5 eur")
 
-    server = f"--server=unix:{Path(air).parent}/socket"
+    server = f"--server=unix:{air.parent}/socket"
     play = ["pacat", server, "--rate=48000", "--channels=2", "--latency-msec=200", "till.raw"]
     with wallet.screen("pay") as screen:
         screen.expect("Listening")

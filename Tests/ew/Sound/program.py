@@ -16,6 +16,7 @@ import soundfile
 ROOT = Path(__file__).resolve().parents[3]
 EW = ROOT / "build" / "ew"
 RATE = 48000
+TAPE = Path("tape.raw")  # what the `card` fixture plays into and records from
 MESSAGE = b"\x00\xffTwo coffees\r\n\x1b"
 
 

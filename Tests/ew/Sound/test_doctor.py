@@ -12,10 +12,11 @@ import numpy as np
 import pytest
 from scipy import signal as filters
 
-from program import EW, RATE, ROOT, await_sound, ew, json_lines, outcome, refusal, running
+from program import EW, RATE, ROOT, TAPE, await_sound, ew, json_lines, outcome, refusal, running
 from room import Room, to_samples
-from test_card import TAPE, card, plug_in  # noqa: F401
 from voice_filter import FRAME, VoiceFilter
+
+pytestmark = pytest.mark.usefixtures("card")
 
 FEW = ("--profile", "desk,tap,noisy,silent")
 # Seconds for which a busy machine may hold up the air without tearing a sound apart.
@@ -174,7 +175,7 @@ def examine_virtual_device():
 
 
 @pytest.fixture(scope="module")
-def reports(plug_in, tmp_path_factory):  # noqa: F811
+def reports(plug_in, tmp_path_factory):
     with ThreadPoolExecutor(len(PATHS) + 1) as pool:
         jobs = {"virtual": pool.submit(examine_virtual_device)}
         for name, air in PATHS.items():

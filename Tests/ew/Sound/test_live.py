@@ -1,9 +1,7 @@
 """Real processes talking through libasound, on the device of ci/virtual-audio.sh."""
 
 import contextlib
-import os
 import signal
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -11,7 +9,6 @@ import soundfile
 
 from program import (
     MESSAGE,
-    ROOT,
     await_sound,
     ew,
     freeze,
@@ -22,6 +19,7 @@ from program import (
     running,
     terminal,
 )
+from virtual_audio import virtual_audio
 
 EXTRA_DEVICES = """
 pcm.unplugged { type pulse server "unix:%(folder)s/no-socket" }
@@ -30,29 +28,11 @@ pcm.tape { type file slave.pcm "default" file "%(folder)s/played.raw" }
 """
 
 
-@contextlib.contextmanager
-def virtual_audio():
-    """The path of ALSA's configuration, for a device that lasts as long as the block."""
-    command = [ROOT / "ci" / "virtual-audio.sh", "sh", "-c", 'echo "$ALSA_CONFIG_PATH"; cat']
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
-        path = Path(os.fsdecode(holder.stdout.readline().strip()))
-        assert path.is_file()
-        yield path
-    assert not path.parent.exists()
-
-
-@pytest.fixture(scope="module")
-def air():
-    with virtual_audio() as path:
-        yield path
-
-
 @pytest.fixture(autouse=True)
 def devices(air, tmp_path, monkeypatch):
     config = tmp_path / "alsa.conf"
     config.write_text(air.read_text() + EXTRA_DEVICES % {"folder": tmp_path})
     monkeypatch.setenv("ALSA_CONFIG_PATH", str(config))
-    monkeypatch.setenv("PULSE_COOKIE", str(air.parent / "cookie"))
     monkeypatch.setenv("TERM", "xterm")
 
 
@@ -123,8 +103,8 @@ def test_a_terminal_gets_a_meter_and_the_cause_of_a_timeout():
 
 def test_a_device_that_vanishes_is_an_error(monkeypatch):
     with contextlib.ExitStack() as stack:
-        with virtual_audio() as path:
-            monkeypatch.setenv("ALSA_CONFIG_PATH", str(path))
+        with virtual_audio() as settings:
+            monkeypatch.setenv("ALSA_CONFIG_PATH", settings["ALSA_CONFIG_PATH"])
             listener = stack.enter_context(listening())
         status, _, talk = outcome(listener)
     assert status == 2

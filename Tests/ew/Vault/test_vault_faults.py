@@ -9,8 +9,7 @@ from pathlib import Path
 import pytest
 from cryptography.exceptions import InvalidTag
 
-from tools import run
-from vault_kit import DATA, PASSWORD, ew, filled, finish, listed, mode, start
+from vault_kit import DATA, PASSWORD, each_stop, ew, filled, finish, listed, mode, start
 from vault_kit import scratch as scratch
 from vaultfile import TABLES, Vault, payment
 
@@ -30,13 +29,6 @@ TASKS = {
     "delete": ["history", "delete", 2, "--yes"],
     "restore": ["restore", "copy", "--yes"],
 }
-
-
-@pytest.fixture(scope="module")
-def shim(tmp_path_factory):
-    library = tmp_path_factory.mktemp("faults") / "faults.so"
-    run("gcc", "-shared", "-fPIC", "-o", library, "Tests/ew/Vault/vault_faults.c")
-    return library
 
 
 @pytest.fixture(scope="module")
@@ -115,19 +107,6 @@ def test_a_failed_backup_leaves_the_last_one(faulty, fault):
         assert kept == old or (kept == new and fault == "kill")
         assert fault == "kill" or not list(Path().glob(".ew-*"))
     assert contents(Vault(Path("copy"), PASSWORD)) == new == contents(vault)
-
-
-def each_stop(process):
-    """Yields while the process stands before each of its changes."""
-    try:
-        while os.waitid(os.P_PID, process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT).si_code == (
-            os.CLD_STOPPED
-        ):
-            yield
-            process.send_signal(signal.SIGCONT)
-        assert finish(process)[0] == 0
-    finally:
-        process.kill()
 
 
 def each_remnant(process):
