@@ -24,7 +24,7 @@ public struct EWalletError: Error, Equatable, Sendable, CustomStringConvertible 
 
   public static func == (one: Self, other: Self) -> Bool { one.code == other.code }
 
-  /// Lets `catch` name one error.
+  /// Allows patterns such as `catch EWalletError.cardExpired`.
   public static func ~= (pattern: Self, error: any Error) -> Bool { error as? Self == pattern }
 }
 

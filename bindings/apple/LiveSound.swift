@@ -4,7 +4,9 @@ import Foundation
 /// The built-in loudspeaker and microphone, with as little processing as the system allows.
 ///
 /// Get the permission to record first. On iOS it sets the app's audio session, and silences other
-/// apps until a run ends.
+/// apps until a run ends. It uses measurement mode, which has the least processing but plays more
+/// quietly, and returns to the loudspeaker after each change of route. It records the first
+/// channel. Only on macOS does it limit playback to one speaker.
 public final class LiveSound {
   /// Why there is no more sound. To go on, make a new `LiveSound`, whose rate may differ.
   public enum Failure: Error {
@@ -113,7 +115,7 @@ public final class LiveSound {
     #endif
   }
 
-  /// Even with a headset plugged in. The system forgets this at each change of route.
+  /// Selects the loudspeaker even if a headset is plugged in. Each change of route undoes this.
   private static func useLoudspeaker() throws {
     #if !os(macOS)
       let session = AVAudioSession.sharedInstance()
@@ -129,7 +131,7 @@ public final class LiveSound {
     {
       NotificationCenter.default.addObserver(forName: name, object: object, queue: nil) { note in
         #if !os(macOS)
-          // The end of an earlier interruption takes nothing away.
+          // Ignore the notice that an earlier interruption has ended.
           let type = note.userInfo?[AVAudioSessionInterruptionTypeKey] as? UInt
           if type == AVAudioSession.InterruptionType.ended.rawValue { return }
         #endif

@@ -41,12 +41,12 @@ static int fail(int32_t result) {
 
 /* ---- Samples --------------------------------------------------------------------------------- */
 
-/* Floats past full scale clip. From this far past it, they were meant for another scale. */
+/* Floats beyond full scale clip. Those beyond this are on another scale, and are refused. */
 #define LOUDEST_FLOAT 32
 
 typedef struct {
   Py_buffer view;
-  void *copy; /* holds the samples, if the caller's could not be used as they lie */
+  void *copy; /* holds the samples, if the caller's needed converting */
   const int16_t *samples;
   size_t count;
 } Sound;
@@ -93,8 +93,8 @@ static void narrow(float *restrict to, const double *restrict from, size_t count
 
 /* Returns whether every float was a number within LOUDEST_FLOAT. */
 static int quantize(int16_t *restrict to, const float *restrict from, size_t count) {
-  /* Floats near 384 are 1/32768 apart, so the sum rounds, and its low bits are the sample. This
-   * loop is vectorised, and leaves whatever does not fit to the next. */
+  /* Floats near 384 are 1/32768 apart, so adding 384 rounds the sample into the float's low
+   * bits. This loop is vectorised. If any sample is out of range, the slower loop below runs. */
   const uint32_t bits_of_383 = 0x43BF8000;
   uint32_t excess = 0;
   for (size_t i = 0; i < count; i++) {
@@ -206,7 +206,7 @@ static PyObject *to_array(PyObject *module, PyObject *samples) {
 
 /* ---- The gate -------------------------------------------------------------------------------- */
 
-/* Some seconds of sound, after which Ctrl-C gets its turn. */
+/* Samples to process between checks for Ctrl-C: about 22 s at 48 kHz. */
 enum { STRETCH = 1 << 20 };
 
 static size_t at_most(size_t limit, size_t count) { return count < limit ? count : limit; }
@@ -360,7 +360,7 @@ static int ask(PyObject *function, uint32_t *number) {
   return PyErr_Occurred() ? -1 : 0;
 }
 
-/* Asks for the day once a second, whether that has passed in the sound or in the world. */
+/* Asks for the day once a second, by either the sample count or the system's clock. */
 static int update_day(Gate *gate, PyObject *today) {
   time_t now = time(NULL);
   if (now == gate->time_at_day && gate->heard - gate->heard_at_day < gate->rate) return 0;

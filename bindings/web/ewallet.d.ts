@@ -89,12 +89,15 @@ export interface ModemOptions {
   profiles?: ProfileName[];
 }
 
-/** How a frame was heard. */
+/**
+ * A frame's signal quality. Receivers and links tolerate a clock that is 1% off, and combine
+ * repeats of a damaged frame.
+ */
 export interface Signal {
   /** A full-scale sine is 0. Microphones differ, so compare levels only with each other. */
   levelDb: number;
   snrDb: number;
-  /** How much faster than nominal it came: the two clocks, and 2,915 for each m/s of approach. */
+  /** Speed above nominal: the clock error, plus 2,915 for each m/s of approach. */
   rateErrorPpm: number;
 }
 
@@ -159,10 +162,10 @@ export class Receiver {
 export type Day = number;
 export function today(): Day;
 
-/** Exact, with all of the currency's decimals: `{ amount: "12.50", currency: "EUR" }`. */
+/** An exact amount as text, with all of its decimals: `{ amount: "12.50", currency: "EUR" }`. */
 export interface Money {
   amount: string;
-  /** One that is newer than this library has its three digits in place of letters. */
+  /** Three letters, or the ISO 4217 number for a currency that this library does not know. */
   currency: string;
 }
 
@@ -182,8 +185,9 @@ export interface Card {
   holder?: string;
   isToken?: boolean;
   /**
-   * A token's data objects, in BER-TLV. At a till it is ISO 8583's field 55, which must go to the
-   * acquirer with the number. For a `Payer` it is what a card network's SDK made: see `saleData`.
+   * A token's EMV data, in BER-TLV. At a till it is ISO 8583's field 55, which must go to the
+   * acquirer with the number. For a `Payer`, pass the result of a card network's SDK: see
+   * `saleData`.
    */
   emv?: Uint8Array;
 }
@@ -232,7 +236,7 @@ export function fingerprint(publicKey: Key): string;
 export function issueCertificate(issuerSecret: Key, identity: Identity): Uint8Array;
 /** The bytes to sign with Ed25519, if the secret of the public key `issuer` is elsewhere. */
 export function prepareCertificate(issuer: Key, identity: Identity): Uint8Array;
-/** Throws "certificate" if the signature is not of those bytes. */
+/** Completes `prepareCertificate`. Throws "certificate" if the signature does not match. */
 export function finishCertificate(
   issuer: Key,
   identity: Identity,
@@ -254,18 +258,18 @@ export function parseLine(text: string): Line;
 export interface Revocations {
   /** Higher than that of any earlier list. */
   number: number;
-  /** Of every terminal that is revoked, up to 2,000. */
+  /** The public key of every revoked terminal, up to 2,000. */
   keys: Key[];
 }
 
 /** A revocation list, as the line that `ew issuer revoke` writes. */
 export function issueRevocations(issuerSecret: Key, list: Revocations): string;
-/** The same in two halves, as `prepareCertificate` and `finishCertificate`. */
+/** Use this and `finishRevocations` if the issuer's secret key is kept elsewhere. */
 export function prepareRevocations(issuer: Key, list: Revocations): Uint8Array;
 export function finishRevocations(issuer: Key, list: Revocations, signature: Uint8Array): string;
 /**
- * Before you store a list, check it again with any that is `held` of the same `issuer`. Throws
- * "revocations", "untrusted" or "older-revocations".
+ * Verifies a revocation list. If you already hold one from the same issuer, pass it as `held`
+ * before you store the new one. Throws "revocations", "untrusted" or "older-revocations".
  */
 export function checkRevocations(
   line: string,
@@ -277,9 +281,9 @@ export function checkRevocations(
 
 /** Keep it encrypted, and out of backups: a bank declines a counter that it has seen. */
 export interface Token extends Pick<Card, "number" | "expiryYear" | "expiryMonth"> {
-  /** 0 to 99. Each token of one number needs its own, or they share a key. */
+  /** 0 to 99. Tokens with the same number need different sequences, or they share a key. */
   sequence: number;
-  /** Of its latest payment, or 0. It stops at 65,535. */
+  /** The counter of its latest payment, or 0. It stops at 65,535. */
   counter: number;
   /** Left out if it is in a key store: see `sessionBlocks`. */
   key?: Key;
@@ -289,16 +293,16 @@ export function issueToken(
   masterKey: Key,
   blank: Pick<Token, "number" | "expiryYear" | "expiryMonth"> & { sequence?: number },
 ): Required<Token>;
-/** A line for a wallet. Make the one-time password long and random, and send it another way. */
+/** Encrypts a token as a line for a wallet. Use a long random password, and send it separately. */
 export function sealToken(token: Token, password: string, rounds?: number): string;
 /** A wallet must refuse a token whose number and sequence it has, or has had. */
 export function openToken(line: string, password: string): Required<Token>;
 /** Have the key store encrypt these with AES-256 in ECB mode: that is the next `sessionKey`. */
 export function sessionBlocks(token: Token): Uint8Array;
 
-/** With "tip" the payer may add one. With "open" they enter the amount. A "hold" sets it aside. */
+/** "tip" lets the payer add a tip, "open" lets them enter the amount, and "hold" reserves it. */
 export type SaleKind = "plain" | "tip" | "open" | "hold";
-/** How a wallet knew its owner. */
+/** How the wallet authenticated its owner. */
 export type Verification = "none" | "password" | "biometric";
 
 /** What an acquirer asks a bank to authorise. */
@@ -325,9 +329,9 @@ export interface Proof {
 }
 
 /**
- * Without a `claim` it checks the MAC alone, which is not enough to move money. To authorise, a bank
- * gives one, knows the `sequence` to be a live token's, and has never seen the `counter`. Throws
- * "emv", "cryptogram", "other-sale" or "cryptogram-date".
+ * Verifies the cryptogram in a field 55. Without a `claim` only the MAC is checked, which is not
+ * enough to move money. A bank must also check that the proof's `sequence` belongs to a live token,
+ * and that its `counter` is new. Throws "emv", "cryptogram", "other-sale" or "cryptogram-date".
  */
 export function verifyCryptogram(
   masterKey: Key,
@@ -378,7 +382,7 @@ export interface Charge extends Fresh {
   lifetime?: number;
   /** Keeps the whole exchange above 17 kHz. */
   silent?: boolean;
-  /** Waits in silence until a wallet hails. A wallet of version 0.1 never does. */
+  /** Plays nothing until a wallet hails. Wallets of version 0.1 never hail. */
   onHail?: boolean;
   day?: Day;
 }
@@ -386,21 +390,21 @@ export interface Charge extends Fresh {
 export interface TerminalOptions {
   certificate: Uint8Array;
   secretKey: Key;
-  /** Random, and kept for good. By default the secret key serves. */
+  /** A random key that you store permanently. By default the secret key is used. */
   deviceSecret?: Key;
 }
 
 export interface TakesTokens {
-  /** Your acquirer must then get the card's `emv`. Without this, a token is declined. */
+  /** Accepts tokens, which are otherwise declined. Send each card's `emv` to your acquirer. */
   tokens?: boolean;
 }
 
 export interface WalletOptions {
   /** The public keys of up to 32 certificate issuers to trust. */
   issuers: Key[];
-  /** The newest list of each of them that has one. Its tills are refused as "revoked". */
+  /** Each issuer's newest revocation list, if any. Listed tills are refused as "revoked". */
   revocations?: string[];
-  /** Random, and kept for good. */
+  /** A random key that you store permanently. */
   deviceSecret: Key;
 }
 
@@ -408,7 +412,7 @@ export type TerminalEvent =
   | { type: "offer" | "expired"; offer: Offer }
   /** Record the sale as pending, ask your acquirer, and `decide` within 45 s. */
   | { type: "authorize"; offer: Offer; card: Card; label: CardLabel }
-  /** Yours, or the terminal's own for a bad card or after those 45 s. */
+  /** The outcome that you decided, or the terminal's own for a bad card or a timeout. */
   | { type: "outcome"; offer: Offer; outcome: Required<Outcome>; label: CardLabel | null }
   /** Late wallets have had 30 s to ask again. Keep the sound open until then. */
   | { type: "finished" };
@@ -418,8 +422,8 @@ export const APPROVAL_GUARD_MS: number;
 
 export type WalletEvent =
   /**
-   * Replaces any offer before, as a clearly louder till's does. Warn if another payment to this
-   * merchant is `unresolved`.
+   * Replaces any earlier offer, for example when a clearly louder till is heard. `unresolved` means
+   * that another payment to this merchant is unknown: warn that paying may pay twice.
    */
   | Signal & { type: "offer"; offer: Offer; unresolved: boolean }
   | { type: "refused"; reason: CoreErrorCode }
@@ -437,7 +441,7 @@ export class Link {
   close(): void;
 }
 
-/** The exchange alone. A `Till` adds the rules of a sale. */
+/** The bare exchange, for plain sales only. Prefer `Till`, which adds the rules of a sale. */
 export class Terminal {
   constructor(link: Link, options: TerminalOptions & TakesTokens);
   /** Begins to ask for an amount, in place of any earlier offer. */
@@ -450,7 +454,7 @@ export class Terminal {
   close(): void;
 }
 
-/** The exchange alone. A `Payer` adds the rules of a payment. */
+/** The bare exchange, for plain sales only. Prefer `Payer`, which adds the rules of a payment. */
 export class Wallet {
   constructor(link: Link, options: WalletOptions);
   /**
@@ -471,14 +475,14 @@ export class Wallet {
   pay(record: Uint8Array): void;
   /** Declines the offer, or gives up on the payment. It goes on listening for other offers. */
   stop(): void;
-  /** After set-up, give it the unknown payments and then the latest ones, oldest first. */
+  /** After construction, call it for the unknown payments and then the latest, oldest first. */
   remember(record: Uint8Array, unresolved: boolean): void;
   close(): void;
 }
 
 // ---- The rules of a sale -----------------------------------------------------------------------
 
-/** Why a payment ended as it did, if not by an acquirer's word: the header's EW_REASON_ names. */
+/** Why a payment ended, if the acquirer did not decide that: the header's EW_REASON_ names. */
 // deno-fmt-ignore
 export type Reason =
   | "trial" | "card-expired" | "card-invalid" | "cashier-declined" | "cashier-late"
@@ -502,7 +506,7 @@ export function reasonOf(text: string): Reason | null;
 export interface Payment {
   /** When it was first stored, in milliseconds since 1970. */
   time: number;
-  /** One that stays "pending" counts as unknown. After "partial", the rest is a new sale. */
+  /** A payment left "pending" counts as unknown. After "partial", charge the rest separately. */
   status: "pending" | "partial" | Outcome["kind"];
   /** As offered. Once there is a card it is as the payer chose, with any `tip`. */
   money: Money;
@@ -510,7 +514,7 @@ export interface Payment {
   /** What the acquirer agreed to. */
   approved?: Money | null;
   kind?: SaleKind;
-  /** A follow-up has these two. The second is its attempt's `idempotencyKey`. */
+  /** Only a follow-up has `action`, and `originalKey`: its attempt's `idempotencyKey`. */
   action?: "completion" | "refund";
   originalKey?: string;
   /** Whether its acquirer takes follow-ups. */
@@ -519,7 +523,7 @@ export interface Payment {
   merchant: string;
   merchantId: string;
   terminalId: string;
-  /** By which both sides look it up. */
+  /** Shown on both sides, for looking the payment up. */
   reference: string;
   /** New for each attempt, and the same on both sides. */
   idempotencyKey: string;
@@ -529,7 +533,7 @@ export interface Payment {
   acquirerReference?: string;
   /** The receipt or the reason. It is safe to show, and holds no card. */
   text: string;
-  /** Store it encrypted. A payer's holds a key, and a till's the card's number for a reversal. */
+  /** Store it encrypted. It holds a payer's key, or at a till the card's number for a reversal. */
   record?: Uint8Array;
 }
 
@@ -544,7 +548,7 @@ export interface StepDetails {
   tipLimit: Money | null;
   /** After a partial approval of a plain or tipped sale, what is still owed for the goods. */
   remainder: Money | null;
-  /** In a till's last two weeks, the days that its certificate has left, with today. Else 0. */
+  /** The days left on a till's certificate, including today, in its last two weeks. Else 0. */
   certificateDays: number;
   /** Why it ended, or why an offer was passed over. */
   reason: Reason | null;
@@ -552,14 +556,20 @@ export interface StepDetails {
   error: CoreErrorCode | null;
   /** The earlier payment that stops a sale, that is being resumed, or that an offer may repeat. */
   past: Payment | null;
-  /** The outcome could not be stored: have it written down. */
+  /** The outcome could not be stored, so ask a person to write it down. */
   storeFailed: boolean;
-  /** The last thing that one of your callbacks threw during this payment, but for an acquirer's. */
+  /**
+   * The last error that one of your callbacks threw during this payment. Errors from `authorize`
+   * and `followUp` are not kept, because they may quote the card.
+   */
   cause: unknown;
 }
 
 export interface PaymentStep extends StepDetails {
-  /** A till shows only "offer". At a payer's "confirm", the offer may be approved. */
+  /**
+   * A till shows only "offer". A payer's "confirm" follows APPROVAL_GUARD_MS after its "offer", and
+   * means that the offer may now be approved.
+   */
   type: "offer" | "confirm" | "sending" | "waiting" | "resumed";
   payment: Payment;
 }
@@ -573,16 +583,24 @@ export interface OtherStep extends StepDetails {
 /** The header's ew_till_poll() and ew_payer_poll() tell more of each. */
 export type Step = PaymentStep | OtherStep;
 
-/** What a till or a payer needs of you. Each but `show` may be async, and throws if it fails. */
+/** The callbacks of a till or a payer. All except `show` may be async, and throw to fail. */
 export interface Host {
-  /** The stored payments, oldest first. For a till, those with this `saleId` are enough. */
+  /**
+   * Returns the stored payments, oldest first. For a till, those with this `saleId` are enough. If
+   * it throws, no offer is played or shown.
+   */
   recall(saleId: string | null): Iterable<Payment> | Promise<Iterable<Payment>>;
-  /** Writes it, over any with its `idempotencyKey`. Return once it is safe from a power cut. */
+  /**
+   * Stores the payment, replacing any with its `idempotencyKey`. Return once it would survive a
+   * power cut. If it throws, no money moves. If money has already moved, the last step has
+   * `storeFailed`.
+   */
   store(payment: Payment): unknown;
+  /** Shows an offer, progress or the outcome. If it throws, the payment continues. */
   show(step: Step): void;
 }
 
-/** What an acquirer said, as it came. The till cleans it, and masks the card in it. */
+/** The acquirer's answer, unedited. The till cleans it, and masks any card number in it. */
 export interface Answer {
   /** Any other status counts as "unknown". */
   status: "approved" | "declined" | "unknown";
@@ -591,7 +609,10 @@ export interface Answer {
   text?: string;
   /** Such as ISO 8583's field 37. */
   acquirerReference?: string;
-  /** Such as "12.50". Less is "partial" if that was allowed, and any other amount is unknown. */
+  /**
+   * Such as "12.50". A smaller amount is "partial" if the payment `allowsPartial`. Any other
+   * difference makes the payment unknown.
+   */
   approvedAmount?: string;
 }
 
@@ -601,7 +622,9 @@ export type Ability = "tokens" | "partial" | "follow-ups";
 /** Each `signal` aborts when the till no longer waits for the reply. */
 export interface TillHost extends Host {
   takes?: readonly Ability[];
-  /** Asks the cashier whether to charge the card. Without it, nobody is asked. */
+  /**
+   * Asks the cashier whether to charge the card. Throwing declines it. If omitted, nobody is asked.
+   */
   confirm?(step: PaymentStep, signal: AbortSignal): boolean | Promise<boolean>;
   /**
    * Asks the acquirer, with the payment's `idempotencyKey`. If it throws, the payment is unknown.
@@ -617,11 +640,14 @@ export interface TillHost extends Host {
 }
 
 export interface Sale extends Charge {
-  /** "plain" by default. A hold needs "follow-ups". A wallet of version 0.1 refuses the others. */
+  /** "plain" by default. A hold needs "follow-ups". Wallets of version 0.1 accept only "plain". */
   kind?: SaleKind;
   /** For the kind "tip", and no other. */
   tipLimit?: Money;
-  /** How long to wait for the acquirer: up to 30,000, the default. The cashier has the rest of 45 s. */
+  /**
+   * How long to wait for the acquirer: 30,000 by default and at most. The cashier and the acquirer
+   * share 45 s, so the cashier gets the rest.
+   */
   acquirerMs?: number;
 }
 
@@ -637,19 +663,25 @@ export class Till {
 }
 
 export interface Wishes {
-  /** Hails above 17 kHz. A device that cannot then only listens. */
+  /** Hails above 17 kHz. A device that cannot play that high only listens. */
   silent?: boolean;
   /** How long to listen with no offer to answer. 120,000 by default. */
   patienceMs?: number;
-  /** Offers of more, or of another currency, are passed over. With `isExact`, so are those of less. */
+  /** Skips offers above this, or in another currency. `isExact` also skips those below it. */
   limit?: Money;
   isExact?: boolean;
-  /** No person approves. It needs a `limit`, and an unknown payment to the merchant stops it. */
+  /**
+   * A program approves, and not a person. This needs a `limit`, and the payer stops if an earlier
+   * payment to the merchant is unknown.
+   */
   isUnattended?: boolean;
 }
 
 export interface PayerHost extends Host {
-  /** Writes a token with its new `counter`, as durably as `store`. Paying with one needs it. */
+  /**
+   * Stores a token with its new `counter`, as durably as `store`. It is required for paying with a
+   * token. If it throws, nothing is played.
+   */
   storeToken?(token: Token): unknown;
 }
 
@@ -661,9 +693,9 @@ export interface Approval extends Fresh {
   sessionKey?: Key;
   /** The tip, or the open amount. Throws "limit" if the offer does not allow it. */
   chosen?: Money;
-  /** Paying a part is better than a decline. */
+  /** Lets the bank approve part of the amount instead of declining. */
   welcomesPartial?: boolean;
-  /** A token's cryptogram covers these two. The country is its ISO 3166 number. */
+  /** A token's cryptogram includes `verification` and `country`, an ISO 3166 number. */
   verification?: Verification;
   country?: number;
 }
@@ -676,9 +708,12 @@ export class Payer {
   poll(nowMs: number, day?: Day): void;
   /** Pays the offer of this step's `number`. If it throws, nothing is sent and you may try again. */
   approve(number: number, approval: Approval): void;
-  /** What a card network's SDK must make its cryptogram for: 9F02, 9F03, 5F2A, 9C and 9F37. */
+  /**
+   * The EMV data objects from which a card network's SDK makes its cryptogram: 9F02, 9F03, 5F2A, 9C
+   * and 9F37. Then approve with a `card` whose `emv` is the SDK's result.
+   */
   saleData(number: number, chosen?: Money): Uint8Array;
-  /** Passes that offer over if it is still on, and listens for another. */
+  /** Skips that offer if it is still current, and listens for another. */
   decline(number: number): void;
   /** Stops listening, or gives up on the payment. "ended" follows. */
   stop(): void;
@@ -706,9 +741,12 @@ export interface FollowUpRequest {
 }
 
 export interface ClerkStep extends Pick<StepDetails, "reason" | "past" | "storeFailed" | "cause"> {
-  /** One try has "ended". Some are open while it is "pausing", and none when it has "finished". */
+  /**
+   * "ended" reports one request. "pausing" means that some will be retried, and "finished" that
+   * none is left.
+   */
   type: "ended" | "pausing" | "finished";
-  /** As it now stands. It is null if a follow-up was refused, for the `reason`. */
+  /** The payment's current state, or null if the clerk refused a follow-up for the `reason`. */
   payment: Payment | null;
   original: Payment | null;
   /** How long the pause is. */
@@ -717,13 +755,15 @@ export interface ClerkStep extends Pick<StepDetails, "reason" | "past" | "storeF
 
 export interface ClerkHost extends Pick<Host, "store"> {
   /**
-   * The payments that this acquirer took, and their follow-ups. A pending attempt is left for ten
-   * minutes, so give it as unknown if you know that no till has it in hand.
+   * Returns the payments that this acquirer took, and their follow-ups. The clerk leaves a pending
+   * attempt alone for ten minutes, so return it as unknown if you know that no till is working on
+   * it.
    */
   recall(): Iterable<Payment> | Promise<Iterable<Payment>>;
   /**
-   * Asks the acquirer, and is repeated until the answer is clear. To approve a reversal is to
-   * promise that its attempt is undone, or will be declined should it still arrive.
+   * Asks the acquirer. It is called again, with growing pauses, until the answer is clear. Approve
+   * a reversal only if the attempt has been undone, or will be declined if it reaches the acquirer
+   * later.
    */
   followUp(request: FollowUpRequest, signal: AbortSignal): Answer | Promise<Answer>;
   show(step: ClerkStep): void;
@@ -733,9 +773,11 @@ export interface ClerkHost extends Pick<Host, "store"> {
 export class Clerk {
   constructor(host: ClerkHost, options?: Pick<Sale, "acquirerMs">);
   /**
-   * Begins to settle all that is open. Call it after a restart, and whenever a sale ends unknown.
-   * A `followUp` is done first, and the next "ended" is about it. That throws "order" unless the
-   * clerk is new, pausing or finished.
+   * Starts to reverse unknown attempts, and to repeat follow-ups that had no clear answer. Call it
+   * after a restart, and whenever a sale ends as unknown.
+   *
+   * If you pass a `followUp`, it is carried out first, and the next "ended" reports it. That throws
+   * "order" unless the clerk is new, pausing or finished.
    */
   start(followUp?: FollowUp): void;
   /** Call it after `start`, and then a few times a second. */
@@ -744,8 +786,8 @@ export class Clerk {
 }
 
 /**
- * What a payment adds to the takings, in minor units, and how much of that is a tip. A refund takes
- * away. A hold adds nothing, and its completion does.
+ * What a payment adds to the takings, in minor units, and how much of that is a tip. A refund is
+ * negative. A hold adds nothing until it is completed, when its completion adds the amount.
  */
 export function takings(payment: Payment): { units: bigint; tip: bigint };
 
@@ -789,7 +831,7 @@ export type Processing = "echoCancellation" | "noiseSuppression" | "autoGainCont
 export interface AudioOptions {
   /** False opens the speaker alone, and asks for no permission. */
   microphone?: boolean;
-  /** Told of later trouble: "no-microphone", "interrupted", or a fault in the running job. */
+  /** Called on later errors: "no-microphone", "interrupted", or a fault in the running job. */
   onProblem?: (problem: EWalletError) => void;
 }
 
@@ -821,19 +863,22 @@ export interface LiveOptions<Event> {
 }
 
 /**
- * An open speaker and microphone. It does one job at a time, and starting another closes the last.
- * The job runs in a worker, so the page may stall without harm to the sound.
+ * An open speaker and microphone. It runs one job at a time, and starting another closes the last.
+ * The job runs in a worker, so a busy page does not disturb the sound.
+ *
+ * It plays on the left speaker only. It listens to one microphone channel, and switches only if the
+ * other is 10 dB louder.
  */
 export interface Audio {
-  /** The rate at which the core runs. */
+  /** The device's own rate, or 48,000 if the core cannot use that, as above 96 kHz. */
   readonly sampleRate: number;
   /** The profiles that the device can carry. */
   readonly profiles: ProfileName[];
-  /** What the browser would not turn off. Tell the user: it may still work, close up. */
+  /** Processing that the browser kept on. Tell the user: sound may still work at close range. */
   readonly processing: Processing[];
   /** On the microphone, for a meter or a spectrogram. */
   readonly analyser: AnalyserNode;
-  /** These two go on while the sound is paused, so a payment always comes to its end. */
+  /** A payer and a till keep running while the sound is paused, so a payment always ends. */
   payer(options: WalletOptions & LinkOptions, host: PayerHost): Promise<LivePayer>;
   till(options: TerminalOptions & LinkOptions, host: TillHost): Promise<LiveTill>;
   wallet(

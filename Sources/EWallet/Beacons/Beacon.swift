@@ -1,7 +1,7 @@
 /// The inaudible sound of a beacon, block by block: its address, and a code that changes every
 /// 30 s. It plays on `Profile.silentFar`.
 public final class Beacon {
-  /// Whether the last block held any of a frame. Stopping when it did not makes no click.
+  /// Whether the last block held part of a frame. Stop when it is false, to avoid a click.
   public private(set) var isSounding = false
   private let object: CoreObject
   private let rate: Int

@@ -1,10 +1,10 @@
-/// Which beacon it is, as in iBeacon.
+/// Identifies a beacon, as in iBeacon.
 public struct BeaconAddress: Hashable, Sendable {
-  /// Whose it is: 16 bytes, in the order that a UUID is written.
+  /// Identifies the beacon's owner: 16 bytes, in the order that a UUID is written.
   public let uuid: [UInt8]
-  /// Such as the room.
+  /// A group of beacons, such as a room.
   public let major: UInt16
-  /// Such as the beacon in that room. Two in one room take turns if one is odd and the other even.
+  /// One beacon of the group. Two in one room take turns if one is odd and the other even.
   public let minor: UInt16
 
   /// - Throws: `argument` unless the UUID has 16 bytes.
@@ -26,8 +26,8 @@ public struct BeaconAddress: Hashable, Sendable {
     return Array(field: code)
   }
 
-  /// Whether `code` is the one that this beacon plays in the 30 s around a time, or in the 30
-  /// before or after. That shows that somebody heard it lately, but a code can be passed on.
+  /// Whether `code` is this beacon's code for the 30 s period that contains `time`, or for an
+  /// adjacent one. That shows only that somebody heard it recently, because a code can be relayed.
   ///
   /// - Throws: `key` for a key of zeros.
   public func accepts(code: [UInt8], key: SecretKey, atUnixMilliseconds time: UInt64) throws -> Bool

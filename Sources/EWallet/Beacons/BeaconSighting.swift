@@ -1,4 +1,5 @@
-/// A beacon that was heard. Anyone can play any address, so ask that whether it `accepts` the code.
+/// A beacon that was heard. Anyone can play any address, so verify the code with the address's
+/// `accepts`.
 public struct BeaconSighting: Equatable, Sendable {
   /// How close a beacon is, going by its level.
   public enum Proximity: String, Sendable {

@@ -1,4 +1,4 @@
-// Between Swift's values and the results, numbers, buffers and structs of the C interface.
+// Conversions between Swift's values and the C interface's results, numbers, buffers and structs.
 
 /// Passes on a result of the C interface, or throws it if it is an error.
 @discardableResult
@@ -14,7 +14,7 @@ func assured(_ result: Int32) -> Int32 {
   return result
 }
 
-/// A number that does not fit becomes one that the core refuses, so that it names the error.
+/// An out-of-range number becomes `UInt32.max`, so that the core refuses it with the right error.
 func unsigned(_ number: Int) -> UInt32 { UInt32(exactly: number) ?? .max }
 
 /// For the `size` field with which a struct begins.
@@ -27,7 +27,8 @@ func seconds(from start: UInt64, to end: UInt64, rate: Int) -> ClosedRange<Doubl
   return first...max(first, Double(Int64(bitPattern: end)) / Double(rate))
 }
 
-/// The last three arguments of a function that fills a buffer: where, how much fits, how much came.
+/// The last three arguments of a function that fills a buffer: address, capacity and length
+/// written.
 typealias Filler<Element> = (UnsafeMutablePointer<Element>, Int, UnsafeMutablePointer<Int>) -> Int32
 
 extension [UInt8] {
@@ -45,7 +46,7 @@ extension String {
     self = withUnsafeBytes(of: field) { String(decoding: $0.prefix { $0 != 0 }, as: UTF8.self) }
   }
 
-  /// `fill` counts the final zero too.
+  /// The length that `fill` reports includes the terminating NUL.
   init(capacity: some BinaryInteger, filledBy fill: Filler<CChar>) throws {
     let (memory, capacity) = (Memory(count: Int(capacity)), Int(capacity))
     defer { withExtendedLifetime(memory) {} }
@@ -54,13 +55,14 @@ extension String {
     self.init(decoding: memory.bytes.prefix(size - 1), as: UTF8.self)
   }
 
-  /// This text, unless C would take a zero in it for its end. `name` is for the error.
+  /// Returns the text, or throws if it has a NUL, which would truncate it in C. `name` is for the
+  /// error.
   func withoutZeros(_ name: String) throws -> String {
     guard !utf8.contains(0) else { throw EWalletError(code: EW_ERROR_TEXT, about: name) }
     return self
   }
 
-  /// Fills a C array of characters that is zero. Nothing is cut to fit.
+  /// Copies the text into a zeroed C array of characters. Throws if it does not fit.
   func copy(to field: inout some BitwiseCopyable, named name: String) throws {
     let bytes = try withoutZeros(name).utf8
     try withUnsafeMutableBytes(of: &field) { field in

@@ -20,8 +20,9 @@ public struct Identity: Equatable, Sendable {
   }
 }
 
-/// A certificate issuer's word that a terminal may take payments. Its signature is good, but it may have
-/// expired, and anyone can be an issuer: `check` tells whether a wallet would take it.
+/// A certificate issuer's signed statement that a terminal may take payments. Its signature has
+/// been verified, but it may have expired, and anyone can be an issuer. Use `check` to find out
+/// whether a wallet would accept it.
 public struct Certificate: Equatable, Sendable {
   /// The most issuers that a wallet can trust.
   public static let maxIssuers = Int(EW_MAX_ISSUERS)
@@ -71,8 +72,8 @@ public struct Certificate: Equatable, Sendable {
     try self.init(bytes: issuer.bytes + signed)
   }
 
-  /// For a certificate issuer whose key is elsewhere, as in a hardware security module, to sign with
-  /// Ed25519.
+  /// The bytes to sign with Ed25519 if the issuer's key is kept elsewhere, such as in a hardware
+  /// security module.
   ///
   /// - Throws: `key`, `date`, `text` and `textTooLong`.
   public static func bytesToSign(

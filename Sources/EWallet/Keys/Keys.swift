@@ -6,9 +6,9 @@ private func checkKeyLength(_ count: Int) throws {
   }
 }
 
-/// The half of a key that may be shown: an issuer's, a terminal's or a contact's.
+/// The public key of an issuer, a terminal or a contact.
 public struct PublicKey: Hashable, Sendable {
-  /// 32 of them.
+  /// The key's 32 bytes.
   public let bytes: [UInt8]
 
   /// - Throws: `key` unless there are 32 bytes.
@@ -25,7 +25,7 @@ public struct PublicKey: Hashable, Sendable {
 /// An issuer's, a terminal's or a beacon's key, a device secret, or the secret of one pairing. Give
 /// each purpose a key of its own.
 public struct SecretKey: Sendable {
-  /// To store, sealed in a vault or a keychain.
+  /// The key's bytes. Store them in a vault or a keychain.
   public let secret: Secret
 
   /// - Throws: `key` unless there are 32 bytes.

@@ -34,9 +34,9 @@ public struct Line: Equatable, Sendable, CustomStringConvertible {
     }
   }
 
-  /// Check that it is the one that you expect.
+  /// What the line holds. Check that it is the kind that you expect.
   public let kind: Kind
-  /// For the `init(bytes:)` of the kind's type.
+  /// The decoded contents, for the `init(bytes:)` of the type that `kind` names.
   public let bytes: [UInt8]
   /// The text, with no line end.
   public let description: String
@@ -45,7 +45,7 @@ public struct Line: Equatable, Sendable, CustomStringConvertible {
   public init(_ kind: Kind, bytes: [UInt8]) throws {
     self.kind = kind
     self.bytes = bytes
-    // Two digits for each byte, beside the name and the check.
+    // Two hexadecimal digits for each byte, plus room for the prefix and the checksum.
     description = try String(capacity: 2 * bytes.count + Int(EW_LINE_MAX_SIZE)) {
       ew_line_format(kind.code, bytes, bytes.count, $0, $1, $2)
     }

@@ -7,16 +7,16 @@ public struct RevocationList: Equatable, Sendable {
   public let issuer: PublicKey
   /// Higher than that of any earlier list.
   public let number: UInt32
-  /// Of the terminals, as in their `Identity`.
+  /// The revoked terminals' keys, as in their `Identity`.
   public let keys: [PublicKey]
-  /// To store, or to put in a `Line`.
+  /// The signed list, to store or to put in a `Line`.
   public let bytes: [UInt8]
 
-  /// Checks a list. Before you store it, check it again `replacing` the one that you hold of the same
-  /// certificate issuer, if any: a wallet must never go back to an older one.
+  /// Verifies a list. If you already hold one from the same issuer, pass it as `replacing` before
+  /// you store the new one, because a wallet must never go back to an older list.
   ///
-  /// - Throws: `revocations`, `version`, `untrusted`, `olderRevocations`, and `argument` if the one
-  ///   that is held is another's.
+  /// - Throws: `revocations`, `version`, `untrusted`, `olderRevocations`, and `argument` if the
+  ///   held list is from another issuer.
   public init(bytes: [UInt8], trusting issuers: [PublicKey], replacing held: Self? = nil) throws {
     var raw = ew_revocations()
     raw.size = structSize(ew_revocations.self)
@@ -43,7 +43,8 @@ public struct RevocationList: Equatable, Sendable {
     try self.init(bytes: signed + Array(field: signature), trusting: [publicKey])
   }
 
-  /// For a key that is elsewhere. The list's `bytes` are these, and then their Ed25519 signature.
+  /// The bytes to sign with Ed25519 if the issuer's key is kept elsewhere. Append the signature to
+  /// them to get the list's `bytes`.
   public static func bytesToSign(revoking keys: [PublicKey], number: UInt32, issuer: PublicKey)
     throws -> [UInt8]
   {

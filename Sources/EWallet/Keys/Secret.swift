@@ -1,4 +1,4 @@
-/// Bytes that are overwritten when the last copy of this value goes. Printing it shows none.
+/// Bytes that are wiped when the last copy of this value is released. Printing never shows them.
 public struct Secret: Equatable, @unchecked Sendable {
   /// Never written to once the value is made, which is why threads may share it.
   private let memory: Memory
@@ -32,7 +32,7 @@ public struct Secret: Equatable, @unchecked Sendable {
   /// A copy that nothing will wipe.
   public func revealed() -> [UInt8] { withUnsafeBytes { Array($0) } }
 
-  /// It reads every byte, wherever the two differ.
+  /// Compares every byte, so the time taken does not reveal where two secrets differ.
   public static func == (one: Secret, other: Secret) -> Bool {
     let difference = one.withUnsafeBytes { first in
       other.withUnsafeBytes { second in zip(first, second).reduce(0) { $0 | ($1.0 ^ $1.1) } }

@@ -1,7 +1,7 @@
-/// What a receiver or a link makes of its input: for a level meter, and to tell a person why
-/// nothing arrives.
+/// The state of a receiver's or a link's input, for a level meter and to explain why nothing
+/// arrives.
 public struct InputStatus: Equatable, Sendable {
-  /// Why no message came. A later case says more than an earlier one.
+  /// Why no message came. The cases are in order from least to most informative.
   public enum Trouble: Comparable, Hashable, Sendable {
     case silence, noFrame, clipping, damaged, incomplete
 

@@ -1,4 +1,4 @@
-/// One way for a message to sound: a band, and a trade between speed and reach.
+/// A frequency band and a waveform, which trade speed against range.
 public struct Profile: Hashable, Sendable, CustomStringConvertible {
   /// Such as "tap".
   public let name: String
@@ -60,7 +60,7 @@ public struct Profile: Hashable, Sendable, CustomStringConvertible {
 }
 
 extension [Profile] {
-  /// As a set for a receiver or a link. It has both listening options, since whatever runs this
-  /// module has the memory and the time for them.
+  /// The profiles' bits for a receiver or a link. Both listening options are always on, because any
+  /// device that runs this module has the memory and CPU time for them.
   var listeningBits: UInt32 { reduce(EW_LISTEN_ANY_CLOCK | EW_LISTEN_ADD_REPEATS) { $0 | $1.bit } }
 }

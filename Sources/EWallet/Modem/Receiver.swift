@@ -28,7 +28,8 @@ public final class Receiver {
     object.push(samples, with: ew_receiver_push, poll: poll)
   }
 
-  /// Returns the frames at the very end of the input, or before a gap in it. More may follow.
+  /// Flushes the frames at the end of the input, or before a gap in it. You may push more
+  /// afterwards.
   public func finish() -> [Reception] {
     assured(ew_receiver_finish(object.handle))
     return poll()

@@ -1,6 +1,6 @@
 /// Something that a receiver heard.
 public struct Reception: Equatable, Sendable {
-  /// What came of it.
+  /// Whether a whole message arrived.
   public enum Content: Equatable, Sendable {
     /// A whole message, with its payload.
     case message([UInt8])
@@ -16,25 +16,25 @@ public struct Reception: Equatable, Sendable {
     public let messageID: UInt32
     /// The different parts that have been collected.
     public let heard: Int
-    /// How many it takes.
+    /// The number of parts needed to complete the message.
     public let needed: Int
   }
 
-  /// Whether it is a message.
+  /// The message, or why there is none.
   public let content: Content
   /// Bytes in the message; 0 if that is not known.
   public let length: Int
   /// Nil unless this is about a long message.
   public let parts: Parts?
-  /// What it was sent on.
+  /// The profile on which it was sent.
   public let profile: Profile
   /// Seconds from the start of the input. For a long message, its whole sending.
   public let time: ClosedRange<Double>
-  /// The power in its band, where a full-scale sine is 0. Take off any gain of your own.
+  /// The power in its band, where a full-scale sine is 0. Subtract any gain that you applied.
   public var levelDB: Int
   /// The signal over noise, echo and the sender's own distortion.
   public let snrDB: Int
-  /// How much faster than nominal it came, through the two clocks and movement.
+  /// How much faster than nominal the sound arrived, because of clock error and movement.
   public let rateErrorPPM: Int
 
   /// Nil unless it is a whole message.

@@ -17,17 +17,17 @@ public final class Contact {
   /// A contact as it was stored. If it is damaged, each call throws `contact` or `version`.
   public init(state: Secret) { memory = state.withUnsafeBytes { Memory(copying: $0) } }
 
-  /// To store, sealed in a vault.
+  /// The contact's current keys. Store them in a vault.
   public var state: Secret { withExtendedLifetime(memory) { Secret(memory.bytes) } }
 
-  /// What both sides compare, to be sure that nobody came between them.
+  /// Both people compare this, to rule out a man in the middle.
   public func fingerprint() throws -> String {
     try String(capacity: EW_FINGERPRINT_MAX_SIZE) {
       ew_contact_fingerprint(memory.start, memory.count, $0, $1, $2)
     }
   }
 
-  /// Store `state` before you send the note.
+  /// Encrypts a note. Store `state` before you send it.
   public func seal(_ note: Note) throws -> SealedNote {
     let bytes = try [UInt8](capacity: EW_NOTE_BYTES) {
       ew_note_seal(memory.start, memory.count, note.text, note.text.utf8.count, $0, $1, $2)
@@ -35,8 +35,8 @@ public final class Contact {
     return SealedNote(bytes: bytes)
   }
 
-  /// The text, to store together with `state`. Nil, with nothing changed, if no key fits: the note
-  /// was opened before, was altered, or is someone else's.
+  /// Decrypts a note. Store the text together with `state`. Returns nil, and changes nothing, if
+  /// the note was opened before, was altered, or is from someone else.
   public func open(_ note: SealedNote) throws -> String? {
     do {
       return try String(capacity: EW_NOTE_TEXT_MAX_SIZE) {

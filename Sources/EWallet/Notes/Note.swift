@@ -5,7 +5,7 @@ public struct Note: Equatable, Sendable {
 
   /// In the SMS alphabet.
   public let text: String
-  /// How many it takes.
+  /// The text's length in 7-bit SMS characters.
   public let septets: Int
 
   /// - Throws: `alphabet` and `noteTooLong`, which name the character, and `textTooLong`.

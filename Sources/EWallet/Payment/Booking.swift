@@ -1,4 +1,5 @@
-/// The kinds of sale. The raw values are fit to store. A wallet of version 0.1 refuses all but `plain`.
+/// The kinds of sale. The raw values are stable, so you can store them. Wallets of version 0.1
+/// refuse all kinds except `plain`.
 public enum SaleKind: String, CaseIterable, Sendable, Coded {
   case plain
   /// The payer may add a tip, up to a limit.
@@ -18,14 +19,15 @@ public enum SaleKind: String, CaseIterable, Sendable, Coded {
   }
 }
 
-/// What an acquirer is asked to do. The raw values are fit to store.
+/// What an acquirer is asked to do. The raw values are stable, so you can store them.
 public enum Action: String, CaseIterable, Sendable, Coded {
   /// Charge a card, or set an amount aside on it.
   case attempt
   /// Take some or all of a hold.
   case completion
   case refund
-  /// Undo an attempt that is unknown, or release a hold. It has no booking, but changes the attempt's.
+  /// Undo an unknown attempt, or release a hold. A reversal updates the attempt's booking, and has
+  /// none of its own.
   case reversal
 
   var code: UInt32 {
@@ -38,9 +40,10 @@ public enum Action: String, CaseIterable, Sendable, Coded {
   }
 }
 
-/// An attempt, a completion or a refund in a till's history. Each field is as in the step that stored it.
+/// An attempt, a completion or a refund in a till's history. Fill in its fields from the step that
+/// asked you to store it.
 public struct Booking: Sendable {
-  /// Your own, and not 0.
+  /// An id that you choose. It must not be 0.
   public var id: UInt64
   /// Give a pending attempt as unknown if you know that its till has stopped.
   public var status: Outcome.Status
@@ -48,13 +51,13 @@ public struct Booking: Sendable {
   public var amount: Money
   /// Anything but `reversal`.
   public var action = Action.attempt
-  /// An attempt's.
+  /// The kind of sale, if the action is `attempt`.
   public var kind = SaleKind.plain
   /// The part of the amount that the payer added.
   public var tip: Money?
-  /// A partial approval needs it.
+  /// The amount that was approved. It is required if the status is `partial`.
   public var approved: Money?
-  /// The outcome's, which `Reason(storedText:)` gives too.
+  /// The outcome's reason. `Reason(storedText:)` recovers it from the outcome's text.
   public var reason: Reason?
   /// The attempt that a completion or a refund belongs to.
   public var originalID: UInt64?
@@ -62,7 +65,7 @@ public struct Booking: Sendable {
   public var hasFollowUps = false
   /// Nil if none was stored.
   public var idempotencyKey: String?
-  /// Since it was first stored.
+  /// The seconds since it was first stored.
   public var ageSeconds = 0
   /// The card's number, while a reversal may need it.
   public var record: Secret?
@@ -74,8 +77,8 @@ public struct Booking: Sendable {
     self.amount = amount
   }
 
-  /// What it adds to the takings, in minor units, and how much of that is a tip. A refund takes away.
-  /// A hold adds nothing, and its completion does.
+  /// What the booking adds to the takings, in minor units, and how much of that is a tip. A refund
+  /// is negative. A hold adds nothing until it is completed, when its completion adds the amount.
   ///
   /// - Throws: `argument`, `amount`, `text` and `textTooLong`.
   public func takings() throws -> (units: Int64, tip: Int64) {

@@ -1,23 +1,24 @@
-/// Holds the rules for what follows a sale: completions, refunds and reversals. It works on a till's
-/// history and needs no sound. Only one clerk at a time may use a history, but a till may run beside it.
+/// Carries out completions, refunds and reversals for a till's history. It needs no sound. Only one
+/// clerk at a time may use a history, but a till may run beside it.
 public final class Clerk {
-  /// What to do next. A step with a `Question` needs a reply, and the next step withdraws it.
+  /// What to do next. A step with a `Question` needs a reply, unless another step comes first.
   public enum Step: Sendable {
-    /// `recall` that payment and its follow-ups; or with no id, every booking that is pending or
-    /// unknown. Then reply yes, or no if they cannot be read.
+    /// Call `recall` for the given payment and its follow-ups. If there is no id, call it for every
+    /// booking that is pending or unknown. Then reply yes, or no if the history cannot be read.
     case recall(Question, originalID: UInt64?)
-    /// Store it over any booking with the same idempotency key, and reply as to a till. A reversal has
-    /// its attempt's key, and changes only that one's status, text and record.
+    /// Store the job, replacing any booking with the same idempotency key, and reply yes once it is
+    /// on disk. A reversal has its attempt's key, and changes only that booking's status, text and
+    /// record.
     case store(Question, Job, Outcome, record: Secret?)
     /// Ask the acquirer that took the original, and give its `answer`. Reply no only if nothing was
     /// sent. A reversal has a card with no security code, if its record was kept.
     case followUp(Question, Job, Card?, seconds: Double)
-    /// One try is over. If you started with a follow-up, the first is about that, and has no job if it
-    /// was refused.
+    /// One request has ended. If you started with a follow-up, the first `ended` is about that
+    /// follow-up, and its job is nil if the clerk refused it.
     case ended(Job?, Outcome)
-    /// Some are still open, and will be tried again. It is safe to stop here or at any other step.
+    /// Some jobs are unfinished, and will be tried again. It is safe to stop at any step.
     case pausing(seconds: Double)
-    /// None is open.
+    /// No job is left.
     case finished
   }
 
@@ -29,17 +30,17 @@ public final class Clerk {
     case release
   }
 
-  /// One request to an acquirer, which is the same each time that it is tried.
+  /// One request to an acquirer. It is identical each time that it is retried.
   public struct Job: Equatable, Sendable {
     /// Never `attempt`.
     public let action: Action
     /// For a reversal, what its attempt asked for.
     public let amount: Money
-    /// A reversal has its attempt's.
+    /// The request's key. A reversal uses the key of its attempt.
     public let idempotencyKey: String
-    /// The attempt.
+    /// The id of the attempt that this follows up.
     public let originalID: UInt64
-    /// To store with it. It is false after a trial, which has no acquirer.
+    /// Store this with the booking. It is false after a trial, which has no acquirer.
     public let hasFollowUps: Bool
 
     fileprivate init(_ step: ew_step) throws {
@@ -64,8 +65,8 @@ public final class Clerk {
     }
   }
 
-  /// Begins to settle all that is open: it reverses unknown attempts, and repeats follow-ups that have
-  /// had no clear answer. Call it after a restart, and whenever a sale ends unknown.
+  /// Starts to reverse unknown attempts, and to repeat follow-ups that had no clear answer. Call it
+  /// after a restart, and whenever a sale ends as unknown.
   ///
   /// - Throws: `argument` for the `acquirerTime`.
   public func start() throws {
@@ -94,8 +95,8 @@ public final class Clerk {
       })
   }
 
-  /// Call it after each reply until it gives nil, and a few times a second while it waits. `now` is as
-  /// for `Till.poll(now:)`.
+  /// Call it after each reply until it gives nil, and a few times a second while it waits. `now` is
+  /// as for `Till.poll(now:)`.
   public func poll(now: UInt32) throws -> Step? {
     try nextStep(poll: { ew_clerk_poll(object.handle, now, &$0) }, translate: Self.step)
   }
@@ -113,7 +114,8 @@ public final class Clerk {
     try checked(ew_clerk_reply(object.handle, question.number, yes ? 1 : 0))
   }
 
-  /// To approve a reversal is to promise that its attempt is undone, or will never be carried out.
+  /// Passes on the acquirer's answer. Approve a reversal only if the attempt has been undone, or
+  /// will never be carried out.
   ///
   /// - Throws: `order` if the question is not open.
   public func answer(_ answer: Till.Answer, to question: Question) throws {

@@ -1,6 +1,6 @@
 /// An exact amount above zero, of up to 12 digits, in a currency of ISO 4217.
 public struct Money: Hashable, Sendable, CustomStringConvertible {
-  /// Of the minor unit, such as cents.
+  /// The amount in the minor unit, such as cents.
   public let units: UInt64
   /// The ISO 4217 number, such as 978 for EUR.
   public let currencyNumber: Int

@@ -1,20 +1,22 @@
-/// A till's request for an amount, and so one attempt to pay a sale. Both sides see the same.
+/// A till's request for an amount, which is one attempt to pay a sale. Both sides see the same
+/// values.
 public struct Offer: Equatable, Sendable {
-  /// Who asks.
+  /// The merchant, from the till's certificate.
   public let merchant: Identity
   /// What is asked for. Once there is a card, it is what the payer chose, with any tip.
   public let amount: Money
-  /// An open amount and a hold are for up to the `amount`.
+  /// The kind of sale. For an open amount or a hold, `amount` is the upper limit.
   public let kind: SaleKind
   /// The most that the payer may add, if the kind is `tip`.
   public let tipLimit: Money?
   /// The part of the `amount` that the payer added.
   public let tip: Money?
-  /// The merchant's own id for the sale. A wallet gets a hash of one of more than 20 characters.
+  /// The merchant's id for the sale. If it is longer than 20 characters, the wallet gets a hash of
+  /// it.
   public let saleID: String
-  /// The till's, which is new for each offer.
+  /// The till's counter, which is new for each offer.
   public let counter: UInt64
-  /// By which people on both sides look a payment up: the terminal id and the counter.
+  /// The terminal id and the counter, which both sides show for looking the payment up.
   public let reference: String
   /// Names this attempt to the acquirer and in the history. The sale id would not do, since a sale
   /// that was declined may be tried again.

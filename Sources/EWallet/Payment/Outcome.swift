@@ -1,8 +1,8 @@
-/// How a payment stands. Its texts are safe to show and to store, and hold no card.
+/// The state of a payment. Its texts are safe to show and to store, and hold no card number.
 public struct Outcome: Equatable, Sendable {
-  /// Whether money moved. The raw values are fit to store.
+  /// Whether money moved. The raw values are stable, so you can store them.
   public enum Status: String, CaseIterable, Sendable, CustomStringConvertible, Coded {
-    /// Stored before the step that cannot be undone. One that stays so counts as unknown.
+    /// Stored just before the irreversible step. A payment that is left pending counts as unknown.
     case pending
     case approved, declined
     /// Approved for less than was asked. Any `remainder` is a new sale.
@@ -34,7 +34,8 @@ public struct Outcome: Equatable, Sendable {
   public let responseCode: String
   /// Only an approval is sure to have one.
   public let authorizationCode: String
-  /// The acquirer's own name for the payment, if it gave one. A wallet is told one of up to 12 characters.
+  /// The acquirer's id for the payment, if any. The wallet is told it only if it has at most 12
+  /// characters.
   public let acquirerReference: String
   /// What was approved, in whole or in part.
   public let approved: Money?
@@ -42,11 +43,11 @@ public struct Outcome: Equatable, Sendable {
   public let remainder: Money?
   /// The receipt, or the reason in English.
   public let text: String
-  /// The stored payment that this is about: one that was resumed, or that stands in the way.
+  /// The id of the stored payment that was resumed, or that prevents this one.
   public let pastID: UInt64?
   /// What was wrong with the offer, if the reason is `offerRefused`.
   public let refusal: EWalletError?
-  /// You could not store this outcome, so have it written down.
+  /// The outcome could not be stored, so ask a person to write it down.
   public let isUnstored: Bool
 
   init(_ step: ew_step) throws {

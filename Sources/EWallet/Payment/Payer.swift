@@ -1,36 +1,37 @@
-/// The wallet's side of a payment. It holds the rules of paying, and of finishing a payment that a
-/// restart cut short. Letting go of it wipes its keys and any card.
+/// The wallet's side of a payment. It applies the rules of paying, and resumes a payment that a
+/// restart interrupted. Releasing it wipes its keys and any card.
 ///
 /// Keep it and its link on one actor or thread. Only one payer at a time may use a history.
 public final class Payer {
-  /// What to do next. A step with a `Question` needs a reply, and the next step withdraws it.
+  /// What to do next. A step with a `Question` needs a reply, unless another step comes first.
   public enum Step: Sendable {
     /// `recall` the latest `recentPayments` stored payments, and all older ones that are pending or
     /// unknown, newest first. Then reply yes, or no if they cannot be read.
     case recall(Question)
-    /// There is no offer to show. If one was passed over, the outcome says why. The offer is never
-    /// one that cannot be trusted.
+    /// There is no offer to show. If one was skipped, the outcome says why. The skipped offer is
+    /// included only if its certificate was trusted.
     case listening(after: Outcome?, Offer?)
-    /// Show it, in place of any before. With the id of an unknown payment to the same merchant, warn
-    /// that paying may pay twice. Reply no to decline it at once.
+    /// Show this offer, replacing any other. `unknownID` is an unknown payment to the same
+    /// merchant: warn that paying may pay twice. Reply no to decline the offer at once.
     case offer(Question, Offer, unknownID: UInt64?)
     /// The offer has been shown for long enough: `approve` it, or reply no.
     case confirm(Question, Offer)
-    /// Reply yes once the payment is safe from a power cut, or else no.
+    /// Store the payment. Reply yes once it would survive a power cut, or no if that failed.
     case store(Question, Payment)
-    /// The same for a payment that was resumed, of which only the outcome and the record change.
+    /// Update the outcome and the record of a resumed payment, and reply as for `store`.
     case update(Question, id: UInt64, Outcome, record: Secret?)
     /// The card is being played. With an id, that stored payment is being resumed.
     case sending(resumedID: UInt64?)
     /// The till has the card, and is asking its acquirer.
     case waiting
-    /// The resumed payment is not within the limit, so the payer goes on to listen.
+    /// A resumed payment has ended. It did not match the wishes' limit, so the payer goes on
+    /// listening.
     case resumed(Outcome)
-    /// Show it. It comes once for each start.
+    /// Show the outcome. This step comes once for each `start`.
     case ended(Outcome)
   }
 
-  /// What is asked of one payment.
+  /// The options for one payment.
   public struct Wishes: Sendable {
     /// Whether to hail above 17 kHz.
     public var isSilent = false
@@ -44,11 +45,11 @@ public final class Payer {
     /// with whom a payment is unknown.
     public var isUnattended = false
 
-    /// For a person who is shown any offer.
+    /// The defaults: any offer is shown to a person.
     public init() {}
   }
 
-  /// How a wallet knew its owner.
+  /// How the wallet authenticated its owner.
   public enum Verification: CaseIterable, Sendable, Coded {
     case nobody, password, biometric
 
@@ -70,13 +71,13 @@ public final class Payer {
     case network(Card, emv: [UInt8])
   }
 
-  /// What a payer says when approving, beside what they pay with.
+  /// The payer's choices when approving an offer.
   public struct Terms: Sendable {
     /// The tip, or the open amount.
     public var chosen: Money?
     /// Whether paying a part is better than a decline.
     public var welcomesPartial = false
-    /// A token's cryptogram covers it.
+    /// How the owner was authenticated. A token's cryptogram includes this.
     public var verification = Verification.nobody
     /// The ISO 3166 number of where the wallet is, if it is known.
     public var country: Int?
@@ -95,7 +96,8 @@ public final class Payer {
     fileprivate let merchantName: String
     fileprivate let record: Secret?
 
-    /// `id` is your own, and not 0. `amount` includes any tip. Its age counts from when it was first stored.
+    /// You choose `id`, which must not be 0. `amount` includes any tip. `ageSeconds` counts from
+    /// when the payment was first stored.
     public init(
       id: UInt64, status: Outcome.Status, amount: Money, ageSeconds: Int, merchantID: String,
       merchantName: String,
@@ -120,8 +122,8 @@ public final class Payer {
   /// The core points into these.
   private var lists: [PublicKey: Memory] = [:]
 
-  /// It pays only tills that one of `issuers` has certified. `deviceSecret` is random, and kept for
-  /// good.
+  /// It pays only tills that one of `issuers` has certified. `deviceSecret` is a random key that
+  /// you store permanently.
   ///
   /// - Throws: `argument` for more than `Certificate.maxIssuers`.
   public init(link: Link, issuers: [PublicKey], deviceSecret: SecretKey) throws {
@@ -144,7 +146,7 @@ public final class Payer {
     lists[list.issuer] = copy
   }
 
-  /// Begins one payment. If a restart cut the last one short, that is the one.
+  /// Starts a payment, or resumes one that a restart interrupted.
   ///
   /// - Throws: `order` until the last has ended, and `argument` if it is unattended with no limit.
   public func start(_ wishes: Wishes = Wishes()) throws {
@@ -190,8 +192,8 @@ public final class Payer {
     try checked(ew_payer_reply(object.handle, question.number, yes ? 1 : 0))
   }
 
-  /// Seals a card or a token for the offer that the payer saw. `counter` is above any that this wallet
-  /// has used, and already stored.
+  /// Pays the offer that the payer saw. `counter` must be above any that this wallet has used, and
+  /// you must store it first.
   ///
   /// - Throws: `offerGone`, `order` before the step `confirm`, `counter`, `cardExpired`, `limit`,
   ///   `currency`, `key`, `tokenSpent`, `emv` and `otherSale`. Nothing has then been sealed.
@@ -220,8 +222,8 @@ public final class Payer {
     )
   }
 
-  /// What a card network's SDK must make its cryptogram for: the EMV data objects 9F02, 9F03, 5F2A, 9C
-  /// and 9F37. `chosen` is the tip or the open amount.
+  /// What a card network's SDK must make its cryptogram for: the EMV data objects 9F02, 9F03, 5F2A,
+  /// 9C and 9F37. `chosen` is the tip or the open amount.
   ///
   /// - Throws: `offerGone`, `limit` and `currency`.
   public func saleData(for question: Question, chosen: Money? = nil) throws -> [UInt8] {
@@ -232,8 +234,8 @@ public final class Payer {
     }
   }
 
-  /// Stops listening, or gives up on the payment, which is unknown once its card has been played. Go
-  /// on polling until it has `ended`: that needs no more sound.
+  /// Stops listening, or abandons the payment. If the card has already been played, the outcome is
+  /// unknown. Keep polling until `ended`, which needs no more sound.
   public func stop() { assured(ew_payer_stop(object.handle)) }
 
   private static func step(_ kind: Int32, _ raw: ew_step) throws -> Step? {

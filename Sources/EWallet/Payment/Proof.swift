@@ -1,5 +1,5 @@
-/// What a token's cryptogram vouches for. To authorise, a bank must also know its `sequence` to be a
-/// live token's, and never have seen its `counter`.
+/// What a token's cryptogram vouches for. Before authorising, a bank must also check that
+/// `sequence` belongs to a live token, and that it has never seen `counter`.
 public struct Proof: Equatable, Sendable {
   /// What an acquirer asks a bank to authorise.
   public struct Claim: Sendable {
@@ -22,19 +22,19 @@ public struct Proof: Equatable, Sendable {
     }
   }
 
-  /// By the wallet's clock.
+  /// The day of the payment, by the wallet's clock.
   public let day: Day
-  /// Of the currency's minor unit, with any tip.
+  /// The amount in the currency's minor unit, including any tip.
   public let units: UInt64
   /// The ISO 4217 number.
   public let currencyNumber: Int
-  /// The token's.
+  /// The token's sequence number.
   public let sequence: Int
   /// New for each of the token's payments.
   public let counter: Int
   /// What the payer agreed to.
   public let kind: SaleKind
-  /// How the wallet knew its owner.
+  /// How the wallet authenticated its owner.
   public let verification: Payer.Verification
   /// Whether the bank may approve less.
   public let welcomesPartial: Bool

@@ -15,7 +15,7 @@ extension Reason {
     if code == 0 { return nil }
   }
 
-  // A till's, once it has a card.
+  // From a till, once it has a card.
   public static let trial = Self(code: EW_REASON_TRIAL)
   public static let cardExpired = Self(code: EW_REASON_CARD_EXPIRED)
   public static let cardInvalid = Self(code: EW_REASON_CARD_INVALID)
@@ -33,7 +33,7 @@ extension Reason {
   public static let tokenDate = Self(code: EW_REASON_TOKEN_DATE)
   public static let outcomeUnrecorded = Self(code: EW_REASON_OUTCOME_UNRECORDED)
 
-  // A payer's, once it has sealed a card.
+  // From a payer, once it has sealed a card.
   public static let stoppedUnsent = Self(code: EW_REASON_STOPPED_UNSENT)
   public static let offerEnded = Self(code: EW_REASON_OFFER_ENDED)
   public static let notTaken = Self(code: EW_REASON_NOT_TAKEN)
@@ -54,7 +54,7 @@ extension Reason {
   public static let payerDeclined = Self(code: EW_REASON_PAYER_DECLINED)
   public static let outOfBounds = Self(code: EW_REASON_OUT_OF_BOUNDS)
 
-  // A clerk's. With all but the first two, nothing is stored or sent.
+  // From a clerk. Except for the first two, these mean that nothing was stored or sent.
   public static let reversing = Self(code: EW_REASON_REVERSING)
   public static let reversed = Self(code: EW_REASON_REVERSED)
   public static let noSuchPayment = Self(code: EW_REASON_NO_SUCH_PAYMENT)

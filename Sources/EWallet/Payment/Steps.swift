@@ -1,22 +1,24 @@
-/// A step that needs a reply. Give it back with the reply, so that a late one cannot answer another.
+/// Identifies a step that needs a reply. Pass it back with the reply, so that a late reply is not
+/// applied to a different step.
 public struct Question: Equatable, Sendable {
   let number: UInt32
 }
 
-/// What a till or a payer asks you to store, over any payment with the same idempotency key.
+/// A payment to store. It replaces any stored payment with the same idempotency key.
 public struct Payment: Equatable, Sendable {
   /// What was asked for.
   public let offer: Offer
-  /// Nil if what a wallet sent was no card.
+  /// The masked card, or nil if the wallet's reply held no valid card.
   public let card: CardLabel?
-  /// It is pending the first time.
+  /// The payment's state, which is pending the first time that it is stored.
   public let outcome: Outcome
-  /// A payer's holds a key, by which it asks again after a restart. A till's holds the card's number,
-  /// for a reversal. So store it encrypted. Nil means that any earlier record must be erased.
+  /// Secret data, which you must store encrypted. A payer's record holds a key for resuming the
+  /// payment after a restart. A till's holds the card's number, for a reversal. If it is nil, erase
+  /// any record that you stored earlier.
   public let record: Secret?
-  /// A till's: whether a `Clerk` may ask the acquirer about it.
+  /// At a till, whether a `Clerk` may ask the acquirer about this payment.
   public let hasFollowUps: Bool
-  /// A payer's: to store as the `counter` of the token that is paying, as safely as the payment.
+  /// At a payer, the paying token's new `counter`. Store it as durably as the payment.
   public let tokenCounter: Int?
 
   init(_ step: ew_step) throws {
@@ -82,8 +84,8 @@ extension Coded {
   }
 }
 
-/// What the fields of a C struct point to. The copies last as long as this does, and are then wiped,
-/// since an acquirer's words may quote a card.
+/// Owns copies of the values that a C struct's fields point to. They are wiped on release, because
+/// an acquirer's message may quote a card number.
 final class Loans {
   private var copies: [Memory] = []
 

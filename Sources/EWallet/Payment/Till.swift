@@ -1,24 +1,24 @@
-/// The merchant's side of a payment. It holds the rules of a sale: it says what you must do next,
-/// and goes on when you have replied. Letting go of it wipes its keys and any card.
+/// The merchant's side of a payment. It applies the rules of a sale: each step says what you must
+/// do next, and the sale continues when you reply. Releasing it wipes its keys and any card.
 ///
 /// Keep it and its link on one actor or thread. Its steps are `Sendable`, so slow work such as
 /// asking an acquirer can go to another task, as long as you go on polling.
 public final class Till {
-  /// What to do next. A step with a `Question` needs a reply, and the next step withdraws it.
+  /// What to do next. A step with a `Question` needs a reply, unless another step comes first.
   public enum Step: Sendable {
     /// `recall` every stored payment of this sale. Then reply yes, or no if they cannot be read.
     case recall(Question, saleID: String)
-    /// Show the check code. In the certificate's last two weeks, warn of the days that it has left,
-    /// with today.
+    /// Show the check code. In the certificate's last two weeks, `certificateDays` is the number of
+    /// days left, including today: show a warning.
     case offer(Offer, certificateDays: Int?)
     /// Ask the cashier whether to charge this card with the offer's amount, and reply.
     case confirm(Question, Offer, CardLabel, seconds: Double)
-    /// Reply yes once the payment is safe from a power cut, or else no.
+    /// Store the payment. Reply yes once it would survive a power cut, or no if that failed.
     case store(Question, Payment)
     /// Send it to the acquirer, and give its `answer`. Reply no only if nothing was sent.
     case authorize(Question, Attempt, seconds: Double)
-    /// Show it. The status is `notCharged` if no card came. The next sale may start. If it is unknown
-    /// and the acquirer takes follow-ups, start a `Clerk`.
+    /// Show the outcome, which is `notCharged` if no card came. You may now start the next sale. If
+    /// the outcome is unknown and the acquirer takes follow-ups, start a `Clerk`.
     case ended(Outcome)
     /// No wallet is asking any more, so a program may exit.
     case quiet
@@ -42,11 +42,11 @@ public final class Till {
 
   /// What to ask an acquirer.
   public struct Attempt: Sendable {
-    /// With the amount, the kind and the idempotency key.
+    /// The offer, which has the amount, the kind of sale and the idempotency key.
     public let offer: Offer
-    /// Or a token's number and expiry.
+    /// The card, or a token's number and expiry.
     public let card: Card
-    /// A token's: ISO 8583's field 55.
+    /// For a token, the EMV data to send as ISO 8583's field 55.
     public let emv: [UInt8]?
     /// Whether the acquirer may approve less.
     public let allowsPartial: Bool
@@ -63,9 +63,9 @@ public final class Till {
   public struct Sale: Sendable {
     /// What is asked for.
     public var amount: Money
-    /// Of the order, which is paid at most once: 1 to 64 characters of ASCII.
+    /// Identifies the order, which is paid at most once: 1 to 64 ASCII characters.
     public var id: String
-    /// An open amount and a hold are for up to the `amount`.
+    /// The kind of sale. For an open amount or a hold, `amount` is the upper limit.
     public var kind = SaleKind.plain
     /// For the kind `tip`, and no other.
     public var tipLimit: Money?
@@ -75,13 +75,14 @@ public final class Till {
     public var asksCashier = false
     /// Whether every card is approved with no acquirer, so that no money moves.
     public var isTrial = false
-    /// The seconds to wait for the acquirer. The cashier has what this leaves of 45 s.
+    /// The seconds to wait for the acquirer. The cashier and the acquirer share 45 s, so the
+    /// cashier gets the rest.
     public var acquirerTime = Till.maxAcquirerTime
     /// The seconds for which the offer is played, up to `maxLifetime`. Nil is 90.
     public var lifetime: Int?
     /// Whether the whole exchange stays above 17 kHz.
     public var isSilent = false
-    /// Whether the offer is played only when a wallet hails. One of version 0.1 never does.
+    /// Whether the offer is played only when a wallet hails. Wallets of version 0.1 never hail.
     public var waitsForHail = false
 
     /// It is checked when it is started.
@@ -91,7 +92,8 @@ public final class Till {
     }
   }
 
-  /// What an acquirer said, as it came. The till cleans and shortens the texts, and masks the card.
+  /// The acquirer's answer, unedited. The till cleans and shortens the texts, and masks any card
+  /// number.
   public struct Answer: Sendable {
     /// Anything but approved, declined or unknown means that no clear answer came.
     public var status: Outcome.Status?
@@ -99,10 +101,10 @@ public final class Till {
     public var text: String
     /// If it is empty, the till takes the usual one for the status.
     public var responseCode = ""
-    /// A wallet is told one of up to 6 characters.
+    /// The approval's code. The wallet is told it only if it has at most 6 characters.
     public var authorizationCode = ""
-    /// Such as "12.50", if it says. Less than was asked is a partial approval, if the attempt allows
-    /// one. Any other amount ends as unknown.
+    /// The amount that the acquirer approved, such as "12.50", if it gave one. A smaller amount is
+    /// a partial approval if the attempt allows that. Any other difference makes the sale unknown.
     public var approvedAmount = ""
     /// Such as ISO 8583's field 37.
     public var acquirerReference = ""
@@ -133,7 +135,7 @@ public final class Till {
   public let link: Link
   private let object: CoreObject
 
-  /// - Throws: `key` if the certificate is for another.
+  /// - Throws: `key` if the certificate is for a different key.
   public init(link: Link, certificate: Certificate, key: SecretKey) throws {
     self.link = link
     object = try certificate.signed.withUnsafeBytes { bytes in
@@ -150,8 +152,9 @@ public final class Till {
     }
   }
 
-  /// Begins a sale, in place of any that has no card yet. To offer one again, as after a decline,
-  /// start it again. `counter` is above any that this till has used, and already stored.
+  /// Starts a sale, replacing any sale that has not yet received a card. To offer a declined sale
+  /// again, start it again. `counter` must be above any that this till has used, and you must store
+  /// it first.
   ///
   /// - Throws: `order` while a card is being decided, `counter`, `certificateExpired`, `clock`,
   ///   `date`, `text`, `textTooLong`, `offerTooLong`, `amount`, `currency`, `argument`, and
@@ -198,8 +201,8 @@ public final class Till {
     try checked(answer.withPointer { ew_till_answer(object.handle, question.number, $0) })
   }
 
-  /// Cancels the offer, declines a card that the acquirer has not been asked about, or stops waiting
-  /// for the acquirer, which leaves the sale unknown. Go on polling until it has `ended`.
+  /// Cancels the offer, declines a card that the acquirer has not been asked about, or stops
+  /// waiting for the acquirer, which leaves the sale unknown. Go on polling until it has `ended`.
   public func stop() { assured(ew_till_stop(object.handle)) }
 
   private static func step(_ kind: Int32, _ raw: ew_step) throws -> Step? {

@@ -1,11 +1,11 @@
-/// A number that stands for an account, and the key that makes a cryptogram for each payment with it.
-/// Store it encrypted, and keep it out of backups: a bank declines a counter that it has seen.
+/// A number that stands for an account, and the key that makes a cryptogram for each payment with
+/// it. Store it encrypted, and keep it out of backups: a bank declines a counter that it has seen.
 public struct Token: Sendable, CustomStringConvertible {
   /// Its number and expiry. They pay nothing without a cryptogram.
   public let card: Card
   /// From 0 to 99. It tells apart the tokens that have had this number.
   public let sequence: Int
-  /// Of its latest payment, or 0. The `Payment` to store has the next.
+  /// The counter of its latest payment, or 0. Update it from each `Payment.tokenCounter`.
   public var counter: Int
   /// Nil if it is in a key store.
   public var key: SecretKey?
@@ -20,7 +20,8 @@ public struct Token: Sendable, CustomStringConvertible {
     self.key = key
   }
 
-  /// Derives a token from a bank's master key. Each of one number needs a sequence of its own.
+  /// Derives a token from a bank's master key. Tokens with the same number need different sequence
+  /// numbers, or they share a key.
   ///
   /// - Throws: `key`, and `argument` for the sequence.
   public init(issuing card: Card, sequence: Int = 0, with masterKey: SecretKey) throws {
@@ -31,8 +32,8 @@ public struct Token: Sendable, CustomStringConvertible {
     }
   }
 
-  /// Opens a `Line` of the kind `token`. A wallet must refuse a token whose number and sequence it has
-  /// had, or the counter would start again.
+  /// Opens a `Line` of the kind `token`. A wallet must refuse a token whose number and sequence it
+  /// has had, or the counter would start again.
   ///
   /// - Throws: `line`, `lineDamaged`, `version`, `vault`, `password` and `textTooLong`.
   public init(opening line: Line, password: Secret) throws {
@@ -61,8 +62,8 @@ public struct Token: Sendable, CustomStringConvertible {
 
   public var description: String { card.description }
 
-  /// Seals it for its wallet. Whoever gets the line can try passwords at leisure, so make a long
-  /// random one, and send it another way.
+  /// Encrypts the token for its wallet. Anyone who gets the line can guess passwords offline, so
+  /// use a long random password, and send it separately.
   ///
   /// - Throws: `key`, and what `Vault.init(newWith:rounds:)` does.
   public func line(password: Secret, rounds: Int = Vault.defaultRounds) throws -> Line {

@@ -12,11 +12,12 @@ public struct Attempts: Equatable, Sendable {
     self.last = last
   }
 
-  /// Counts a try as a wrong one, before it is made. Store this value durably, then try, and store
-  /// `Attempts()` if the password was right.
+  /// Records an attempt as a failure before it is made. Store this value durably, then try the
+  /// password, and store `Attempts()` if it was right.
   ///
   /// - Parameter now: Seconds on a clock that goes on while the device is off.
-  /// - Returns: Nil if the password may be tried, or else the seconds to wait. Store it then too.
+  /// - Returns: Nil if the password may be tried, or else the seconds to wait. Store this value
+  ///   in either case.
   public mutating func count(now: UInt64) -> Int? {
     var raw = ew_attempts(failures: failures, last: last)
     var wait: UInt32 = 0

@@ -76,7 +76,7 @@ public final class Vault {
   ///
   /// - Throws: `tooLong` above a mebibyte.
   public func tag(_ text: String) throws -> [UInt8] {
-    // With no entropy, a row's nonce is such a hash. It follows the byte for the version.
+    // A row sealed with all-zero entropy has a keyed hash as its nonce, in bytes 1 to 12.
     var none = ew_key()
     return Array(try seal(Secret(text.utf8), table: 0, id: 0, entropy: &none)[1...12])
   }

@@ -46,7 +46,10 @@ class Air:
         return self._samples / self._rate
 
     def events(self, timeout: float = 120) -> Iterator[tuple[Member, object]]:
-        """Each event with its member, for that many simulated seconds. Leaving loses no event."""
+        """Yields (member, event) for `timeout` simulated seconds.
+
+        If you leave the loop early, the next call yields the remaining events.
+        """
         if not isinstance(timeout, int | float):
             raise values.wrong_type("timeout", "a number of seconds", timeout)
         end = self._samples + timeout * self._rate

@@ -11,7 +11,7 @@ def to_array(samples: object, /) -> array[int]: ...
 class Gate:
     """The lock of one of the library's objects, and its calls that take or give sound.
 
-    The arguments are addresses, but for the rate. `describe` is given each event's kind.
+    All arguments except `rate` are addresses. `describe` is called with each event's kind.
     """
 
     def __new__(

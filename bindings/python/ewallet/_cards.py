@@ -11,10 +11,10 @@ from ._values import Bytes
 
 
 class Card(Secret):
-    """A card whose digits hold. It shows only its `brand` and its `masked` number unless asked.
+    """A payment card with a valid number. `str` and `repr` show only its brand and masked number.
 
     Digits may be of any script, with spaces or dashes. An expiry is 04/29, 4/2029, 0429 or 2029-04.
-    `emv` is a token's EMV data: at a till, ISO 8583's field 55, which the acquirer must get.
+    `emv` is a token's EMV data. At a till it is ISO 8583's field 55, which the acquirer must get.
     """
 
     brand: str

@@ -56,7 +56,7 @@ class IssuerKey:
 
     @property
     def fingerprint(self) -> str:
-        """For people to compare."""
+        """A short form of the key, for people to compare."""
         return self.data[:16].hex(" ", 2)
 
     def __str__(self) -> str:
@@ -109,7 +109,7 @@ class CertificateRequest:
 
 @dataclass(frozen=True)
 class Certificate:
-    """Vouches for a terminal or a service. `issuer` is only a claim until `check`."""
+    """Vouches for a terminal or a service. Nothing in it is verified until you call `check`."""
 
     issuer: IssuerKey
     data: bytes
@@ -124,7 +124,8 @@ class Certificate:
         return cls(IssuerKey(data[:32]), data[32:])
 
     def check(self, issuers: Iterable[IssuerKey], today: date | None = None) -> Identity:
-        """What it says, if a wallet that trusts these certificate issuers would believe it."""
+        """Verifies the certificate as a wallet that trusts `issuers` would, and returns its
+        contents. Raises CertificateError if the wallet would refuse it."""
         day, identity = (
             values.day_number("today", today or date.today()),
             values.sized("ew_identity"),
@@ -139,7 +140,7 @@ class Certificate:
 class Revocations:
     """A certificate issuer's list of revoked terminals. One of `issuers` must have signed it.
 
-    Before you store it, give the list that you hold of the same `issuer` to `check_replaces`.
+    Before you store it over an earlier list from the same `issuer`, call `check_replaces`.
     """
 
     def __init__(self, data: Bytes, issuers: Iterable[IssuerKey]) -> None:
@@ -158,7 +159,7 @@ class Revocations:
         return cls(read_line(line, lib.EW_LINE_REVOCATIONS), issuers)
 
     def check_replaces(self, held: "Revocations") -> None:
-        """Raises CertificateError unless this is newer, or the very same."""
+        """Raises CertificateError unless this list is newer than `held`, or identical to it."""
         lists = *self._bytes(), *values.instance("held", held, Revocations)._bytes()
         said = values.sized("ew_revocations")
         check(lib.ew_revocations_check(*lists, *trusted([self.issuer]), said))
@@ -181,7 +182,10 @@ class Issuer:
 
     @classmethod
     def elsewhere(cls, public_key: IssuerKey, sign: Callable[[bytes], Bytes]) -> Self:
-        """For a secret key in a hardware module: `sign` gives the Ed25519 signature of bytes."""
+        """Makes an issuer whose secret key is kept elsewhere, such as in a hardware module.
+
+        `sign` takes bytes and returns their Ed25519 signature.
+        """
         issuer = cls.__new__(cls)
         issuer._sign = sign
         issuer.public_key = values.instance("public_key", public_key, IssuerKey)
@@ -191,7 +195,11 @@ class Issuer:
         return values.exact("the signature", self._sign(data), ffi.sizeof("ew_signature"))
 
     def revoke(self, keys: Iterable[Bytes], *, number: int) -> Revocations:
-        """`keys` are the public keys of all that are revoked. Each list needs a higher `number`."""
+        """Signs a revocation list, which replaces all earlier ones.
+
+        `keys` must hold the public key of every revoked terminal, and `number` must be higher than
+        that of any earlier list.
+        """
         array = ffi.new("ew_key[]", [[values.exact("each key", each)] for each in keys])
         said = values.sized(
             "ew_revocations",
@@ -211,7 +219,7 @@ class Issuer:
         last_day: date | None = None,
         application: int = APPLICATION_PAYMENT,
     ) -> Certificate:
-        """Valid for 365 days unless told otherwise."""
+        """Signs a certificate that is valid until `last_day`, or by default for 365 days."""
         identity = values.instance("request", request, CertificateRequest)._identity(
             application=values.integer("application", application),
             last_day=values.day_number("last_day", last_day or date.today() + timedelta(365)),

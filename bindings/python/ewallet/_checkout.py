@@ -1,4 +1,4 @@
-"""The till and the payer. The library holds the rules of a sale, and this carries their steps."""
+"""The till and the payer. The core applies the rules of a sale, and this converts its steps."""
 
 import re
 import time
@@ -76,7 +76,7 @@ def payments_in(history: Iterable[Payment]) -> list[Payment]:
 
 
 def _is_taken(result: int) -> bool:
-    """A question may be withdrawn while its reply is on the way, through no fault of the host."""
+    """Whether the core accepted a reply. A late reply is not an error, so it returns False."""
     if result in (lib.EW_ERROR_ORDER, lib.EW_ERROR_OFFER_GONE):
         return False
     check(result)
@@ -90,7 +90,7 @@ class Asker(Object):
     _recalled: Mapping[int, Payment] = {}  # by their ids in the library
 
     def reply(self, step: Step, yes: bool) -> bool:
-        """Replies to a question. Gives False, and does nothing, if that has been withdrawn."""
+        """Replies to a question. Returns False, and does nothing, if it is no longer open."""
         number = values.instance("step", step, Step).number
         if values.instance("yes", yes, bool) and not isinstance(step, self._takes_yes):
             raise InputError(f"True is no reply to a {self._kind}'s {type(step).__name__}")
@@ -104,7 +104,7 @@ class Asker(Object):
         return write_past(payment, number, now)
 
     def _recall(self, step: steps.Recall, payments: dict[int, Payment]) -> list[Payment]:
-        """Hands them over and replies. Gives those that the library now counts as unknown."""
+        """Passes the payments to the core and replies. Returns those that it treats as unknown."""
         number, now = values.instance("step", step, steps.Recall).number, time.time()
         structs = [self._write_past(each, id, now) for id, each in payments.items()]
         recall = getattr(lib, f"ew_{self._kind}_recall")
@@ -155,7 +155,10 @@ class _Checkout(Party[Step], Asker):
 
 
 class Till(_Checkout):
-    """Takes payments by the library's rules. It copies `key`, which may then be closed."""
+    """The merchant's side of a payment. `push` returns the steps that your program must carry out.
+
+    It copies `key`, which you may then close. `Party` lists the keywords.
+    """
 
     _kind = "till"
     _takes_yes = steps.Store, steps.Confirm
@@ -183,11 +186,18 @@ class Till(_Checkout):
         silent: bool = False,
         on_hail: bool = False,
     ) -> None:
-        """Begins a sale, in place of any that has no card yet.
+        """Starts a sale, replacing any sale that has not yet received a card.
 
-        `sale_id` names the order, which is paid at most once. `tokens`, `partial` and `follow_ups`
-        say what the acquirer takes. A `trial` approves every card and moves no money. The last
-        three keywords are those of `Terminal.charge`.
+        `sale_id` identifies the order, which is paid at most once. `kind` is "plain", "tip" (the
+        payer may add up to `tip_limit`), "open" (the payer chooses up to `amount`) or "hold".
+
+        `tokens`, `partial` and `follow_ups` say whether the acquirer takes tokens, partial
+        approvals, and reversals, completions and refunds. `acquirer_timeout` is in seconds, up to
+        the default of 30. `asks_cashier` adds a `Confirm` step for each card. `trial` approves
+        every card without an `Authorize` step, so no money moves.
+
+        The offer plays for `lifetime` seconds. `silent` keeps the sound above 17 kHz, and `on_hail`
+        plays nothing until a wallet hails.
         """
         if (kind == "tip") != (tip_limit is not None):
             raise InputError('a sale of the kind "tip" needs a tip_limit, and no other takes one')
@@ -229,16 +239,20 @@ class Till(_Checkout):
         approved_amount: str = "",
         acquirer_reference: str = "",
     ) -> bool:
-        """Gives the acquirer's answer as it came. False means too late: the sale is unknown.
+        """Passes on the acquirer's answer. Returns False if it is too late: the sale is unknown.
 
-        An approval of less is partial if the step allows that. Any other amount ends as unknown.
+        If `approved_amount` is less than was asked and the step `allows_partial`, the approval is
+        partial. Any other difference in the amount makes the sale unknown.
         """
         values.instance("step", step, steps.Authorize)
         return self._answer(step, outcome, approved_amount, acquirer_reference)
 
 
 class Payer(_Checkout):
-    """Pays, by the library's rules, the tills that one of `issuers` has certified."""
+    """The wallet's side of a payment. `push` returns the steps that your program must carry out.
+
+    It pays only tills that one of `issuers` has certified. `Party` lists the keywords.
+    """
 
     _kind = "payer"
     _takes_yes = (steps.Store,)
@@ -256,11 +270,12 @@ class Payer(_Checkout):
         patience: float | None = None,
         silent: bool = False,
     ) -> None:
-        """Begins one payment: the one that a restart cut short, or else a new one.
+        """Starts a payment, or resumes one that a restart interrupted.
 
-        It passes over offers above `limit`, and with `exact` also those below. If no person
-        approves, say `unattended`: an unknown payment to the merchant then ends it. It listens for
-        `patience` seconds with no offer to answer, or for 120.
+        Offers above `limit` are skipped, and with `exact` so are those below it. Set `unattended`
+        if a program approves and not a person: the payer then stops if an earlier payment to the
+        merchant is unknown. It gives up after `patience` seconds without an offer, 120 by default.
+        `silent` hails above 17 kHz.
         """
         if limit is None and (exact or unattended):
             raise InputError("a payment that is exact or unattended needs a limit")
@@ -277,8 +292,11 @@ class Payer(_Checkout):
         self._call("start", wishes)
 
     def recall(self, step: steps.Recall, history: Iterable[Payment]) -> list[Payment]:
-        """Replies with the stored payments, oldest first: at least the latest 16, and all that are
-        pending or unknown. Gives those that are too old to resume, to be stored as unknown."""
+        """Replies to a `Recall` with the stored payments, oldest first.
+
+        Pass at least the latest 16, and all that are pending or unknown. It returns the pending
+        ones that are too old to resume, marked as unknown. Store those.
+        """
         reason = Reason.WALLET_STOPPED
         stale = self._recall(step, dict(enumerate(payments_in(history)[::-1], 1)))
         return [replace(each, status="unknown", reason=reason, text=reason.text) for each in stale]
@@ -290,12 +308,15 @@ class Payer(_Checkout):
             return write_past(replace(payment, amount=None, tip=None, approved=None), number, now)
 
     def revoke(self, revocations: Revocations) -> None:
-        """Refuses the tills on the list from now on. It never goes back to an older one."""
+        """Refuses the listed tills from now on. An older list cannot replace a newer one."""
         self._revoke(revocations)
 
     def sale_data(self, step: steps.Offer | steps.Confirm, chosen: Money | None = None) -> bytes:
-        """The EMV data objects for which a card network's SDK must make its cryptogram. Approve
-        with a Card whose `emv` is what the SDK gives back, and with the same `chosen`."""
+        """The EMV data objects from which a card network's SDK makes its cryptogram.
+
+        Then call `approve` with the same `chosen`, and with `Card(number, expiry, is_token=True,
+        emv=the_sdk_s_result)`.
+        """
         offer = values.instance("step", step, Step).number, optional_money(chosen)
         with self._gate:
             return values.filled(lib.ew_payer_sale_data, lib.EW_EMV_MAX_SIZE, self._handle, *offer)
@@ -311,10 +332,13 @@ class Payer(_Checkout):
         country: int = 0,
         session_key: SecretKey | None = None,
     ) -> bool:
-        """Seals a card or a token for the offer that the payer saw. False means that it has gone.
+        """Pays the step's offer with a card or a token. Returns False if the offer has gone.
 
-        `chosen` is the tip or the open amount. The last three are for a token: how its owner was
-        known, ISO 3166's number for where the wallet is, and what its key store has made.
+        `chosen` is the tip or the open amount. `welcomes_partial` lets the bank approve less.
+
+        The other keywords are for tokens. `verification` says how the owner was authenticated, and
+        `country` is the ISO 3166 number of where the wallet is. If the token's key is in a key
+        store, `session_key` is that store's encryption of `token.session_blocks()`.
         """
         number = values.instance("step", step, steps.Confirm).number
         money = optional_money(chosen)
@@ -344,7 +368,7 @@ class Payer(_Checkout):
         is_warning = isinstance(step, steps.Offer | steps.Confirm)
         if not step.past or is_warning or step.payment.reason is Reason.UNRESOLVED:
             return step
-        # Of a resumed payment the library knows only its record, so the rest is as it was stored.
+        # The core knows only a resumed payment's record, so other fields come from the history.
         news: tuple[str, ...]
         news = "status", "time", "reason", "text", "response_code", "authorization_code", "record"
         news += "approved", "acquirer_reference"

@@ -1,4 +1,4 @@
-"""The clerk. The library holds the rules of what follows a sale, and this carries their steps."""
+"""The clerk. The core decides what follows a sale, and this module converts its steps."""
 
 import os
 import time
@@ -20,7 +20,7 @@ from ._payment import Outcome
 from ._values import Entropy
 from .steps import Step
 
-# What a follow-up has in common with its attempt.
+# The fields that a follow-up copies from its original attempt.
 _SHARED = (
     *("sale_id", "reference", "card_brand", "card_masked"),
     *("merchant_name", "merchant_id", "terminal_id"),
@@ -51,19 +51,26 @@ class Clerk(Asker):
         self._asked: dict[int, Payment] = {}
 
     def start(self) -> None:
-        """Begins to settle all that is open. Call it after a restart, and after an unknown sale."""
+        """Starts to reverse unknown attempts, and to repeat follow-ups that had no clear answer.
+
+        Call it after a restart, and whenever a sale ends as unknown.
+        """
         self._call("start", ffi.NULL, ffi.NULL, self._acquirer_ms)
 
     def complete(self, hold: Payment, amount: Money | None = None) -> None:
-        """Begins to take some of a hold, or all. The clerk must be new, pausing or finished."""
+        """Starts to charge a hold for `amount`, or by default in full.
+
+        Like `release` and `refund`, it needs a clerk that is new, pausing or finished. The clerk
+        then goes on as after `start`.
+        """
         self._follow_up(lib.EW_ACTION_COMPLETION, hold, amount)
 
     def release(self, hold: Payment) -> None:
-        """The same, to take none of it."""
+        """Starts to release a hold without charging it."""
         self._follow_up(lib.EW_ACTION_REVERSAL, hold, None)
 
     def refund(self, attempt: Payment, amount: Money | None = None) -> None:
-        """The same, to give back some of a sale or of a completed hold, or all that is left."""
+        """Starts to refund a sale or a completed hold: `amount`, or else all that is left."""
         self._follow_up(lib.EW_ACTION_REFUND, attempt, amount)
 
     def _follow_up(self, action: int, original: Payment, amount: Money | None) -> None:
@@ -75,10 +82,13 @@ class Clerk(Asker):
             self._asked = {number: original}
 
     def recall(self, step: steps.Recall, history: Iterable[Payment]) -> None:
-        """Replies with the stored payments. If the step's payment has an `original_key`, only that
-        attempt and its follow-ups count; otherwise those that are pending or unknown.
+        """Replies to a `Recall` with the stored payments.
 
-        A pending attempt is left to its till for ten minutes. Give it as unknown if that stopped.
+        You may pass the whole history. If the step's payment has an `original_key`, only that
+        attempt and its follow-ups are read. Otherwise only pending and unknown payments are.
+
+        The clerk leaves a pending attempt alone for ten minutes, because a till may be working on
+        it. If you know that the till has stopped, pass the attempt as unknown.
         """
         key = values.instance("step", step, steps.Recall).payment.original_key
         wanted = [
@@ -96,13 +106,16 @@ class Clerk(Asker):
         approved_amount: str = "",
         acquirer_reference: str = "",
     ) -> bool:
-        """As for a Till. To approve a reversal is to promise that its attempt is undone, or will be
-        declined should it still arrive."""
+        """Passes on the acquirer's answer, as `Till.answer` does.
+
+        Approve a reversal only if the attempt has been undone, or will be declined if it reaches
+        the acquirer later.
+        """
         values.instance("step", step, steps.FollowUp)
         return self._answer(step, outcome, approved_amount, acquirer_reference)
 
     def poll(self) -> list[Step]:
-        """The steps that are due. Call it after each reply, and a few times a second."""
+        """Returns the steps that are due. Call it after each reply, and a few times a second."""
         now, due = round(self._clock() * 1000) & values.MAX_32, []
         with self._gate:
             while kind := lib.ew_clerk_poll(self._handle, now, self._step):

@@ -1,4 +1,4 @@
-"""The words that stand for the library's codes."""
+"""The strings that stand for the library's numeric codes."""
 
 from typing import Literal, TypeAlias, TypeVar
 

@@ -1,4 +1,4 @@
-"""Numbers that a device never uses twice. With new entropy, one makes each offer and reply new."""
+"""Counters that never repeat. A counter and fresh entropy make each offer and reply unique."""
 
 import os
 import re
@@ -45,7 +45,7 @@ else:
 
 
 def clock_counter() -> int:
-    """The milliseconds since 1970, or more: it never repeats within one process."""
+    """Milliseconds since 1970, raised if necessary so that it never repeats in one process."""
     global _last
     with _lock:
         _last = max(_last + 1, time.time_ns() // 1_000_000)
@@ -53,9 +53,9 @@ def clock_counter() -> int:
 
 
 class FileCounter:
-    """A counter that also outlasts a clock that is set back. Processes may share the file.
+    """A counter that never repeats, even if the clock is set back. Processes may share the file.
 
-    Each number is on the disk before it is given out.
+    Each number is written to disk before it is returned.
     """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
@@ -69,7 +69,7 @@ class FileCounter:
             if stored and not found:
                 raise StateError(f"{self.path} is not a counter's file, or is damaged")
             number = max(int(found[1]) + 1 if found else 0, clock_counter())
-            # The line's length is fixed, so the file is never cut.
+            # The line has a fixed length, so the file never needs truncating.
             file.seek(0)
             file.write(b"ewallet-counter-1:%020d\n" % number)
             file.flush()

@@ -32,8 +32,9 @@ class ClockError(InputError):
 class NoteError(InputError):
     """A text cannot be sealed, or a note cannot be read or opened.
 
-    `character` is the first at fault, if one is, and `position` its place, from 1. `missing` is the
-    number of characters that a note cut short lacks.
+    `character` is the first bad character, if any, and `position` is its place, counted from 1.
+    `missing` is the number of characters that a truncated note lacks. The `reason` is
+    "note_refused" for a note that was replayed, altered or sent by someone else.
     """
 
     character: str | None = None
@@ -52,7 +53,7 @@ class LockedOutError(Error):
 
 
 class StateError(Error, RuntimeError):
-    """The call does not fit the step that the object is at, or the object is closed."""
+    """A call is out of order, an offer is no longer open, or the object is closed."""
 
 
 class AudioError(Error, OSError):

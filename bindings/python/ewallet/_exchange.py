@@ -29,14 +29,17 @@ _DEFAULT_MAX_BYTES = 1024
 
 @dataclass(frozen=True)
 class Offer(BaseOffer):
-    """A service's offer. A client can only be sure of its payload once an answer has come."""
+    """A service's offer. Its payload is not authenticated until the first answer arrives."""
 
     payload: bytes
 
 
 @dataclass(frozen=True)
 class Request:
-    """To be answered within 45 s. All requests of one offer are from one anonymous client."""
+    """A client's request. Answer it within 45 s.
+
+    All requests with one `offer_id` come from the same anonymous client.
+    """
 
     payload: bytes = field(repr=False)
     offer_id: int
@@ -91,7 +94,10 @@ def _within(max_bytes: int, payload: Payload) -> tuple[bytes, int]:
 
 
 class Service(Party[ServiceEvent]):
-    """The certified side. `max_bytes` limits each payload; give the client the same."""
+    """The certified side of an exchange, which plays offers and answers requests.
+
+    `max_bytes` limits each payload, and must match the client's. `Party` lists the other keywords.
+    """
 
     _kind = "service"
 
@@ -141,7 +147,10 @@ class Service(Party[ServiceEvent]):
 
 
 class Client(Party[ClientEvent]):
-    """The anonymous side. It hears one application's offers, from trusted certificate issuers."""
+    """The anonymous side of an exchange, which sends requests.
+
+    It hears only offers for `application`, from services that one of `issuers` has certified.
+    """
 
     _kind = "client"
 

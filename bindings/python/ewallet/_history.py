@@ -15,7 +15,7 @@ from ._payment import Record, record_pointer
 
 
 class Reason(IntEnum):
-    """Why a payment ended, when that was not the acquirer's word. ewallet.h explains each."""
+    """Why a payment ended, if the acquirer did not decide that. ewallet.h explains each."""
 
     TRIAL = lib.EW_REASON_TRIAL
     CARD_EXPIRED = lib.EW_REASON_CARD_EXPIRED
@@ -61,7 +61,7 @@ class Reason(IntEnum):
 
     @property
     def text(self) -> str:
-        """In English."""
+        """The reason as an English sentence."""
         return values.string(lib.ew_reason_text(self))
 
     @classmethod
@@ -76,7 +76,7 @@ class Payment:
     """An attempt to pay a sale, or a follow-up of one. What is not known yet is empty or None."""
 
     status: PaymentStatus
-    time: float = 0  # at which it came to stand so, in seconds since 1970
+    time: float = 0  # of the step that reported it, in seconds since 1970
     action: Action = "attempt"
     kind: SaleKind = "plain"
     amount: Money | None = None  # as offered; once there is a card, as chosen, with any tip
@@ -86,14 +86,14 @@ class Payment:
     idempotency_key: str = ""  # new for each attempt, completion and refund
     original_key: str = ""  # the idempotency key of a follow-up's attempt
     has_follow_ups: bool = False
-    reference: str = ""  # by which people look it up, on both sides
+    reference: str = ""  # shown on both sides, for looking the payment up
     merchant_name: str = ""
     merchant_id: str = ""
     terminal_id: str = ""
     card_brand: str = ""
     card_masked: str = ""
     reason: Reason | None = None
-    text: str = ""  # the reason's or the acquirer's: safe to show, and without the card
+    text: str = ""  # the reason or the acquirer's message, with any card number masked
     response_code: str = ""
     authorization_code: str = ""
     acquirer_reference: str = ""
@@ -101,7 +101,7 @@ class Payment:
 
     @property
     def takings(self) -> Decimal:
-        """What it adds to a till's takings. A refund takes away, and a hold adds nothing."""
+        """What the payment adds to a till's takings: negative for a refund, and 0 for a hold."""
         return self._taken()[0]
 
     @property
@@ -123,7 +123,7 @@ def id_of(key: str) -> int:
 
 
 def write_past(payment: Payment, number: int, now: float) -> tuple[Any, ...]:
-    """The struct, and then what must outlive it."""
+    """Returns the C struct, and the buffers that it points to, which the caller must keep."""
     names = "merchant_id", "merchant_name", "idempotency_key"
     kept = {name: values.loose_text(name, getattr(payment, name)) for name in names}
     kept |= {name: optional_money(getattr(payment, name)) for name in ("amount", "approved", "tip")}

@@ -51,7 +51,7 @@ class SecretKey(SecretBytes):
 
 
 def key_pointer(name: str, key: SecretKey) -> Any:
-    """Valid for as long as the key is kept."""
+    """A pointer that is valid until the key is closed or collected."""
     return ffi.cast("ew_key *", values.instance(name, key, SecretKey)._pointer())
 
 

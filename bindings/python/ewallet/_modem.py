@@ -81,7 +81,7 @@ class _Reception:
     end: int
     level_db: int
     snr_db: int
-    rate_error_ppm: int = 0  # how much faster than nominal it came: clocks, and 2915 for each m/s
+    rate_error_ppm: int = 0  # speed above nominal: clock error, plus 2915 per m/s of approach
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ ReceiverEvent: TypeAlias = Message | Damaged | Progress | TooLong
 
 @dataclass(frozen=True)
 class Status:
-    """For a level meter, and to tell a person why nothing arrives."""
+    """The state of the input, for a level meter and to explain why nothing arrives."""
 
     trouble: str  # why nothing came since the last message, such as "silence" or "no_frame"
     explanation: str  # the same in words
@@ -163,12 +163,12 @@ class Sender(Player):
         self._call("set_redundancy", redundancy)
 
     def send(self, payload: Payload) -> None:
-        """Begins a message, once the last has been pulled to its end. Text goes as UTF-8."""
+        """Starts a message, with text as UTF-8. The last one must have been pulled to its end."""
         data = values.payload(payload)
         if len(data) > MAX_PAYLOAD:
             check(lib.EW_ERROR_TOO_LONG, f"{len(data)} bytes, of at most {MAX_PAYLOAD}")
         with self._gate:
-            # Kept from before the library borrows it, since Ctrl-C may come at any line.
+            # Keep a reference before the library borrows the bytes: Ctrl-C can come at any line.
             earlier = self._borrowed
             self._borrowed += (data,)
             result = lib.ew_sender_start(self._handle, self._profile, data, len(data))
@@ -179,8 +179,8 @@ class Sender(Player):
 class Receiver(Listener[ReceiverEvent]):
     """Listens for `profiles`, or for all that fit the rate. `max_bytes` limits long messages.
 
-    `any_clock` also hears audible senders whose clocks are 1% off, and `add_repeats` adds up the
-    repeats of a damaged frame. Turn them off to save time, or to hear as a small chip does.
+    `any_clock` tolerates audible senders whose clocks are 1% off. `add_repeats` combines repeats of
+    a damaged frame. Turn them off to save CPU time, or to behave like a small microcontroller.
     """
 
     _kind = "receiver"

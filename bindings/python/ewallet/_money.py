@@ -17,7 +17,7 @@ def _parse(amount: Decimal | int | str, currency: str) -> Any:
         if not number.is_finite() or abs(number.adjusted()) > 20:
             check(lib.EW_ERROR_AMOUNT)
         whole, _, fraction = f"{number:f}".partition(".")
-        # After a leading zero, the point cannot be taken for a mark of thousands.
+        # A leading zero stops the parser from reading the point as a thousands separator.
         amount = f"0{whole}.{fraction}".rstrip("0").rstrip(".")
     money = ffi.new("ew_money *")
     check(
@@ -52,7 +52,7 @@ class Money:
 
     @property
     def currency_number(self) -> int:
-        """ISO 4217's, such as 978 for EUR."""
+        """The ISO 4217 number, such as 978 for EUR."""
         return int(write_money(self).currency)
 
     def __str__(self) -> str:

@@ -1,4 +1,4 @@
-"""The life of whatever owns C memory: set up, use from any thread, wipe."""
+"""Base classes for objects that own C memory: creation, locking and wiping."""
 
 from array import array
 from typing import Any, Generic, NoReturn, Self, TypeVar
@@ -48,12 +48,12 @@ class Closable:
 
 
 class Object(Closable):
-    """One of the library's objects. Its gate lets one thread in at a time."""
+    """One of the library's objects. Its `Gate` is a lock that admits one thread at a time."""
 
     _gate: Gate
     _kind: str
     _handle: Any
-    _maker = ""  # what stands before the kind in the names of its size and init functions
+    _maker = ""  # a prefix in the names of the C size and init functions, such as "bulk_"
 
     def _create(
         self, kind: str, sizing: tuple[Any, ...], *arguments: Any, about: str = "", suffix: str = ""

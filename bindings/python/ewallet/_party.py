@@ -21,18 +21,18 @@ from ._values import DEFAULT_RATE, DEFAULT_VOLUME, Entropy, Samples
 
 
 class Options(TypedDict, total=False):
-    """The keywords that every party takes."""
+    """The keywords that every party takes. `Party` describes them."""
 
     sample_rate: int
-    speaker_rate: int  # of what `pull` gives, if that is not `sample_rate`
+    speaker_rate: int
     volume: int
-    profiles: Profiles  # all that an exchange can use, unless told otherwise
-    any_clock: bool  # as for a Receiver, and on unless told otherwise
-    add_repeats: bool  # the same
-    device_secret: SecretKey  # random, and kept for good: it covers for a failing `entropy`
-    counter: Callable[[], int]  # gives a number above any that the device has used
+    profiles: Profiles
+    any_clock: bool
+    add_repeats: bool
+    device_secret: SecretKey
+    counter: Callable[[], int]
     entropy: Entropy
-    clock: Callable[[], float]  # in seconds; without one, the samples pushed tell the time
+    clock: Callable[[], float]
     today: Callable[[], date]
 
 
@@ -42,7 +42,7 @@ class BaseOffer:
     counter: int  # with the terminal id, the reference that a payer quotes
     check_code: str  # four digits that both sides show, to tell two tills apart
     identity: Identity
-    # How a wallet or a client heard it, as for a Message. They are 0 in every other event.
+    # Signal quality, as in a Message. It is 0 except in a wallet's or a client's `Offered`.
     level_db: int = field(default=0, kw_only=True, compare=False)
     snr_db: int = field(default=0, kw_only=True, compare=False)
     rate_error_ppm: int = field(default=0, kw_only=True, compare=False)
@@ -69,14 +69,14 @@ _Offer = TypeVar("_Offer", bound=BaseOffer, covariant=True)
 
 @dataclass(frozen=True)
 class Offered(Generic[_Offer]):
-    """An offer has begun, or has been heard and its certificate holds. It replaces any other."""
+    """An offer has started to play, or has been heard and verified. It replaces any other."""
 
     offer: _Offer
 
 
 @dataclass(frozen=True)
 class Refused:
-    """An offer cannot be trusted, for a `reason` such as "untrusted". Any other still stands."""
+    """An offer was refused for a `reason` such as "untrusted". Any earlier offer remains valid."""
 
     reason: str
     explanation: str
@@ -122,7 +122,24 @@ def freshness(counter: Callable[[], int], entropy: Entropy) -> Iterator[Any]:
 
 class Party(Object, Generic[Event]):
     """One side of an exchange. For each block of sound, `pull` for the speaker and `push` from
-    the microphone; or leave that to `Air` or `ewallet.live.Stream`."""
+    the microphone, or leave that to `Air` or `ewallet.live.Stream`.
+
+    Every party takes these keywords:
+
+    sample_rate: 48000 by default.
+    speaker_rate: The rate of `pull`, if it differs. `Air` and `Stream` do not support this.
+    volume: The peak level in percent, 70 by default.
+    profiles: By default, all that an exchange can use.
+    any_clock, add_repeats: As for a `Receiver`. Both are on by default.
+    counter: Returns a number above any that the device has used. The default follows the clock,
+        so a product should pass a `FileCounter`.
+    entropy: Returns random bytes. The default is `os.urandom`.
+    device_secret: A random `SecretKey` that you store permanently. With the counter, it keeps the
+        exchange safe if `entropy` fails. The default is the certified key, or else a new key.
+    clock: Returns seconds. By default, time is counted in pushed samples, so pass
+        `time.monotonic` if you ever stop pushing.
+    today: Returns the date, and is called about once a second. The default is `date.today`.
+    """
 
     sample_rate: int
     speaker_rate: int
@@ -143,7 +160,7 @@ class Party(Object, Generic[Event]):
         self._today: Callable[[], int] = lambda: values.day_number("what today() gives", today())
         self._day_for_polls: Callable[[], int] | None = None
 
-        # A link takes `tap` a little below its `min_rate`, so the library judges the lowest rates.
+        # A link can use `tap` slightly below its `min_rate`, so let the core check low rates.
         rate = max(min(self.sample_rate, self.speaker_rate), PROFILES["tap"].min_rate)
         profiles = profile_bits(options.get("profiles"), rate)
         profiles |= listening_bits(options.get("any_clock", True), options.get("add_repeats", True))

@@ -27,7 +27,7 @@ from ._party import (
 from ._values import Bytes
 from .tokens import Token
 
-# Seconds for which to refuse approval after the offer that is shown has changed.
+# After the displayed offer changes, refuse approval for this many seconds.
 APPROVAL_GUARD: float = lib.EW_APPROVAL_GUARD_MS / 1000
 
 _Status: TypeAlias = Literal["approved", "declined", "unknown", "not-charged"]
@@ -42,7 +42,11 @@ _STATUSES = {kind: status for status, kind in _KINDS.items()}
 
 @dataclass(frozen=True)
 class Sale(BaseOffer):
-    """A terminal's offer. If `unresolved`, warn: another payment to this merchant is unknown."""
+    """A terminal's offer.
+
+    `unresolved` means that an earlier payment to this merchant is unknown. Warn the payer that
+    paying may pay twice.
+    """
 
     amount: Money
     sale_id: str
@@ -88,7 +92,10 @@ class Ended:
 
 
 class Record(SecretBytes):
-    """An approved payment. It holds no card, but a key to the answer, so store it encrypted."""
+    """What must be stored to resume or reverse a payment. Store it encrypted.
+
+    A wallet's record holds the key to the terminal's answer. A till's holds the card's number.
+    """
 
     def __init__(self, data: Bytes) -> None:
         self._keep(values.binary("a record", data))
@@ -119,9 +126,10 @@ def _describe(kind: int, event: Any) -> TerminalEvent | WalletEvent | None:
 
 
 class Terminal(Party[TerminalEvent]):
-    """Takes payments, and leaves the rules of a sale to you: a `Till` has them. It copies `key`.
+    """The merchant's side of the bare exchange. Prefer `Till`, which adds the rules of a sale.
 
-    Say `tokens` only if your acquirer gets each card's `emv`. Otherwise a token is declined.
+    It copies `key`. Set `tokens` only if you send each card's `emv` to your acquirer. Otherwise
+    tokens are declined.
     """
 
     _kind = "terminal"
@@ -147,11 +155,13 @@ class Terminal(Party[TerminalEvent]):
         silent: bool = False,
         on_hail: bool = False,
     ) -> None:
-        """Asks for an amount for `lifetime` seconds, in place of any earlier offer.
+        """Asks for an amount for `lifetime` seconds, replacing any earlier offer.
 
-        `sale_id` has 1 to 20 ASCII characters. Keep it the same when you offer a sale again. It is
-        no idempotency key: each attempt needs its own. With `on_hail` the terminal waits in
-        silence until a wallet hails, which one of version 0.1 never does.
+        `sale_id` has 1 to 20 ASCII characters. Keep it the same when you offer a sale again. Do not
+        use it as an idempotency key, because each attempt needs its own.
+
+        `silent` keeps the sound above 17 kHz. `on_hail` plays nothing until a wallet hails, which
+        wallets of version 0.1 never do.
         """
         sale = write_money(amount), values.text("sale_id", sale_id)
         terms = self._terms(lifetime, silent, on_hail)
@@ -194,7 +204,11 @@ def read_record(data: Any, length: int) -> Record:
 
 
 class Wallet(Party[WalletEvent]):
-    """Pays the terminals that one of `issuers` has certified. A `Payer` adds the rules."""
+    """The wallet's side of the bare exchange. Prefer `Payer`, which adds the rules of a payment.
+
+    It pays only terminals that one of `issuers` has certified. With this class, you must refuse
+    approval for `APPROVAL_GUARD` seconds after the offer changes.
+    """
 
     _kind = "wallet"
 
@@ -203,7 +217,7 @@ class Wallet(Party[WalletEvent]):
         self._open_trusting((), issuers, options)
 
     def revoke(self, revocations: Revocations) -> None:
-        """Refuses the terminals on the list from now on. It never goes back to an older one."""
+        """Refuses the listed terminals from now on. An older list cannot replace a newer one."""
         self._revoke(revocations)
 
     def hail(self, *, silent: bool = False) -> None:
@@ -237,7 +251,10 @@ class Wallet(Party[WalletEvent]):
         self._call("pay", *record_pointer(record))
 
     def remember(self, record: Record, *, unresolved: bool = False) -> None:
-        """Keeps an earlier payment's offer from being shown again, and warns if it is unknown."""
+        """Stops an earlier payment's offer from being shown again.
+
+        Set `unresolved` if that payment is unknown, so that the merchant's new offers are flagged.
+        """
         self._call("remember", *record_pointer(record), bool(unresolved))
 
     def stop(self) -> None:

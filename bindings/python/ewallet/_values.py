@@ -88,7 +88,7 @@ def exact(name: str, value: Bytes, size: int = 32) -> bytes:
 
 
 def text(name: str, value: str) -> bytes:
-    """For a C string, which a zero would cut short."""
+    """Encodes a C string, and refuses a NUL, which would truncate it."""
     data = utf8(name, value)
     if b"\0" in data:
         raise error_for(lib.EW_ERROR_TEXT, name)
@@ -96,7 +96,7 @@ def text(name: str, value: str) -> bytes:
 
 
 def loose_text(name: str, value: str) -> Any:
-    """A C string from outside, which the library cleans. No character in it is an error."""
+    """Encodes outside text as a C string without refusing any character. The core cleans it."""
     return ffi.new("char[]", instance(name, value, str).replace("\0", " ").encode(errors="replace"))
 
 

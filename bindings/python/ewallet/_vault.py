@@ -18,7 +18,10 @@ _FEWEST_ROUNDS = 1000
 
 
 def password_bytes(password: str | SecretKey) -> tuple[bytes, int]:
-    """In NFC, so that an accent is the same however it is typed. A key goes as its hex digits."""
+    """Normalises to NFC, so that an accent is the same however it is typed.
+
+    A key becomes its 64 lower-case hexadecimal digits.
+    """
     if isinstance(password, SecretKey):
         password = password.reveal().hex()
     normal = unicodedata.normalize("NFC", values.instance("password", password, str))
@@ -27,7 +30,7 @@ def password_bytes(password: str | SecretKey) -> tuple[bytes, int]:
 
 
 def rounds_for(password: str | SecretKey, rounds: int | None) -> int:
-    if rounds is None:  # a key cannot be guessed, so there is no guessing to slow
+    if rounds is None:  # a random key needs no stretching
         rounds = _FEWEST_ROUNDS if isinstance(password, SecretKey) else lib.EW_VAULT_ROUNDS
     return values.integer("rounds", rounds, _FEWEST_ROUNDS, 20_000_000)
 
@@ -37,9 +40,11 @@ def _place(table: int, id: int) -> tuple[int, int]:
 
 
 class Vault(Object):
-    """An unlocked vault. `block` is its key under the password: store it. Closing locks it.
+    """An unlocked vault, which encrypts rows for you to store. Closing it locks it.
 
-    Where nobody is there to type a password, a SecretKey from a key store can be one.
+    Store `block` too: it is the vault's key, encrypted under the password. Passwords are normalised
+    to NFC. For unattended use, a SecretKey from a key store can serve as the password, and is
+    equivalent to its 64 lower-case hexadecimal digits.
     """
 
     _kind = "vault"
@@ -100,10 +105,11 @@ class Vault(Object):
 
 
 class Lockout:
-    """Slows guessing: put each try of a password in a `with` block of this.
+    """Slows password guessing. Make each attempt inside `with lockout:`.
 
-    The try is counted as wrong before it begins, and forgiven if the block raises nothing. `store`
-    must keep its two numbers durably; give them back as `failures` and `last` after a restart.
+    The attempt is recorded as a failure before it runs, and the count is reset if the block raises
+    nothing. `store(failures, last)` must save both numbers durably. Pass them back to the
+    constructor after a restart.
     """
 
     def __init__(

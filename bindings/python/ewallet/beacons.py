@@ -1,6 +1,6 @@
 """Beacons: an address and a code that changes every 30 s, repeated inaudibly.
 
-A code that verifies shows that somebody heard the beacon lately. It can be passed on.
+A valid code shows only that somebody heard the beacon recently, because it can be relayed.
 """
 
 import math
@@ -123,7 +123,7 @@ class Beacon(Speaker):
 
 
 class Receiver(Listener[Sighting]):
-    """Tells of each beacon's frame, and of nothing else. It needs no key.
+    """Reports each beacon frame that it hears, and ignores other messages. It needs no key.
 
     `level_at_one_metre` is the `level_db` that this microphone gives 1 m from the beacon. Only the
     proximity depends on it.
@@ -156,7 +156,10 @@ class Receiver(Listener[Sighting]):
 
 
 def verify(address: Address, code: Bytes, key: SecretKey, now: float | None = None) -> bool:
-    """Whether it is this beacon's code, of the present 30 s step, the one before or the next."""
+    """Whether `code` is this beacon's code for the current 30 s period, or for an adjacent one.
+
+    `now` is in seconds since 1970, and defaults to the system's clock.
+    """
     data, wanted = values.binary("code", code), ffi.sizeof("ew_beacon_code")
     arguments = key_pointer("key", key), _milliseconds("now", now)
     given = ffi.new("ew_beacon_code *", [data[:wanted]])

@@ -33,9 +33,9 @@ Device: TypeAlias = int | str | tuple[int | str | None, int | str | None] | None
 
 # Seconds each way. An exchange allows 0.25, and a busy interpreter needs the slack.
 _LATENCY = 0.08
-# Seconds between looks at a stream, and the looks without a block after which it has stalled.
+# A stream is checked every _LOOK seconds, and has stalled after _STALLED checks with no block.
 _LOOK, _STALLED = 0.1, 50
-# The times in a row that a device may stop without giving a block.
+# Give up when the device has stopped this many times in a row without delivering a block.
 _TRIES = 3
 
 # PortAudio's opening and closing are not safe from two threads.
@@ -72,14 +72,17 @@ def _settings(rate: int, device: Device, *kinds: str) -> dict[str, Any]:
 
 
 def _on_first_channel(sound: "array[int]", channels: int) -> bytes:
-    """Two speakers that play the same sound cancel each other in places."""
+    """Plays on the left only, because two speakers would cancel each other in places."""
     frames = array("h", bytes(2 * channels * len(sound)))
     frames[::channels] = sound
     return frames.tobytes()
 
 
 class _Ear:
-    """Takes one channel, as two may be in opposite phase. It leaves it for one 10 dB louder."""
+    """Picks one of two microphone channels, because mixing them could cancel the signal.
+
+    It switches only when the other channel is 10 dB louder.
+    """
 
     def __init__(self) -> None:
         self._powers, self._channel = [0.0, 0.0], 0
@@ -90,7 +93,7 @@ class _Ear:
             return samples
         pair = samples[::2], samples[1::2]
         for channel, sound in enumerate(pair):
-            # It remembers about half a second.
+            # Blocks are 20 ms, so a decay of 0.96 averages over 25 blocks, or half a second.
             self._powers[channel] = 0.96 * self._powers[channel] + math.hypot(*sound) ** 2
         if self._powers[1 - self._channel] > 10 * self._powers[self._channel]:
             self._channel = 1 - self._channel
@@ -98,9 +101,16 @@ class _Ear:
 
 
 class Stream(Generic[Event]):
-    """Keeps a party, a receiver, a sender or a beacon on the sound device.
+    """Connects a party, a receiver, a sender or a beacon to the sound device.
 
-    The sound runs on a thread of its own, so your code may take its time over an event.
+    The sound runs on its own thread, so your code may take its time over an event. If the device
+    stops, the stream reopens it. If that fails, `events` raises AudioError.
+
+    `device` is a number or part of a name, as `python -m sounddevice` lists them, or a pair of
+    those for input and output. The device is opened at the source's sample rate.
+
+    Of two microphones the stream uses one, and switches if the other is 10 dB louder. Of two
+    speakers it uses only the left, so a mixer with a single speaker plays 6 dB lower.
     """
 
     @overload
@@ -193,7 +203,7 @@ class Stream(Generic[Event]):
                 yield event
 
     def close(self) -> None:
-        """Lets go of the device. The source stays open."""
+        """Releases the device. The source stays open."""
         self._closing.set()
         self._keeper.join()
         atexit.unregister(self.close)
@@ -218,7 +228,7 @@ def play(samples: Samples, sample_rate: int = DEFAULT_RATE, *, device: Device = 
             stream = sounddevice.RawOutputStream(**_settings(rate, device, "output"))
         try:
             stream.start()
-            # In pieces, so that Ctrl-C is heard.
+            # Write in pieces, so that Ctrl-C can interrupt.
             for start in range(0, len(sound), len(margin)):
                 stream.write(_on_first_channel(sound[start : start + len(margin)], stream.channels))
             stream.stop()

@@ -46,9 +46,10 @@ def _measure(text: bytes) -> tuple[int, Any]:
 
 
 def count(text: str) -> int:
-    """The septets that a text takes, even beyond MAX_SEPTETS. `€` and its like take two.
+    """The number of 7-bit GSM characters that a text needs, even above MAX_SEPTETS.
 
-    Raises NoteError for a character outside the GSM alphabet.
+    Some characters, such as `€`, count as two. Raises NoteError for a character outside the GSM
+    alphabet.
     """
     result, report = _measure(values.utf8("text", text))
     if result != lib.EW_ERROR_NOTE_TOO_LONG:
@@ -118,7 +119,7 @@ class Note(_Audible):
 
 
 class _Draft(SecretBytes):
-    """A copy of a contact's state, which a call may change before the contact takes it over."""
+    """A working copy of a contact's state. The contact adopts it only after it has been stored."""
 
     def __init__(self, state: Any) -> None:
         self._keep(state)

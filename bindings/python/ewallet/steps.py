@@ -1,6 +1,7 @@
-"""What a `Till`, a `Payer` or a `Clerk` needs of its host next. Skip steps that you do not know.
+"""The steps that a `Till`, a `Payer` or a `Clerk` asks your program to carry out.
 
-The first five are questions: the payment waits for the reply, unless a later step withdraws it.
+`Recall`, `Store`, `Confirm`, `Authorize` and `FollowUp` are questions: the payment waits for your
+reply, unless a later step cancels the question. Ignore steps that you do not know.
 """
 
 from dataclasses import KW_ONLY, dataclass
@@ -31,7 +32,7 @@ __all__ = [
 
 @dataclass(frozen=True)
 class Step:
-    """Whatever does not apply to a step is empty, 0 or None."""
+    """Every step has the `payment` in its current state. Unused fields are empty, 0 or None."""
 
     payment: Payment
     _: KW_ONLY
@@ -39,13 +40,13 @@ class Step:
     wait: float  # the seconds for which a till or a clerk waits for the reply
     past: Payment | None  # the earlier payment that the step is about
     check_code: str = ""  # four digits that both sides show, to tell two tills apart
-    certificate_days: int = 0  # that a till's certificate has left, in its last two weeks
+    certificate_days: int = 0  # days left on a till's certificate, in its last two weeks
     refusal: Refused | None = None  # why an offer cannot be trusted
-    store_failed: bool  # the outcome could not be stored, so have it written down
+    store_failed: bool  # the outcome could not be stored, so ask a person to note it
     tip_limit: Money | None = None
     remainder: Money | None = None  # still owed for the goods, after a partial approval
     allows_partial: bool = False  # the acquirer may approve less than is asked
-    token_counter: int = 0  # store it as the paying token's, together with the payment
+    token_counter: int = 0  # the paying token's new counter: store it with the payment
 
 
 class Recall(Step):
@@ -53,14 +54,15 @@ class Recall(Step):
 
 
 class Store(Step):
-    """Store the payment over any with its idempotency key. `reply` whether it is on the disk.
+    """Store the payment, replacing any with its idempotency key. `reply` True once it is on disk.
 
-    Give a payer False only if its record can never be recalled: that would still pay.
+    Reply False to a payer only if you are sure that the payment was not stored. A stored record
+    would be resumed later, and would pay.
     """
 
 
 class Confirm(Step):
-    """At a till, `reply` with the cashier's word. At a payer, `approve` or `reply` False."""
+    """At a till, ask the cashier and `reply`. At a payer, call `approve`, or `reply` False."""
 
 
 @dataclass(frozen=True)
@@ -72,15 +74,20 @@ class Authorize(Step):
 
 @dataclass(frozen=True)
 class FollowUp(Step):
-    """Ask the acquirer that took the original for the payment's `action`, and `answer` or `reply`
-    as to `Authorize`. Only a reversal has a card, and only if its record was kept."""
+    """Send the payment's `action` to the acquirer that took the original payment.
+
+    Then `answer` or `reply` as for `Authorize`. Only a reversal has a `card`, and only if the
+    original's record was stored.
+    """
 
     card: Card | None
 
 
 class Offer(Step):
-    """Show the check code. A payer also shows the merchant and the amount, in place of any offer
-    before, and with a `past` payment warns that this may pay twice."""
+    """Show the check code. A payer also shows the merchant and amount, replacing any other offer.
+
+    If a payer's step has a `past` payment, warn that paying may pay twice.
+    """
 
 
 class Listening(Step):
@@ -96,11 +103,11 @@ class Waiting(Step):
 
 
 class Resumed(Step):
-    """A resumed payment has ended. It is outside the limit, so the payer goes on to listen."""
+    """A resumed payment has ended. It did not match `start`'s limit, so the payer listens on."""
 
 
 class Ended(Step):
-    """Show the payment's status and text. The next may start."""
+    """Show the payment's status and text. You may now start the next payment."""
 
 
 class Quiet(Step):
@@ -112,4 +119,4 @@ class Pausing(Step):
 
 
 class Finished(Step):
-    """A clerk has nothing open. A till's wallets have had 30 s to ask again: its keys are wiped."""
+    """A clerk has nothing left to do. A till has wiped its keys, 30 s after the sale."""

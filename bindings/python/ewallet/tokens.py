@@ -20,9 +20,11 @@ __all__ = ["Bank", "Claim", "Proof", "Token"]
 
 
 class Token(Secret):
-    """Store its five parts encrypted, and out of backups: a bank declines a counter it has seen.
+    """A card number with a key that makes a cryptogram for each payment.
 
-    `key` is None if it is in a key store. `sequence` tells apart the tokens of one number.
+    Store `number`, `expiry`, `key`, `sequence` and `counter` encrypted. Keep them out of backups,
+    because a bank declines a repeated counter. `key` is None if it is in a key store. `sequence`
+    distinguishes tokens that have the same number.
     """
 
     brand: str
@@ -49,7 +51,11 @@ class Token(Secret):
 
     @classmethod
     def open(cls, line: Payload, password: str | SecretKey) -> Self:
-        """Reads a sealed line. Refuse a token whose number and sequence the wallet has had."""
+        """Decrypts a line from `seal`.
+
+        A wallet must refuse a token whose number and sequence it has had before, because its
+        counter would start again.
+        """
         read_line(line, lib.EW_LINE_TOKEN)  # names the kind, if it is another
         text, token = values.payload(line), cls.__new__(cls)
         token._data = token._own("ew_token *", {"size": ffi.sizeof("ew_token")})
@@ -61,7 +67,10 @@ class Token(Secret):
     def seal(
         self, password: str | SecretKey, *, rounds: int | None = None, entropy: Entropy = os.urandom
     ) -> str:
-        """The line for a wallet. Use a long random password, and send that another way."""
+        """Encrypts the token as a line for a wallet.
+
+        Use a long random password, and send it separately from the line.
+        """
         arguments = self._pointer(), *password_bytes(password), rounds_for(password, rounds)
         with SecretKey.generate(entropy) as random:
             salt = key_pointer("entropy", random)
@@ -93,7 +102,7 @@ class Token(Secret):
 
     @property
     def counter(self) -> int:
-        """Of its latest payment. Each approval raises it, and it must be stored before paying."""
+        """The latest payment's counter. Each approval raises it: store it before paying."""
         return int(self._pointer().counter)
 
     def __repr__(self) -> str:
@@ -127,7 +136,7 @@ class Proof:
 
 
 def _write_claim(claim: Claim) -> tuple[Any, ...]:
-    """The struct, and then what must outlive it."""
+    """Returns the C struct, and the buffers that it points to, which the caller must keep."""
     values.instance("claim", claim, Claim)
     merchant = ffi.new("char[]", values.text("merchant_id", claim.merchant_id))
     issuer = values.instance("certificate_issuer", claim.certificate_issuer, IssuerKey)
@@ -157,10 +166,10 @@ class Bank:
         return token
 
     def verify(self, number: str, emv: Bytes | None, claim: Claim | None = None) -> Proof:
-        """Raises TokenError unless the cryptogram in this field 55 is right, and is for `claim`.
+        """Verifies the cryptogram in a field 55, and that it matches `claim`, or raises TokenError.
 
-        To move money, give a claim. The proof's `sequence` must also be a live token's, and its
-        `counter` one that you have never seen.
+        Without a claim only the MAC is checked, which is not enough to move money. A bank must also
+        check that the proof's `sequence` belongs to a live token, and that its `counter` is new.
         """
         data, proof = values.binary("emv", b"" if emv is None else emv), values.sized("ew_proof")
         claimed = (ffi.NULL,) if claim is None else _write_claim(claim)

@@ -58,7 +58,8 @@ worker.addEventListener("fetch", (event) => {
     event.respondWith(answer(request));
   }
 });
-// From a page that has just loaded. Any other open page may be paying, so it must be the only one.
+// A newly loaded page asks this worker to take over. Do so only if no other page is open, because
+// that page might be in a payment.
 worker.addEventListener("message", (event) => {
   const pages = worker.clients.matchAll({ includeUncontrolled: true, type: "window" });
   event.waitUntil(pages.then((all) => {

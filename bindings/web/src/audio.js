@@ -16,7 +16,7 @@ const BLOCK = 0.01, BUFFER = 0.02;
 const MIN_SLACK = 0.04, MAX_SLACK = 0.12;
 /** The samples that a worklet is given at a time. */
 const QUANTUM = 128;
-/** A context that may not play says nothing, so it is given this long to start. */
+/** A browser reports no error for a blocked context, so wait this long for it to start. */
 const START_MS = 3000;
 
 /** @param {number} ms */
@@ -30,7 +30,10 @@ function openContext() {
   return new AudioContext({ latencyHint: BUFFER, sampleRate: 48000 });
 }
 
-/** What the device leaves of the link's limit. @param {AudioContext} context */
+/**
+ * The seconds that the worker may take: the link's limit minus the device's latency.
+ * @param {AudioContext} context
+ */
 function slack({ baseLatency, outputLatency }) {
   const left = LONGEST_DELAY - 2 * BLOCK - baseLatency - (outputLatency || 0);
   return Math.max(MIN_SLACK, Math.min(left, MAX_SLACK));

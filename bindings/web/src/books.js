@@ -1,4 +1,4 @@
-// Between a host's history, whose payments have idempotency keys, and the core's numbers for them.
+// Maps a host's stored payments, which have idempotency keys, to the core's numeric ids.
 
 /** @import * as API from "../ewallet.d.ts" */
 /** @import { Engine, Host } from "./dispatcher.js" */
@@ -9,11 +9,11 @@ import { pastOf, reasonText } from "./steps.js";
 /** @param {API.Payment} payment */
 const isOpen = ({ status }) => status === "pending" || status === "unknown";
 
-/** A till's or a payer's. */
+/** The mapping for a till or a payer. */
 export class SaleBooks {
   /** The latest history, newest first. The core knows a payment by its place here, from 1. */
   #recalled = /** @type {API.Payment[]} */ ([]);
-  /** The payment in hand, once it has been stored. It keeps its time and the host's own fields. */
+  /** The current payment, once stored. Later steps keep its time and the host's own fields. */
   #stored = /** @type {API.Payment | null} */ (null);
 
   /** @param {"till" | "payer"} role */
@@ -50,7 +50,7 @@ export class SaleBooks {
 
 export class ClerkBooks {
   isTill = false;
-  /** A clerk keeps its place from one reading to the next, so a key keeps its number. */
+  /** The core's clerk remembers ids between recalls, so each key must keep the same id. */
   #ids = /** @type {Map<string | undefined, number>} */ (new Map());
   #rows = /** @type {Map<number, API.Payment>} */ (new Map());
 

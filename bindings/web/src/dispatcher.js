@@ -1,4 +1,4 @@
-// Takes each step of a till, a payer or a clerk to its host's callback, and the reply back.
+// Calls the host's callback for each step of a till, a payer or a clerk, and returns the reply.
 
 /** @import * as API from "../ewallet.d.ts" */
 /** @import { PayerEngine, TillEngine } from "./engines.js" */

@@ -54,7 +54,7 @@ export function string(name, value) {
   return value;
 }
 
-/** The words for one group of the core's codes. @template {string} Name */
+/** Maps one group of the core's codes to their names. @template {string} Name */
 export class Names {
   #what;
   #codes;

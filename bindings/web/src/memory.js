@@ -1,5 +1,5 @@
-// Lends out the core's memory, and moves values in and out of it. All that is free is zero, so
-// nothing secret outlives its call or its object.
+// Allocates the core's memory, and copies values in and out of it. Freed memory is zeroed, so no
+// secret outlives its call or its object.
 
 /** @import { Structs } from "./abi.js" */
 import { STRUCTS } from "./abi.js";
@@ -49,12 +49,18 @@ export class Scope {
     return [address, data.length];
   }
 
-  /** With the length. @param {string} name @param {Uint8Array} data */
+  /**
+   * Copies bytes in, and returns their address and length.
+   * @param {string} name @param {Uint8Array} data
+   */
   bytes(name, data) {
     return this.#copy(bytes(name, data));
   }
 
-  /** With the length. @param {string} name @param {string} text */
+  /**
+   * Copies text in as UTF-8, and returns its address and length.
+   * @param {string} name @param {string} text
+   */
   utf8(name, text) {
     const encoded = encoder.encode(string(name, text));
     const copy = this.#copy(encoded);
@@ -90,8 +96,8 @@ export class Scope {
   }
 
   /**
-   * Its `size` is set, and the fields that are not given are zero. A struct within it is given by
-   * its address, and copied.
+   * Allocates a struct, sets its `size`, and zeroes the fields that are not given. Pass a nested
+   * struct by its address, and it is copied in.
    * @template {keyof Structs} Name
    * @param {Name} name
    * @param {Partial<Structs[Name]>} values

@@ -47,7 +47,7 @@ export function reasonText(reason) {
   return textAt(core().ew_reason_text(Number(code)));
 }
 
-/** Words from outside, which the core cleans further. @param {string} text */
+/** Makes outside text safe as a C string. The core cleans it further. @param {string} text */
 const wellFormed = (text) => text.replace(/[\0\p{Surrogate}]/gu, " ");
 
 /** @param {number} address */
@@ -82,7 +82,7 @@ export function stepOf(kind, step) {
     card: step.card ? cardIn(step) : null,
     allowsPartial: step.allowsPartial !== 0,
     tokenCounter: Number(step.tokenCounter),
-    /** What a clerk has in hand. */
+    /** The follow-up that a clerk is working on. */
     job: step.idempotencyKey
       ? {
         money: moneyAt(step.amount),
@@ -117,7 +117,8 @@ export function stepOf(kind, step) {
 }
 
 /**
- * What the core reads of a stored payment. A host's own fields might not pass to the worker.
+ * The fields of a stored payment that the core reads. The host's own fields are left out, because
+ * they might not be cloneable to the worker.
  * @param {API.Payment} payment @param {number} id
  */
 export function pastOf(payment, id, originalId = 0) {
@@ -154,8 +155,8 @@ export function putPast(scope, past) {
 }
 
 /**
- * Whatever an `authorize` gave, as strings. An amount of the wrong type still counts, as one that
- * differs from the sale's.
+ * Converts the result of `authorize` to strings. An amount of the wrong type is not ignored, but
+ * treated as different from the sale's.
  * @param {Partial<API.Answer> | null | undefined} answer
  */
 export function plainAnswer(answer) {

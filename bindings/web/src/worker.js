@@ -98,9 +98,9 @@ async function serve({ data: { job: number, method, args }, ports: [worklet] }) 
   }
 }
 
-/** The worker's copies of keys and records, once the core has them. @param {unknown} value */
+/** Wipes the worker's copies of keys and records, once the core has them. @param {unknown} value */
 function wipe(value) {
-  // A set visits what is added to it meanwhile, and nothing twice.
+  // Iterating a Set also visits items added during the loop, and visits each only once.
   const found = new Set([value]);
   for (const each of found) {
     if (each instanceof Uint8Array) each.fill(0);

@@ -12,9 +12,9 @@
  */
 const { AudioWorkletProcessor, registerProcessor } = Object(globalThis);
 
-/** Given true zeros for long, Chromium shuts the speaker, and is then late to wake it. */
+/** After a long run of exact zeros, Chromium shuts the speaker down and is slow to restart it. */
 const ALMOST_ZERO = 1e-12;
-/** A channel's power is that of about the last 200 quanta, or half a second. */
+/** The decay per quantum of a channel's power: an average over 200 quanta, or half a second. */
 const MEMORY = 0.995;
 
 class Pipe extends AudioWorkletProcessor {
@@ -48,7 +48,8 @@ class Pipe extends AudioWorkletProcessor {
   }
 
   /**
-   * Takes one channel, as two may be in opposite phase. It leaves it only for one 10 dB louder.
+   * Picks one channel, because mixing two could cancel the signal. It switches only when the other
+   * is 10 dB louder.
    * @param {Float32Array[]} channels
    */
   #choose(channels) {

@@ -1,7 +1,7 @@
-"""What a visitor writes waits on the device until the kiosk has it.
+"""Keeps a visitor's entries on the device until the kiosk has them.
 
-An entry is sent until the kiosk says that it has it, and carries an id by which the kiosk knows a
-repeat. So it arrives exactly once, whichever sound is lost and whichever side stops.
+An entry is resent until the kiosk acknowledges it, and has an id by which the kiosk detects
+repeats. So it is recorded exactly once, even if sound is lost or either side stops.
 """
 
 import json

@@ -30,7 +30,7 @@ class Kiosk:
         self._database, self._keys, self._clock = database, keys, clock
 
     def handle(self, request: bytes) -> bytes:
-        """Whatever the answer tells of is on the disk before it is returned."""
+        """Any change that the answer reports is on disk before the answer is returned."""
         spoken = language.set("en")
         try:
             call = Call(self._database, self._keys, self._clock(), protocol.unpack(request))
@@ -51,8 +51,10 @@ def _refuse(refusal: Refusal) -> bytes:
 
 
 def _answer_once(call: Call) -> bytes:
-    """The exchange shuts out a recording of the sound, but a device that heard no answer asks
-    again. It is given the same answer, and nothing is booked or counted twice."""
+    """Answers a repeated request from storage, so that nothing is booked or counted twice.
+
+    The exchange already rejects replayed sound, but a device that heard no answer asks again.
+    """
     request = call.get("request", values.name)
     # By then the request's pass or beacon codes have run out.
     call.database.run("DELETE FROM seen WHERE time < ?", (call.time - 2 * login.PASS_SECONDS,))

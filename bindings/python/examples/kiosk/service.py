@@ -1,4 +1,4 @@
-"""What a service is made of. Each file in `services` adds its own to the tables here."""
+"""The registries of schemas, exports and handlers, which each file in `services` adds to."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -45,9 +45,9 @@ SCHEMAS: list[str] = []
 SHEETS: dict[str, Sheet] = {}
 EXPORTS: dict[str, str] = {}  # queries, by name
 HANDLERS: dict[str, Handler] = {}
-FETCHERS: list[Callable[[Device], None]] = []  # of what a device needs away from the kiosk
+FETCHERS: list[Callable[[Device], None]] = []  # each fetches data for offline use
 
 
 def handler(name: str) -> Callable[[Handler], Handler]:
-    """What a handler wrote is kept even if it then refuses, so it checks before it writes."""
+    """Registers a handler. A refusal does not roll back its writes, so it must check first."""
     return lambda function: HANDLERS.setdefault(name, function)

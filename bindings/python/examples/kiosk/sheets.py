@@ -21,7 +21,7 @@ Row: TypeAlias = dict[str, Any]
 MAX_CHARACTERS = 20_000_000
 _TITLE_ROWS = 20
 _SPOILT = re.compile(r"#N/[AD]|#NV|#[A-ZÉ/0]+[!?]|#{3,}|Err ?:\d{3}|\d([.,]\d+)?E\+[1-9]\d")
-# A spreadsheet that splits on another separator than ours may begin a cell after any of them.
+# Matches where a formula could start. A spreadsheet may split cells at any of these separators.
 _FORMULA = re.compile(r"(?:^|(?<=[,;\t\r\n]))(?=[\s\"]*[-+=@\uff0b\uff0d\uff1d\uff20])")
 
 
@@ -139,7 +139,7 @@ def _settle(
     delimiter: str,
     date_order: str | None,
 ) -> dict[str, Parser]:
-    """Lets the dates and numbers that can be read in one way only decide for the others."""
+    """Infers the file's date order and decimal mark from the cells that are unambiguous."""
 
     def shown(kind: Parser, shown_by: Callable[[str], str | None]) -> set[str]:
         found = set()

@@ -14,7 +14,7 @@ from .keys import Keys
 from .messages import NotNow, NotSent
 from .protocol import APPLICATION, MAX_BYTES, PROFILES
 
-_BEACON_PATIENCE = 25  # seconds; a code that is heard first is still good at the end
+_BEACON_PATIENCE = 25  # seconds, short enough that the first code heard is still valid
 _TRIES = 4  # another visitor may take an offer first
 sound_device: ContextVar[str | None] = ContextVar("sound_device", default=None)
 
@@ -23,7 +23,7 @@ class Stream(Protocol):
     def events(self, timeout: float = ...) -> Iterable[Any]: ...
 
 
-# Puts a party, a receiver or a beacon on the air. The tests' air is simulated.
+# Connects a party, a receiver or a beacon to sound. The tests pass a simulated one.
 OpenStream: TypeAlias = Callable[[Any], AbstractContextManager[Stream]]
 
 

@@ -24,7 +24,7 @@ def say(text: object = "") -> None:
 
 
 def tell(text: object, end: str = "\n") -> None:
-    """Talk that is not a command's result."""
+    """Prints prompts and progress to standard error, apart from the command's result."""
     print(_safe(text), end=end, file=sys.stderr, flush=True)
 
 

@@ -12,7 +12,7 @@ from .messages import Refusal
 
 T = TypeVar("T")
 
-# These could steer a terminal, or make a text read backwards.
+# Control characters, which could command a terminal or reverse the direction of text.
 UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)")
@@ -73,7 +73,7 @@ def _bare_number(typed: str) -> str:
 
 
 def decimal_mark(typed: str) -> str | None:
-    """The mark that this number shows its writer to use for decimals, if it does."""
+    """The decimal mark that this number uses, or None if the number does not reveal it."""
     marks = re.findall("[.,]", figures := _bare_number(typed))
     if not marks or _EITHER_MARK.fullmatch(figures):
         return None
@@ -81,7 +81,7 @@ def decimal_mark(typed: str) -> str | None:
 
 
 def number(typed: str, mark: str | None = None) -> float:
-    """Not negative. `mark` is the decimal mark to assume in one such as 1,234."""
+    """Parses a number of 0 or more. `mark` is the decimal mark to assume in one such as 1,234."""
     figures, mark = _bare_number(typed), decimal_mark(typed) or mark
     if not mark and _EITHER_MARK.fullmatch(figures):
         raise Refusal(

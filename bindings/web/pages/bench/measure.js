@@ -1,5 +1,5 @@
-// What `ew doctor FILE` measures, with the fields of its JSON. docs/command-line.md explains them,
-// and a test holds the two to the same figures.
+// Measures what `ew doctor FILE` does, with the same JSON fields. A test checks that the two agree
+// to within 1 dB or 1 ppm, and margins to within 2 dB.
 
 /** @import { Frame, Span } from "./test-sound.js" */
 import { Receiver } from "../ewallet.js";

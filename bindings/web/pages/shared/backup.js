@@ -1,4 +1,4 @@
-// A sealed copy of a wallet or a till in one file, and putting that back.
+// Saves and restores an encrypted copy of a wallet or a till. database.js describes the format.
 
 import { Vault } from "../ewallet.js";
 import { hasCode, Problem } from "./problem.js";
@@ -14,15 +14,16 @@ const KIND = "ewallet-backup", VERSION = 1;
 const MAX_BYTES = 500_000_000;
 
 /**
- * A row as it is safe to have back at any later time.
+ * Strips a row of anything that would be unsafe to restore later.
  * @param {number} table
  * @param {{ id: number, status?: string }} row
  */
 function lasting(table, row) {
-  // Its counter would go back. Without the key, the row still keeps its line from being added again.
+  // A restored token would repeat its counter. Keep the row without its key, so that the same token
+  // cannot be added again.
   if (table === TABLES.tokens) return { ...row, key: undefined };
   if (table !== TABLES.payments || !["pending", "unknown"].includes(row.status ?? "")) return row;
-  // It may be settled meanwhile, so it must be neither played again nor reversed.
+  // The payment may be settled after the backup, so a restored copy must not resume or reverse it.
   return { ...row, status: "unknown", record: undefined, hasFollowUps: false };
 }
 

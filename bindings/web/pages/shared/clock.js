@@ -1,8 +1,8 @@
 const IDLE_SECONDS = 15 * 60;
 
 /**
- * Gives a function that tells the seconds since now. The steady clock stands still while a phone
- * sleeps, and the calendar can be set back, so it reads both and believes the longer.
+ * Returns a function that gives the seconds elapsed since this call. The monotonic clock stops
+ * while a phone sleeps, and the wall clock can be set back, so it takes the larger of the two.
  */
 export function stopwatch() {
   const [calendar, steady] = [Date.now(), performance.now()];

@@ -34,15 +34,15 @@ function passwordFields(role, label, isFocused = false) {
   return [account(role), field("password", label, attributes)];
 }
 
-/** @param {Record<string, string>} values An empty one is a slip, and must not count as a try. */
+/** @param {Record<string, string>} values An empty password must not count as a try. */
 function typedPassword({ password }) {
   if (!password) throw new Problem(t("typePassword"));
   return password;
 }
 
 /**
- * The end of a form that needs the owner. With a passkey there is no field until one is asked for,
- * so that a browser cannot fill it in unseen.
+ * The fields that authenticate the owner. If there is a passkey, the password field appears only on
+ * request, so that the browser cannot autofill it unnoticed.
  * @param {Role} role
  * @param {boolean} hasPasskey
  */
@@ -226,7 +226,7 @@ export async function showPasskey(role, store, back) {
 }
 
 /**
- * It takes the password and no passkey, since only that will open the backup.
+ * Asks for the password and not the passkey, because only the password can open the backup.
  * @param {Role} role
  * @param {Store} store
  * @param {() => void} back

@@ -126,10 +126,7 @@ export function showOutcome(payment, isStored, done, more) {
   if (!isStored) tell(t("notStored"));
 }
 
-/**
- * A way to the history, if any payment's outcome is unknown.
- * @param {Store} store
- */
+/** A button that opens the history, if any payment's outcome is unknown. @param {Store} store */
 export function unknownReminder(store) {
   const count = payments(store).rows.filter((row) => statusOf(row) === "unknown").length;
   const text = t(count === 1 ? "oneUnknown" : "manyUnknown", { count });
@@ -146,8 +143,8 @@ function showSettling(store, row) {
   async function settle(values) {
     const status = kinds.find((each) => each === values.kind);
     if (!status) return tell(t("chooseOutcome"));
-    // Playing the record of a payment that was not charged would charge it after all. A till's
-    // holds the card's number, which only a reversal needs.
+    // Drop a wallet's record if the payment was not charged, since resuming it would charge the
+    // card. Always drop a till's record: it holds the card's number, which only a reversal needs.
     const record = status === "not-charged" || row.hasGateway ? undefined : row.record;
     showPayment(store, await payments(store).save({ ...row, status, record, settled: Date.now() }));
   }

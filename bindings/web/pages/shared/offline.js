@@ -1,6 +1,6 @@
 /**
- * Has the service worker keep the pages for use offline. A new version takes over only while the
- * page is untouched; else it waits for the next load, which every lock is.
+ * Registers the service worker that keeps the pages offline. A new version takes over only before
+ * the user touches the page. Otherwise it waits for the next load, which locking also causes.
  */
 export async function keepOffline() {
   const workers = navigator.serviceWorker;

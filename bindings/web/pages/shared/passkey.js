@@ -1,5 +1,5 @@
-// A passkey as the keeper of a secret, by WebAuthn's PRF extension. No server checks its signature:
-// the proof is that the secret opens a key block.
+// Derives a secret from a passkey with WebAuthn's PRF extension. No server checks the passkey's
+// signature. Instead, the secret proves itself by opening a key block.
 
 import { randomKey } from "../ewallet.js";
 import { Problem } from "./problem.js";
@@ -16,7 +16,7 @@ const FLAGS = 32, VERIFIED = 4;
 /** @param {Uint8Array} bytes */
 const buffer = (bytes) => Uint8Array.from(bytes).buffer;
 
-/** Whether this device has a fingerprint, face or screen lock to offer. A passkey needs a host name. */
+/** Whether the device can verify its user, and the page has a host name, as passkeys require. */
 export async function canHavePasskey() {
   if (!globalThis.PublicKeyCredential || /^[\d.]+$|^\[/.test(location.hostname)) return false;
   return await PublicKeyCredential.isUserVerifyingPlatformAuthenticatorAvailable().catch(() =>
@@ -75,7 +75,7 @@ export async function createPasskey(name) {
       publicKey: {
         challenge: buffer(randomKey()),
         rp: { name: "eWallet" },
-        // With the same id, it would replace the synchronised passkey of the owner's other phone.
+        // A fixed id would replace the synchronised passkey of the owner's other phone.
         user: { id: buffer(randomKey()), name, displayName: name },
         pubKeyCredParams: ALGORITHMS.map((alg) => ({ type: "public-key", alg })),
         authenticatorSelection: {

@@ -8,7 +8,7 @@ import { t } from "./texts.js";
 const NONE = { failures: 0, last: 0 };
 
 /**
- * Counts the try on the disk before it is made, so that reloading wins nothing.
+ * Stores the attempt before it is made, so that reloading cannot avoid the lock-out.
  * @template T
  * @param {import("./store.js").Database} database
  * @param {(keyBlock: Uint8Array) => T} attempt Throws if the password is wrong.

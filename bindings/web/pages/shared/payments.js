@@ -16,7 +16,8 @@ export function payments(store) {
 }
 
 /**
- * The history, for a till or a payer. An older row has no key, but comes back with its own id.
+ * The `recall` and `store` callbacks of a till or a payer. A row from version 0.1 has no
+ * idempotency key, and is matched by its id.
  * @param {Store} store
  * @param {Additions} [additions]
  * @returns {Omit<import("../ewallet.js").Host, "show">}

@@ -1,4 +1,4 @@
-// Values as JSON, and as sealed rows. docs/web-pages.md has the format.
+// Values as JSON, and as sealed rows. database.js describes the format.
 
 /** @import { Vault } from "../ewallet.js" */
 /** @import { SealedRow } from "./database.js" */

@@ -99,7 +99,7 @@ export class Store {
     return new Store(database, await openWith(passkey)).#load();
   }
 
-  /** One that is written nowhere, and ends with the page. */
+  /** A store that is never written to disk, for a trial. */
   static async inMemory() {
     const nothing = () => Promise.resolve(undefined);
     const nowhere = { get: nothing, write: nothing, rows: () => Promise.resolve([]) };
@@ -165,7 +165,7 @@ export class Store {
   }
 
   /**
-   * Memory goes first here, so that two changes at once cannot take the counter back.
+   * Updates memory before the disk, so that two concurrent changes cannot lower the counter.
    * @param {Partial<Settings>} change
    */
   async changeSettings(change) {
@@ -180,7 +180,7 @@ export class Store {
   }
 
   /**
-   * Throws unless the owner is there, and says how that is known.
+   * Authenticates the owner or throws, and returns the method that was used.
    * @param {string} [password] Without one, the passkey is asked.
    * @returns {Promise<import("../ewallet.js").Verification>}
    */

@@ -1,5 +1,5 @@
-// A trial is the same page on a store of its own, in memory. It never opens the real one, so no card
-// of the payer's and no gateway of the till's is within its reach.
+// A trial runs the same page on a separate store in memory. It never opens the real store, so it
+// cannot reach the payer's cards or the till's gateway.
 
 import { base64, fromBase64 } from "./rows.js";
 
@@ -12,7 +12,8 @@ export const openTrial = () => location.hash = MARK;
 export const endTrial = () => location.hash = "";
 
 /**
- * The wallet beside this till. The key is not a line, so nothing but a trial can be made to trust it.
+ * The link to a trial wallet that trusts this issuer. The key is deliberately not in the format of
+ * an issuer's line, so that nobody can paste it into a real wallet.
  * @param {Uint8Array} issuer
  */
 export function trialLink(issuer) {

@@ -88,7 +88,8 @@ export function addAccount(store, typed) {
 }
 
 /**
- * The account with this certificate. Payers see what was signed, which need not be what was asked.
+ * Returns the account with this certificate installed. Its name and ids come from the certificate,
+ * which is what payers see and may differ from the request.
  * @param {AccountRow} account
  * @param {Omit<Grant, "lastDay">} line
  */

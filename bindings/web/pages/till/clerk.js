@@ -32,7 +32,7 @@ export function openClerk(store, hasCardInHand, onChange) {
       ),
     store(payment) {
       const row = payments(store).rows.find((row) => row.idempotencyKey === payment.idempotencyKey);
-      // While a try was under way, a person recorded the outcome. Only a clear answer overrules that.
+      // If a person recorded the outcome during this request, only a clear answer replaces it.
       const isOvertaken = row?.settled && row.settled !== Reflect.get(payment, "settled");
       if (isOvertaken && payment.status === "unknown") throw new Problem(t("settledByHand"));
       const additions = { hasGateway: payment.hasFollowUps, acquirer, settled: undefined };

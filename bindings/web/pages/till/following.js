@@ -24,7 +24,7 @@ function showForm(store, row, action) {
   const completion = followUps(payments(store).rows, row)
     .find((each) => each.action === "completion" && isApproved(each));
   const approved = completion?.money ?? row.approved ?? row.money;
-  // A till stands unlocked on a counter, and a refund pays out.
+  // A refund pays money out, and a till is often left unlocked on a counter.
   const needsOwner = action === "refund" && !isTrial;
 
   /** @param {Record<string, string>} typed */
@@ -61,7 +61,10 @@ function showForm(store, row, action) {
   ]);
 }
 
-/** What to offer under a receipt. The clerk has the last word. @param {Store} store @param {PaymentRow} row */
+/**
+ * The follow-up buttons for a receipt. The clerk may still refuse the action.
+ * @param {Store} store @param {PaymentRow} row
+ */
 export function followUpButtons(store, row) {
   if (row.action || !isApproved(row) || !canFollowUp(row)) return [];
   /** @type {Action[]} */

@@ -1,4 +1,4 @@
-// Puts the owner's authorize.js, which speaks the gateway's JSON, in the till's and the clerk's terms.
+// Adapts the owner's authorize.js, which uses the gateway's JSON, for the till and the clerk.
 
 import { currencyNumber, minorUnits } from "../ewallet.js";
 import { isTrial } from "../shared/trial.js";
@@ -115,8 +115,8 @@ export const followUp = (request, signal) =>
   ask(version2(request.payment, request.card, request), signal);
 
 /**
- * Whether the gateway that took a payment is still the one, and takes follow-ups. A trial's never
- * leave the page.
+ * Whether the payment was taken by the current acquirer, and that acquirer takes follow-ups. A
+ * payment made with no gateway can be followed up too, since nothing leaves the page.
  * @param {import("../shared/payments.js").Payment} payment
  */
 export function canFollowUp(payment) {

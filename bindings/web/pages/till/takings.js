@@ -14,7 +14,7 @@ import { t } from "./texts.js";
 /** @param {Payment} row A trial has taken nothing. */
 const taken = (row) => row.hasGateway === false ? { units: 0n, tip: 0n } : takings(row);
 
-/** A spreadsheet would run a text that begins as a formula does. */
+/** Quotes a CSV cell, with an apostrophe before anything that could start a formula. */
 const text = (value = "") => `"${value.replace(/^[\s=+\-@]/, "'$&").replaceAll('"', '""')}"`;
 
 /** @type {Record<string, (row: Payment) => string | undefined>} */

@@ -73,7 +73,8 @@ export function cardPicture(card) {
 }
 
 /**
- * Adding a number again renews that card. What is left out is kept, but for an old expiry's code.
+ * Adding a number again renews that card. Empty fields keep their old values, except that the
+ * security code is dropped if the expiry has changed.
  * @param {Store} store
  * @param {Record<string, string>} typed
  */

@@ -24,7 +24,8 @@ export function issuers(store) {
 }
 
 /**
- * The newest list of each issuer. It outlasts the trust, so that no older one can follow it.
+ * Each issuer's newest revocation list. It is kept after the issuer is removed, so that an older
+ * list cannot be accepted if the issuer is trusted again.
  * @param {Store} store
  * @returns {import("../shared/store.js").Table<{ key: Uint8Array, number: number, line: string }>}
  */
@@ -101,7 +102,7 @@ export function showIssuerForm(store, back) {
   /** @param {Record<string, string>} typed */
   function read({ line }) {
     const key = readLine(line, "issuer").issuer;
-    // The core takes no wallet with such a key, so it would stop every payment.
+    // The core refuses an all-zero issuer key, so storing one would block every payment.
     if (key.every((byte) => byte === 0)) throw new Problem(t("key"));
     showFingerprint(store, key, back);
   }

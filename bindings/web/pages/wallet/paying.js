@@ -56,7 +56,7 @@ function moneyLike({ amount, currency }, typed) {
 }
 
 /**
- * The button names the whole of what it pays, or no amount at all.
+ * The Pay button's label. It shows the full total, or no amount if that is not known.
  * @param {Payment} payment
  * @param {string} [typed]
  */
@@ -73,11 +73,11 @@ function payLabel(payment, typed) {
 }
 
 /**
- * Each offer gets a screen of its own, whose buttons know no other offer.
+ * Shows an offer on a new screen, so that its buttons cannot approve a different offer.
  * @param {import("../shared/store.js").Store} store
  * @param {import("../ewallet.js").PaymentStep} offer Its `past` is an unknown payment.
  * @param {object} question
- * @param {boolean} question.isChanged Another offer has gone from under the payer's finger.
+ * @param {boolean} question.isChanged This offer replaced one that the payer was looking at.
  * @param {(typed: Record<string, string>, chosen?: Money) => unknown} question.approve
  * @param {() => void} question.decline
  */

@@ -2,7 +2,7 @@ package ewallet.sdk;
 
 import androidx.annotation.Nullable;
 
-/** What an acquirer said, as it came. The library cleans the texts, and masks the card in them. */
+/** The acquirer's answer, unedited. The library cleans the texts, and masks any card number. */
 public final class Answer {
   /** APPROVED, DECLINED or UNKNOWN, or null if no clear answer came. */
   @Nullable public final Status status;
@@ -10,7 +10,7 @@ public final class Answer {
   @Nullable public String authorizationCode;
   /** The receipt or the reason. */
   @Nullable public String text;
-  /** Such as "12.50", if it says. */
+  /** The amount that the acquirer approved, such as "12.50", if it gave one. */
   @Nullable public String approvedAmount;
   /** Such as ISO 8583's field 37. */
   @Nullable public String acquirerReference;

@@ -3,17 +3,17 @@ package ewallet.sdk;
 import androidx.annotation.Nullable;
 import java.util.Objects;
 
-/** What a payer says when approving an offer. */
+/** The card or token to pay with, and the payer's choices. */
 public final class Approval {
   /** The tip, or the open amount. */
   @Nullable public Money chosen;
-  /** Paying a part is better than a decline. */
+  /** Whether the bank may approve part of the amount instead of declining. */
   public boolean welcomesPartial;
-  /** A token's cryptogram covers it. */
+  /** How the owner was authenticated. A token's cryptogram includes this. */
   public Verification verification = Verification.NONE;
   /** The ISO 3166 number of where the wallet is, or 0. */
   public int country;
-  /** What a key store made of {@link Token#sessionBlocks}. A payer that is given it wipes it. */
+  /** The key store's encryption of {@link Token#sessionBlocks}. The payer wipes it after use. */
   @Nullable public byte[] sessionKey;
 
   @Nullable final Card card;

@@ -11,15 +11,15 @@ import java.util.function.IntSupplier;
 import java.util.function.LongSupplier;
 
 /**
- * What a till, a payer and a clerk share. The library holds the rules of a sale, and asks you
- * questions as steps. A later step may withdraw a question: the reply then gives false.
+ * The base of a till, a payer and a clerk. The library applies the rules of a sale, and asks you
+ * questions as steps. If a later step has cancelled a question, replying to it returns false.
  */
 public abstract class Checkout extends Station<Step> {
   final LongSupplier counter;
   final IntSupplier today;
   private final LongSupplier clock;
   private final ByteBuffer details = Wire.allocate(Payment.MAX_SIZE);
-  /** By the ids that the library knows them by. */
+  /** The recalled payments, keyed by the ids that were given to the library. */
   Map<Long, Payment> recalled = Collections.emptyMap();
 
   Checkout(int role, Options options) {
@@ -48,15 +48,15 @@ public abstract class Checkout extends Station<Step> {
     }
   }
 
-  /** Adds what only the history knows. */
+  /** Fills in the fields that the library lacks from the stored payments. */
   Payment complete(StepKind kind, Payment payment, @Nullable Payment past, long originalId) {
     return payment;
   }
 
   /**
-   * To STORE, reply whether the payment is safe from a power cut, and to a till's CONFIRM with the
-   * cashier's word. To other questions the only reply is false: the history cannot be read, the
-   * payer declines, or nothing was sent to the acquirer.
+   * Replies to a question. For STORE, say whether the payment would survive a power cut. For a
+   * till's CONFIRM, give the cashier's decision. For other questions only false is allowed, meaning
+   * that the history cannot be read, the payer declines, or nothing was sent to the acquirer.
    */
   public final synchronized boolean reply(Step step, boolean yes) {
     int number = numberOf(step);
@@ -67,7 +67,7 @@ public abstract class Checkout extends Station<Step> {
     return isTaken(Native.reply(memory(), number, yes));
   }
 
-  /** Hands the payments over and replies. Gives those that the library now counts as unknown. */
+  /** Passes the payments to the library and replies. Returns those that it treats as unknown. */
   final synchronized List<Payment> give(Step step, Map<Long, Payment> payments) {
     int number = numberOf(step, StepKind.RECALL);
     List<Payment> stale = new ArrayList<>();
@@ -114,7 +114,7 @@ public abstract class Checkout extends Station<Step> {
     return number;
   }
 
-  /** A question may be withdrawn while its reply is on the way, through no fault of the app. */
+  /** Whether the library accepted a reply. A late reply is not an error, so it gives false. */
   static boolean isTaken(int result) {
     if (result == Header.ERROR_ORDER || result == Header.ERROR_OFFER_GONE) return false;
     Native.check(result);

@@ -18,8 +18,8 @@ import java.util.Map;
  *   <li>FOLLOW_UP: ask the acquirer for the payment's action, and {@link #answer}.
  * </ul>
  *
- * <p>ENDED tells of one try. At PAUSING some are still open, and at FINISHED none is. Only one
- * clerk at a time may use a history, but a till may run beside it.
+ * <p>ENDED reports one request. PAUSING means that some will be retried, and FINISHED that none is
+ * left. Only one clerk at a time may use a history, but a till may run beside it.
  */
 public final class Clerk extends Checkout {
   @Nullable private Payment asked;
@@ -33,22 +33,28 @@ public final class Clerk extends Checkout {
     Native.check(Native.openClerk(memory()));
   }
 
-  /** Begins to settle all that is open. Call it after a restart, and after an unknown sale. */
+  /**
+   * Starts to reverse unknown attempts, and to repeat follow-ups that had no clear answer. Call it
+   * after a restart, and whenever a sale ends as unknown.
+   */
   public synchronized void start() {
     Native.check(Native.startClerk(memory(), 0, 0, null, null, 0));
   }
 
-  /** Begins to take some of a hold, or all. The clerk must be new, pausing or finished. */
+  /**
+   * Starts to charge a hold, in full if the amount is null. Like a release or a refund, it needs a
+   * clerk that is new, pausing or finished.
+   */
   public void complete(Payment hold, @Nullable Money amount) {
     followUp(Action.COMPLETION, hold, amount);
   }
 
-  /** The same, to take none of it. */
+  /** Starts to release a hold without charging it. */
   public void release(Payment hold) {
     followUp(Action.REVERSAL, hold, null);
   }
 
-  /** The same, to give back some of a sale or of a completed hold, or all that is left. */
+  /** Starts to refund a sale or a completed hold. A null amount refunds all that is left. */
   public void refund(Payment attempt, @Nullable Money amount) {
     followUp(Action.REFUND, attempt, amount);
   }
@@ -80,14 +86,14 @@ public final class Clerk extends Checkout {
   }
 
   /**
-   * As for a till. To approve a reversal is to promise that its attempt is undone, or will be
-   * declined should it still arrive.
+   * Passes on the acquirer's answer. Approve a reversal only if the attempt has been undone, or
+   * will be declined if it reaches the acquirer later.
    */
   public boolean answer(Step step, Answer answer) {
     return give(step, StepKind.FOLLOW_UP, answer);
   }
 
-  /** The library knows a payment by a number, which stays the same, and is 0 only for none. */
+  /** The library's numeric id for an idempotency key. It is stable, and 0 only for no key. */
   static long idOf(String key) {
     if (key.isEmpty()) return 0;
     try {

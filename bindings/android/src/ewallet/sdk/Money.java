@@ -9,7 +9,7 @@ import java.util.Objects;
 public final class Money {
   static final int SIZE = 16;
 
-  /** Of the minor unit, such as cents. */
+  /** The amount in the minor unit, such as cents. */
   public final long units;
   /** The ISO 4217 number, such as 978 for EUR. */
   public final int currency;

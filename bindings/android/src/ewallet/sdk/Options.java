@@ -15,7 +15,7 @@ public final class Options {
   public int rate = RATE;
   /** The peaks' percentage of full scale. */
   public int volume = Header.DEFAULT_VOLUME;
-  /** Gives a number above any that this device has used. The usual one follows the clock. */
+  /** Gives a number above any that this device has used. The default follows the clock. */
   public LongSupplier counter =
       () -> LAST_COUNTER.updateAndGet(last -> Math.max(last + 1, System.currentTimeMillis()));
   /** Milliseconds, on a clock that only goes forward. */

@@ -18,8 +18,8 @@ import java.util.Objects;
  *   <li>RECALL: call {@link #recall}.
  *   <li>CONFIRM: the offer may now be approved. Call {@link #approve}, or {@link #reply} false.
  *   <li>STORE: store the payment over any with its idempotency key, with the token if there is a
- *       {@link Step#tokenCounter}, and {@link #reply}. Reply false only if it can never be
- *       recalled: the payer then says that nothing was charged, and would resume it.
+ *       {@link Step#tokenCounter}, and {@link #reply}. Reply false only if it was certainly not
+ *       stored. The payer then reports no charge, but would later resume a stored payment.
  * </ul>
  *
  * <p>At OFFER show the merchant, the amount, the kind and the check code, in place of any before.
@@ -31,8 +31,8 @@ public final class Payer extends Checkout {
   private final List<ByteBuffer> revocations = new ArrayList<>();
 
   /**
-   * The issuers are lines of public keys. The device secret is 32 random bytes that are kept for
-   * good. They are copied, so wipe your own.
+   * Each issuer is the line of its public key. The device secret is 32 random bytes that you store
+   * permanently. It is copied, so wipe your own copy.
    */
   public Payer(Collection<String> issuers, byte[] deviceSecret) {
     this(issuers, deviceSecret, new Options());
@@ -55,8 +55,9 @@ public final class Payer extends Checkout {
   }
 
   /**
-   * Refuses the tills on an issuer's revocation list from now on. It throws for a list that is
-   * forged or older than the last. So give it the stored one first, and store one that it takes.
+   * Refuses the tills on an issuer's revocation list from now on. It throws if the list is forged,
+   * or older than one that it has been given. So pass your stored list first, then any new list,
+   * and store the new one if it is accepted.
    */
   public synchronized void revoke(String line) {
     ByteBuffer list = Wire.line("revocation list", Header.LINE_REVOCATIONS, line);
@@ -64,7 +65,7 @@ public final class Payer extends Checkout {
     revocations.add(list);
   }
 
-  /** Begins one payment: the one that a restart cut short, or else a new one. */
+  /** Starts a payment, or resumes one that a restart interrupted. */
   public void start() {
     start(new Wishes());
   }
@@ -91,8 +92,9 @@ public final class Payer extends Checkout {
   }
 
   /**
-   * The EMV data objects for which a card network's SDK must make its cryptogram, or null if the
-   * offer has gone. Approve with a {@link Card} of what it gives back, and the same chosen amount.
+   * The EMV data objects from which a card network's SDK makes its cryptogram, or null if the offer
+   * has gone. Then approve with a {@link Card} that holds the SDK's result, and the same chosen
+   * amount.
    */
   @Nullable
   public synchronized byte[] saleData(Step step, @Nullable Money chosen) {
@@ -104,7 +106,7 @@ public final class Payer extends Checkout {
     }
   }
 
-  /** Seals a card or a token for the offer that the payer saw. False means that it has gone. */
+  /** Pays the offer that the payer saw. Returns false if that offer has gone or changed. */
   public synchronized boolean approve(Step step, Approval approval) {
     Card card = approval.card;
     Token token = approval.token;

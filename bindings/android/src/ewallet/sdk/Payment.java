@@ -8,15 +8,15 @@ import java.nio.ByteOrder;
 /**
  * An attempt to pay a sale, or a follow-up of one. What is not known yet is empty or null.
  *
- * <p>One that is to be stored may hold a key or a card's number. So encrypt its bytes, and close
- * it: that wipes the secret, and leaves the fields.
+ * <p>The payment of a STORE step may hold a key or a card's number. Encrypt its bytes, and then
+ * close it. Closing wipes the secret, and the public fields stay readable.
  */
 public final class Payment extends Secret {
   /** Bytes that hold any payment, and the rest of its step. */
   static final int MAX_SIZE = 4096;
   private static final long FORMAT = 1;
 
-  /** When it came to stand so, in milliseconds since 1970. */
+  /** When the payment reached this state, in milliseconds since 1970. */
   public final long time;
   /** The key of a follow-up's attempt. */
   public final String originalKey;
@@ -26,10 +26,10 @@ public final class Payment extends Secret {
   /** As offered. Once there is a card it is as the payer chose, with any tip. */
   @Nullable public final Money amount;
   @Nullable public final Money tip;
-  /** Store it under this, and give this to the acquirer. It is new for each attempt. */
+  /** The payment's key in your storage and at the acquirer. It is new for each attempt. */
   public final String idempotencyKey;
   public final String saleId;
-  /** By which people look it up, on both sides. */
+  /** Shown on both sides, for looking the payment up. */
   public final String reference;
   public final String merchantName;
   public final String merchantId;
@@ -37,7 +37,7 @@ public final class Payment extends Secret {
   public final String cardBrand;
   public final String cardMasked;
   public final Status status;
-  /** By which to translate the text. It is null for an acquirer's own words. */
+  /** A code for translating the text, or null if the text is the acquirer's own. */
   @Nullable public final Reason reason;
   /** Less than the amount, if the status is PARTIAL. */
   @Nullable public final Money approved;
@@ -95,7 +95,7 @@ public final class Payment extends Secret {
     throw new EWalletException(ErrorCode.RECORD, "stored payment");
   }
 
-  /** For you to encrypt, store and wipe. */
+  /** The payment as bytes. Encrypt and store them, and then wipe the array. */
   public byte[] toBytes() {
     try (Scratch s = new Scratch()) {
       ByteBuffer out = s.allocate(MAX_SIZE).putLong(FORMAT).putLong(time);
@@ -139,8 +139,8 @@ public final class Payment extends Secret {
   }
 
   /**
-   * This one's status, text and record, with the rest from others: the library knows only a part of
-   * a payment that is resumed or followed up. This one is closed.
+   * Combines this payment's status, text and record with the other fields of the given payments,
+   * and closes this one. The library knows only part of a payment that is resumed or followed up.
    */
   Payment joined(long when, String original, Payment sale, Payment parties, Payment answer) {
     try (Scratch s = new Scratch()) {

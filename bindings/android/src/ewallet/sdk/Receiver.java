@@ -29,8 +29,8 @@ public final class Receiver extends Station<Message> {
   }
 
   /**
-   * The first message in a whole recording. {@link #poll} gives any others, until the next call. If
-   * there is none, it throws {@link #getTrouble}.
+   * Returns the first message in a whole recording. {@link #poll} returns any others, until you
+   * decode again. If there is no message, it throws the result of {@link #getTrouble}.
    */
   public synchronized Message decode(short[] samples) {
     messages.clear();

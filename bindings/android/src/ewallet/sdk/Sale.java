@@ -6,7 +6,7 @@ import java.util.Objects;
 /** What a till is to sell. */
 public final class Sale {
   public final Money amount;
-  /** Of the order, which is paid at most once: 1 to 64 characters of ASCII. */
+  /** Identifies the order, which is paid at most once: 1 to 64 ASCII characters. */
   public final String id;
   public SaleKind kind = SaleKind.PLAIN;
   /** For a sale of the kind TIP, and for no other. */
@@ -21,9 +21,9 @@ public final class Sale {
   public boolean asksCashier;
   /** Every card is approved with no acquirer, and no money moves. */
   public boolean isTrial;
-  /** How long to wait for the acquirer. It cannot be more. */
+  /** How long to wait for the acquirer. The default is also the maximum. */
   public int acquirerMillis = Header.MAX_ACQUIRER_MS;
-  /** For which the offer is repeated, up to an hour. */
+  /** How long the offer is repeated, up to an hour. */
   public int lifetimeSeconds = 90;
   /** Keep the whole exchange above 17 kHz. */
   public boolean silent;

@@ -58,7 +58,7 @@ final class Scratch implements AutoCloseable {
   ByteBuffer utf8(String name, CharSequence text) {
     ByteBuffer bytes = allocate(Math.multiplyExact(3, Objects.requireNonNull(text, name).length()));
     CharsetEncoder encoder = StandardCharsets.UTF_8.newEncoder();
-    // An encoder may copy its input to an array of its own, so ASCII goes round it.
+    // An encoder may copy its input to an array that we cannot wipe, so ASCII bypasses it.
     for (int i = 0; i < text.length(); i++) {
       if (text.charAt(i) < 0x80) {
         bytes.put((byte) text.charAt(i));

@@ -11,7 +11,7 @@ public abstract class Secret implements AutoCloseable {
     memory = Wire.allocate(size);
   }
 
-  /** Hold this object's lock while using it, which also keeps the finalizer away. */
+  /** Hold this object's lock while using the buffer, so that the finalizer cannot wipe it. */
   final ByteBuffer memory() {
     if (isClosed) throw new IllegalStateException(getClass().getSimpleName() + " is closed");
     return memory;

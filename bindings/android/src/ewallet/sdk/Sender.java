@@ -23,8 +23,8 @@ public final class Sender extends Station<Void> {
   }
 
   /**
-   * Begins 1 to 65,535 bytes, once the last message is over. Gives the number of their samples:
-   * keep a {@link Sound} open for that long, and a quarter of a second more.
+   * Starts a message of 1 to 65,535 bytes. The last message must have ended. Returns the sound's
+   * length in samples: keep a {@link Sound} open for that long, plus a quarter of a second.
    */
   public synchronized int send(byte[] message) {
     ByteBuffer copy = Wire.allocate(Objects.requireNonNull(message, "message").length).put(message);

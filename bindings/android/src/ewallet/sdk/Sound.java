@@ -15,8 +15,11 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /**
- * Keeps a station on the phone's own loudspeaker and microphone until it is closed. One that
- * listens needs the RECORD_AUDIO permission.
+ * Connects a station to the phone's built-in microphone and left loudspeaker until it is closed. A
+ * station that listens needs the RECORD_AUDIO permission.
+ *
+ * <p>It records from the UNPROCESSED source if the phone has one. Otherwise it uses
+ * VOICE_RECOGNITION, for which Android forbids noise suppression and gain control.
  */
 public final class Sound<E> implements AutoCloseable {
   private static final int BLOCKS_A_SECOND = 50;
@@ -48,7 +51,7 @@ public final class Sound<E> implements AutoCloseable {
     if (station.speaks) start("ewallet-speaker", () -> speak(manager));
   }
 
-  // With one thread for both, a stall would delay the microphone for good.
+  // Speaker and microphone get a thread each. On one, a stall would leave the input late for good.
   private void start(String name, Runnable work) {
     new Thread(() -> {
       try {
@@ -61,7 +64,7 @@ public final class Sound<E> implements AutoCloseable {
   }
 
   private void listen(AudioManager manager) {
-    // Android requires every phone to record the second without noise suppression or gain control.
+    // Android requires VOICE_RECOGNITION to have no noise suppression or gain control.
     String hasRaw = manager.getProperty(AudioManager.PROPERTY_SUPPORT_AUDIO_SOURCE_UNPROCESSED);
     int source = "true".equals(hasRaw)
         ? MediaRecorder.AudioSource.UNPROCESSED : MediaRecorder.AudioSource.VOICE_RECOGNITION;
@@ -146,8 +149,8 @@ public final class Sound<E> implements AutoCloseable {
   }
 
   /**
-   * From now on the station is left alone, and stays open. Events that the executor has already are
-   * still delivered. The devices are released within a block of sound.
+   * Stops the sound, and leaves the station open. Events that were already passed to the executor
+   * are still delivered. The devices are released within one block of sound.
    */
   @Override
   public synchronized void close() {

@@ -5,8 +5,8 @@ import java.nio.ByteBuffer;
 import java.nio.ShortBuffer;
 
 /**
- * Whatever speaks or listens, and has events of the type {@code E}. Give it to {@link Sound}, or
- * move its samples yourself: they are signed, of 16 bits and mono. Any thread may call it.
+ * An object that plays or hears sound, and has events of the type {@code E}. Give it to
+ * {@link Sound}, or pull and push its signed 16-bit mono samples yourself. Any thread may call it.
  */
 public abstract class Station<E> extends Secret {
   private static final int BLOCK = 2048;
@@ -55,7 +55,7 @@ public abstract class Station<E> extends Secret {
 
   void heard() {}
 
-  /** The next event, or null if none is due. Call it until then, after each block of sound. */
+  /** The next event, or null if there is none. After each block, call it until it gives null. */
   @Nullable
   public abstract E poll();
 

@@ -5,27 +5,27 @@ import java.nio.ByteBuffer;
 import java.util.Locale;
 
 /**
- * What a till, a payer or a clerk needs of you next. The classes say what each kind asks. Skip
- * kinds that you do not know. Whatever does not apply is null, empty or 0.
+ * What a till, a payer or a clerk needs you to do next. Their classes explain each kind of step.
+ * Ignore kinds that you do not know. Fields that do not apply are null, empty or 0.
  */
 public final class Step {
   public final StepKind kind;
   public final Payment payment;
   /** The stored payment that the step is about. With an offer, warn that this may pay twice. */
   @Nullable public final Payment past;
-  /** For which a till or a clerk waits for the reply. */
+  /** How long a till or a clerk waits for the reply. */
   public final int waitMillis;
   /** Why an offer cannot be trusted. */
   @Nullable public final EWalletException refusal;
   /** Four digits that both sides show, to tell two tills apart. */
   public final String checkCode;
-  /** That a till's certificate has left, in its last two weeks. */
+  /** The days left on a till's certificate, in its last two weeks. */
   public final int certificateDays;
-  /** The outcome could not be stored, so have it written down. */
+  /** The outcome could not be stored, so ask a person to write it down. */
   public final boolean storeFailed;
   /** The acquirer may approve less than is asked. */
   public final boolean allowsPartial;
-  /** Unless it is 0, store the paying token, which has this counter, together with the payment. */
+  /** The paying token's new counter, or 0. If it is set, store the token with the payment. */
   public final int tokenCounter;
   @Nullable public final Money tipLimit;
   /** For {@link Till#agree}. */

@@ -14,7 +14,7 @@ import java.util.Objects;
  *   <li>CONFIRM: ask the cashier about the masked card, and {@link #reply}.
  *   <li>STORE: store the payment over any with its idempotency key, and {@link #reply}.
  *   <li>AUTHORIZE: ask the acquirer, close the card, and {@link #answer}.
- *   <li>AGREE: only without a key, see {@link #agree}.
+ *   <li>AGREE: only if the till's key is in a key store. Call {@link #agree}.
  * </ul>
  *
  * <p>At OFFER show the check code, and at ENDED the payment. Keep the sound running until QUIET,
@@ -24,14 +24,14 @@ public final class Till extends Checkout {
   // The layout of ew_identity, which is the same on every processor.
   private static final int KEY = 12, MERCHANT = 44, TERMINAL = 60, NAME = 72, IDENTITY_SIZE = 124;
 
-  /** The certificate is its issuer's line. The 32 secret bytes are copied, so wipe your own. */
+  /** Takes the certificate's line and the 32-byte secret key. Wipe your own copy of the key. */
   public Till(String certificate, byte[] secretKey) {
     this(certificate, Objects.requireNonNull(secretKey, "secretKey"), null, new Options());
   }
 
   /**
-   * The key is null if it stays in a key store. The device secret is 32 random bytes that are kept
-   * for good. If it is null, the key serves.
+   * Pass a null key if it stays in a key store. The device secret is 32 random bytes that you store
+   * permanently. If it is null, the key is used in its place.
    */
   public Till(
       String certificate, @Nullable byte[] secretKey, @Nullable byte[] deviceSecret,
@@ -104,7 +104,10 @@ public final class Till extends Checkout {
     return give(step, StepKind.AUTHORIZE, answer);
   }
 
-  /** Gives the key store's X25519 of its key and the step's peer key, or null if that failed. */
+  /**
+   * Replies to AGREE with the X25519 secret that the key store derived from its key and the step's
+   * peer key, or with null if that failed.
+   */
   public synchronized boolean agree(Step step, @Nullable byte[] sharedSecret) {
     numberOf(step, StepKind.AGREE);
     try (Scratch s = new Scratch()) {

@@ -48,7 +48,7 @@ public final class Token extends Secret {
     return token;
   }
 
-  /** For you to encrypt, store and wipe. */
+  /** The token as bytes. Encrypt and store them, and then wipe the array. */
   public synchronized byte[] toBytes() {
     return Wire.toArray(Wire.view(memory(), 0, SIZE));
   }
@@ -87,7 +87,7 @@ public final class Token extends Secret {
     return memory().getInt(MONTH);
   }
 
-  /** Of its latest payment, or 0. An approval raises it. */
+  /** The counter of its latest payment, or 0. Each approval raises it. */
   public synchronized int getCounter() {
     return memory().getInt(COUNTER);
   }

@@ -2,13 +2,16 @@ package ewallet.sdk;
 
 import androidx.annotation.Nullable;
 
-/** What a payer asks of one payment. */
+/** The options for one payment. */
 public final class Wishes {
   /** Offers of more, or of another currency, are passed over. */
   @Nullable public Money limit;
   /** Pay the limit, and no less. */
   public boolean isExact;
-  /** No person approves, so an unknown payment to the merchant stops it. It needs a limit. */
+  /**
+   * A program approves, and not a person. This needs a limit, and the payer stops if an earlier
+   * payment to the merchant is unknown.
+   */
   public boolean isUnattended;
   /** Hail above 17 kHz. */
   public boolean silent;

@@ -21,7 +21,7 @@ PASS_SECONDS = 8 * 3600
 MAX_FAILURES = 5
 SCRYPT_COST = 2**17  # 128 MiB, and about a third of a second
 
-# Accounts stand apart from people, so that loading those again loses no password.
+# Accounts have their own table, so that reloading `people` loses no passwords.
 SCHEMAS.append("""
 CREATE TABLE people (id TEXT PRIMARY KEY, name TEXT NOT NULL);
 CREATE TABLE accounts (
@@ -101,7 +101,7 @@ def holder(call: Call) -> str:
 
 @handler("logout")
 def _log_out(call: Call) -> Answer:
-    """By the device's random id, since a restart or a lost answer leaves it without its pass."""
+    """Logs out by the device's id, because it may have lost its pass in a restart."""
     call.database.run("DELETE FROM passes WHERE device = ?", (call.get("device", values.name),))
     return {}
 

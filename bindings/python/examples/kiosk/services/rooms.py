@@ -65,7 +65,7 @@ def _attend(call: Call) -> Answer:
     query = f"SELECT * FROM timetable {here} AND start <= ? AND end > ? ORDER BY start DESC"
     if not (due := call.database.one(query, call.person, room, date, time, time)):
         raise Refusal("The timetable does not have you in {room} now.", room=room)
-    # By its time, so that a timetable that is loaded again with changes cannot make it twice.
+    # Match by time, so that reloading a changed timetable cannot record attendance twice.
     query = f"SELECT 1 FROM attendance {here} AND time >= ? AND time < ?"
     if call.database.one(query, call.person, room, date, due["start"], due["end"]):
         return {"say": tr("Your attendance at {title} was recorded already.", title=due["title"])}
