@@ -36,6 +36,7 @@ enum BeaconTasks {
         beacons in one room take turns if one minor is odd and the other even.
         The key is new, or with --read-key it is the 64 hexadecimal digits that you
         give. With a whole ADDRESS, or with piped input, you must say which.
+        If the password is on standard input too, the key follows it.
         """,
       operands: [name, Operand(name: "ADDRESS", isRequired: false)],
       options: [uuid, major, minor, readKey, newKey],

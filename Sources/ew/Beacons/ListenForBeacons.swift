@@ -5,6 +5,8 @@ extension Command {
       Each line has an address, a code, a proximity (immediate, near or far) and a
       level. Only --verify needs a vault, and then only valid codes count. The exit
       status is 1 if no beacon was heard, or fewer than --count.
+      Keys are read only at the start, so restart it after adding or removing a
+      beacon. With a FILE, --timeout counts seconds of sound.
       """,
     operands: [Operand(name: "FILE", isRequired: false)],
     options: Option.devices + [.rate, .sightings, .timeout, .calibration, .verify, .recorded]

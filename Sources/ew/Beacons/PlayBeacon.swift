@@ -5,6 +5,8 @@ extension Command {
       It follows the clock, which must be right to a few seconds. With --seconds it
       stops at the end of a frame, so it may run a little longer. A file's codes
       are valid only at the time that it was written for.
+      A file holds up to 6 hours. If the clock is not set, it warns and plays anyway.
+      The key is read only at the start.
       """,
     operands: [BeaconTasks.name],
     options: Option.devices + [.rate, .volume, .length, .soundFile, .start] + Option.ofVault,

@@ -5,6 +5,7 @@ extension Command {
       Makes a certificate issuer, a terminal and a wallet, pays with a test card, and
       tells each step with its time. The air is simulated, unless --live plays it aloud.
       The exit status is 1 if the payment does not complete.
+      With --live, it gives up if the offer is not heard within 20 seconds.
       """,
     options: [.live, .silent, .rung, .record, .json] + Option.devices,
     examples: [

@@ -6,6 +6,7 @@ extension Command {
       one. It takes about 15 seconds, and is as loud as 'ew send'. To measure other
       devices, play the file of --output on one, record it on another, and give the
       recording as FILE. The exit status is 1 if no profile gets through.
+      The sound may take up to 4 seconds to reach the microphone.
       """,
     operands: [Operand(name: "FILE", isRequired: false)],
     options: Option.devices + [.profileFilter, .rate, .volume, .json, .picture, .testSound],

@@ -3,7 +3,8 @@ extension HistoryTasks {
     name: "limit", letter: "n", value: "N", help: "show this many (default: \(usualCount))")
   static let all = Option(name: "all", help: "show every one")
   static let unknown = Option(name: "unknown", help: "show only those whose outcome is unknown")
-  static let note = Option(name: "note", value: "TEXT", help: "how you found out")
+  static let note = Option(
+    name: "note", value: "TEXT", help: "how you found out, in up to 200 characters")
   static let decimalComma = Option(
     name: "decimal-comma", help: "write 12,50, with semicolons between the cells")
 

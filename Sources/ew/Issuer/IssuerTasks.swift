@@ -27,6 +27,8 @@ enum IssuerTasks {
       details: """
         FILE is the request, or that line itself, or - for standard input. It shows what
         it is about to sign, and asks first.
+        A certificate lasts up to 3660 days. The name has up to 48 bytes of UTF-8, the
+        merchant id up to 15 ASCII characters, and the terminal id up to 8.
         """,
       operands: [Operand(name: "FILE", isRequired: false)],
       options: [output, days, until, name, merchantID, terminalID, .yes],

@@ -16,6 +16,8 @@ enum ChargeTask {
     details: """
       While the offer plays, c cancels it and r plays it afresh. Without CURRENCY, it is the
       account's. The exit status is 0 if the whole payment is approved, and else 1.
+      A card that arrives just as you press c or r is not charged. The cashier must
+      confirm a card within 45 seconds less the gateway's time, or it is declined.
       """,
     operands: [Operand(name: "AMOUNT"), Operand(name: "CURRENCY", isRequired: false)],
     options: [account, saleID, tip, open, hold] + SaleTerms.options + [.yes],

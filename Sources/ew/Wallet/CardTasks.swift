@@ -1,6 +1,7 @@
 /// Adding, listing, showing and removing cards, and choosing the default.
 enum CardTasks {
-  private static let token = Option(name: "token", help: "the number is a network token")
+  private static let token = Option(
+    name: "token", help: "the number is a network token, which is sent with no cryptogram")
   private static let reveal = Option(name: "reveal", help: "show the number and security code")
   private static let operand = Operand(name: "CARD", isRequired: false)
   private static let naming = "CARD is an id from 'ew wallet card list', or the last four digits."
@@ -17,6 +18,9 @@ enum CardTasks {
           A card is never an argument. Type it when asked, or give it on standard input:
           number, expiry, security code and holder, one a line, or as a JSON object with
           the texts number, expiry, security_code and holder. The last two are optional.
+          The expiry may be 04/29, 4/2029, 0429 or 2029-04. The holder has up to 46 bytes
+          of UTF-8. Adding a number again renews that card and keeps what you leave out,
+          but a new expiry drops the old security code.
           """,
         options: [token],
         examples: [

@@ -20,6 +20,8 @@ enum PayTask {
       Shows the certified merchant, the amount and the check code, and pays once you
       type the password. A payment that a crash cut short is finished first. The exit
       status is 0 only if the whole payment is approved.
+      With --yes it pays the --tip if one is given, an open amount only with --amount,
+      and a hold only if all of it fits. The --limit includes the tip.
       """,
     options: [card, amount, limit, tip, partial, .yes, silent, .volume, timeout] + Option.devices,
     examples: [

@@ -13,6 +13,7 @@ enum TokenTasks {
         details: """
           FILE is what the bank sent, or that line itself, or - for standard input. A
           token is for one wallet, once: it is not in backups, and cannot be added again.
+          A token with a higher sequence number replaces it.
           """,
         operands: [Operand(name: "FILE", isRequired: false)],
         options: [passwordFile, .tokenPasswordDescriptor],
