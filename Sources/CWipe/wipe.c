@@ -1,7 +1,7 @@
 /* Overwrites every block of the heap as it is freed.
  *
- * Strings, arrays and the libraries that parse text copy a card where no caller can reach it. A
- * program's own free() and realloc() take the place of the C library's for all of them. */
+ * Strings, arrays and text parsers make copies of a card that no caller can reach to wipe. Defining
+ * free() and realloc() here replaces the C library's throughout the program. */
 
 #define _GNU_SOURCE
 
@@ -21,14 +21,14 @@ __attribute__((constructor)) static void find_release(void) {
   *(void **)&release = dlsym(RTLD_NEXT, "free");
 }
 
-/* The few blocks that libraries free as they are loaded, before `release` is known, are kept. */
+/* Libraries free a few blocks while they load, before `release` is known. Those are leaked. */
 void free(void *block) {
   if (block == NULL || release == NULL) return;
   explicit_bzero(block, malloc_usable_size(block));
   release(block);
 }
 
-/* The C library's would leave the old bytes behind when it moves or shortens a block. */
+/* The C library's realloc() would leave the old bytes behind when it moves or shortens a block. */
 void *realloc(void *block, size_t size) {
   void *moved = malloc(size);
   if (block != NULL && moved != NULL) {

@@ -5,19 +5,20 @@ package struct Arguments {
 
   package func has(_ option: Option) -> Bool { values[option] != nil }
 
-  /// The option's value. Of several, the last counts.
+  /// The option's value. If the option was repeated, the last value counts.
   package subscript(option: Option) -> Word? { values[option]?.last }
 
   package func refuse(_ one: Option, with other: Option) throws {
     if has(other) { try refuse([one], "and \(other.long) cannot be used together") }
   }
 
-  /// Throws if one of them was given. `reason` follows its name.
+  /// Throws if any of `options` was given. The message is the option's name followed by `reason`.
   package func refuse(_ options: [Option], _ reason: String) throws {
     if let option = options.first(where: has) { throw Problem("\(option.long) \(reason)") }
   }
 
-  /// A decimal number within `range`, which may end in one of `units`, given with their factors.
+  /// Parses a decimal number within `range`. It may end in a suffix, such as "k", which `units`
+  /// maps to a multiplier.
   package func number(
     _ option: Option, in range: ClosedRange<Double>, units: [String: Double] = [:],
     isWhole: Bool = false, expected: String

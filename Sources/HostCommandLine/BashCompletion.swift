@@ -47,7 +47,8 @@ struct BashCompletion {
     }
   }
 
-  /// Bash hands over --rate=8k as three words, and a:b likewise.
+  /// The script's fixed part, which walks the words typed so far. Bash splits both --rate=8k and
+  /// a:b into three words.
   private static let walk = #"""
     _ew() {
       local path=ew commands options operands word i count=0 kind='' ended='' current=$2

@@ -27,7 +27,7 @@ package struct Command: Sendable {
 package struct Operand: Sendable {
   package let name: String
   let isRequired: Bool
-  /// What a shell completes. Without any, it completes paths if the name has FILE in it.
+  /// The words that a shell offers. If there are none, it offers paths when the name contains FILE.
   let choices: [String]
 
   package init(name: String, isRequired: Bool = true, choices: [String] = []) {
@@ -38,7 +38,7 @@ package struct Operand: Sendable {
 package struct Option: Hashable, Sendable {
   package let name: String
   let letter: Character?
-  /// What the help calls its value; nil for a flag.
+  /// The placeholder for the option's value in the help, such as FILE. Nil for a flag.
   package let value: String?
   package let help: String
   let isRequired: Bool

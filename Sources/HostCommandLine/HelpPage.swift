@@ -1,7 +1,7 @@
 /// What `--help` prints for one command.
 package struct HelpPage {
   package let command: Command
-  /// The words that lead to it, such as "ew encode".
+  /// The command's full name, such as "ew encode".
   package let path: String
 
   package var options: [Option] {

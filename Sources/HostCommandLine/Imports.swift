@@ -1,3 +1,3 @@
-// The command table, all that is made from it, and questions on the terminal.
-// Every file of this module sees these.
+// The command table, the parser, help and completions that are built from it, and terminal prompts.
+// Every file of this module sees these imports.
 @_exported import HostSystem

@@ -3,7 +3,7 @@ struct ManualPage {
   let root: HelpPage
   let version: String
 
-  /// Described once, since so many commands take them.
+  /// Options that many commands take, and that the page therefore describes only once.
   let common: [Option]
   /// Each path, and what it holds.
   let files: KeyValuePairs<String, String>
@@ -57,7 +57,8 @@ struct ManualPage {
 
   private func bold(_ text: String) -> String { "\\fB" + escaped(text) + "\\fR" }
 
-  /// So that nothing is taken for a request, and what is copied from the page works in a shell.
+  /// Escapes text so that roff takes none of it for a request, and keeps quotes and dashes in
+  /// ASCII, so that a line copied from the page works in a shell.
   private func escaped(_ text: String) -> String {
     let names: [Unicode.Scalar: String] = [
       "\\": "\\e", "-": "\\-", "'": "\\(aq", "\"": "\\(dq", "`": "\\(ga", "~": "\\(ti",

@@ -21,7 +21,8 @@ package final class Prompt {
   private var settings = termios()
   private var isAnswered = false
 
-  /// With `isWeighty`, whatever was typed before the question is dropped: it was no answer to this.
+  /// With `isWeighty`, anything typed before the question appeared is discarded, so that it cannot
+  /// be taken for the answer.
   package init(_ question: String, isHidden: Bool = false, isWeighty: Bool = false) throws {
     guard let keyboard = Self.keyboard else {
       throw Problem("there is no terminal on which to ask '\(question)'")
@@ -41,8 +42,8 @@ package final class Prompt {
     if isHidden || !isAnswered { show("\n") }
   }
 
-  /// Shows and keeps nothing that is typed between the questions of `body`, such as the rest of a
-  /// password whose question has gone.
+  /// Hides and discards what is typed between the questions that `body` asks. That could be the
+  /// rest of a password whose question was withdrawn.
   package static func withoutEcho<Value>(_ body: () throws -> Value) rethrows -> Value {
     var settings = termios()
     guard let descriptor = keyboard?.descriptor, tcgetattr(descriptor, &settings) == 0 else {
@@ -55,7 +56,7 @@ package final class Prompt {
     return try body()
   }
 
-  /// The line without its end, once Enter has been pressed.
+  /// Returns the line without its line ending, or nil until Enter has been pressed.
   package func poll(milliseconds: Int32 = 0) throws -> [UInt8]? {
     guard try isReady(within: milliseconds) else { return nil }
     // A terminal hands over one whole line at a time, of at most this many bytes.
@@ -67,7 +68,8 @@ package final class Prompt {
     return Array(line.prefix(count).prefix { $0 != 0x0A && $0 != 0x0D })
   }
 
-  /// Throws `Idle` after `seconds`. Time asleep counts, so a laptop wakes up locked.
+  /// Throws `Idle` after `seconds`. Time in suspend counts, so a laptop wakes with the vault
+  /// locked.
   package func wait(seconds: Double = .infinity) throws -> [UInt8] {
     let idle = Stopwatch(countsSleep: true)
     while true {
@@ -77,7 +79,8 @@ package final class Prompt {
     }
   }
 
-  /// A line, and all that was pasted with it, which would otherwise go to the shell as commands.
+  /// Reads a line and any further lines pasted with it, which a shell would otherwise run as
+  /// commands.
   package func lines(upTo limit: Int, seconds: Double) throws -> [UInt8] {
     let first = try wait(seconds: seconds)
     let text = try first + [0x0A] + pasted(upTo: limit, seconds: seconds) { _ in true }
@@ -85,8 +88,8 @@ package final class Prompt {
     return isAnswered ? text.dropLast() : text
   }
 
-  /// Text of any number of lines, which needs no Enter. It ends at Ctrl-D, or at a pause after which
-  /// it `isWhole` or has an empty last line.
+  /// Reads text of any number of lines, without waiting for Enter. The text ends at Ctrl-D, or at a
+  /// pause if `isWhole` accepts it or its last line is empty.
   package func pasted(upTo limit: Int, seconds: Double, isWhole: ([UInt8]) -> Bool) throws
     -> [UInt8]
   {
@@ -103,7 +106,7 @@ package final class Prompt {
         continue
       }
       switch try keyboard.read(upTo: 1).first {
-      // Before this mode began, the terminal kept a Ctrl-D as a zero.
+      // A Ctrl-D that was typed while the terminal was still in canonical mode is read as a zero.
       case nil, endOfInput, 0: return text
       case rubOut: text.removeLast(text.count - (text.lastIndex { $0 & 0xC0 != 0x80 } ?? 0))
       case let byte?: if text.count < limit { text.append(byte) }

@@ -88,7 +88,7 @@ private struct Parser {
   private func checkCompleteness() throws {
     if arguments.operands.count > command.operands.count {
       let hint = command.operands.last.map { "Give one \($0.name), in quotes if it has spaces. " }
-      // It is not quoted, since it may be a card's number, a password or a note.
+      // The extra argument is not repeated, since it may be a card's number, a password or a note.
       throw misuse("too many arguments", hint ?? "It takes only options. ")
     }
     if let missing = command.operands.dropFirst(arguments.operands.count).first, missing.isRequired

@@ -1,4 +1,4 @@
-/// A payload, and how it is to sound.
+/// A payload, with the settings for sending it.
 package struct Transmission {
   private let payload: [UInt8]
   private let profile: Profile
@@ -12,7 +12,8 @@ package struct Transmission {
     (self.volume, self.redundancy) = (volume, redundancy)
   }
 
-  /// Its sound, block by block. Each updates a line such as "Sending 9 bytes on tap [#.] 0:04 of 0:09".
+  /// Returns a function that gives the next block of sound. Each call updates a progress line such
+  /// as "Sending 9 bytes on tap [#.] 0:04 of 0:09".
   package func blocks(at rate: Int, showing verb: String) throws -> () -> [Int16] {
     try profile.checkFits(rate)
     let sender = try Sender(
@@ -28,7 +29,7 @@ package struct Transmission {
     }
   }
 
-  /// Starts again if the sound breaks off.
+  /// Plays the message, and starts it again after an underrun.
   package func play(on speaker: Speaker) throws {
     let attempts = 3
     for attempt in 1...attempts {

@@ -1,11 +1,11 @@
 import Glibc
 
 extension VaultStore {
-  /// Writes a copy of one moment, in which every row has been opened. `trim` takes out of the copy
-  /// what must not be kept.
+  /// Writes a consistent snapshot, and checks that every row in it decrypts. `trim` removes from
+  /// the copy whatever a backup must not hold.
   package func backUp(to target: Word, trim: (VaultStore) throws -> Void) throws {
     let draft = try Draft(for: target)
-    // The copy is what is checked, so that no other program waits meanwhile.
+    // The copy is checked instead of the vault, so that other programs need not wait for the check.
     let copy = VaultStore(try file.copy(to: draft), key)
     copy.file.database.name = file.database.name
     try copy.verify()
@@ -15,10 +15,12 @@ extension VaultStore {
     try draft.commit()
   }
 
-  /// Puts a backup in the place of `path`, and returns where the vault that was there now is.
-  /// `unlock` opens the backup. `proceed` is asked once all of it has been checked, and must keep
-  /// other programs out from then on. `adjust` may then change the copy, and is also given the vault that
-  /// it replaces, if that is a later state of the same one.
+  /// Replaces the vault at `path` with a backup, and returns the name under which the old vault is
+  /// kept.
+  ///
+  /// `unlock` opens the backup. `proceed` is called once the backup has been checked, and must keep
+  /// other programs out from then on. `adjust` may then change the restored copy. It also gets the
+  /// old vault, if that is a later state of the same vault.
   package static func restore(
     _ backup: VaultFile, to path: Word, unlock: (VaultFile) throws -> VaultStore,
     proceed: () throws -> Void, adjust: (VaultStore, _ later: VaultStore?) throws -> Void
@@ -36,8 +38,8 @@ extension VaultStore {
     return aside
   }
 
-  /// No id or counter that was given out after the backup may be given again. Returns the vault at
-  /// `path`, if it is a later state of this one.
+  /// Advances the ids and the counter past any that were used after the backup was made. Returns
+  /// the vault at `path`, if it is a later state of this one.
   private func skipWhatWasUsed(by path: Word) throws -> VaultStore? {
     let old = (try? VaultFile(file.role, at: path)).map { VaultStore($0, key) }
     // Only a later state of this very vault opens with its key.
@@ -45,7 +47,8 @@ extension VaultStore {
     if later != nil, let ids = try? old?.file.lastIDs() {
       try file.raiseLastIDs(to: ids)
     } else {
-      // Nothing tells how many rows were added since. No vault gains more than one a second.
+      // The number of rows added since the backup is unknown. One a second, plus 1,000, is taken as
+      // an upper bound.
       let skipped = 1000 + max(0, Timestamp.now.seconds - (try settings().since.seconds))
       try file.raiseLastIDs(to: file.lastIDs().mapValues { $0 + skipped })
     }
@@ -56,8 +59,8 @@ extension VaultStore {
     return later == nil ? nil : old
   }
 
-  /// The vault keeps its old name too, so that a crash never leaves that name without one. A journal
-  /// must go with it: SQLite would play it into the restored vault.
+  /// Gives the vault a second name with a hard link, so that a crash never leaves `path` without a
+  /// vault. Any journal is moved too, or SQLite would replay it into the restored vault.
   private static func setAside(_ path: Word) throws -> Word? {
     let stem =
       ".before-" + Timestamp.now.dateAndTime.map { $0.isNumber ? String($0) : "-" }.joined()

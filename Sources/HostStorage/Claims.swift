@@ -1,11 +1,13 @@
 import Glibc
 
-/// Tells other programs what this one is working on, by locks on an empty file: byte 0 stands for
-/// the vault, and byte N for payment N. The kernel lets go of them however a program ends.
+/// Tells other programs what this one is working on, through POSIX locks on an empty file. Byte 0
+/// stands for the vault, and byte N for payment N. The kernel releases the locks however a program
+/// ends.
 package final class Claims {
   private let file: File
 
-  /// There must be only one for a file in each program, as closing it drops all that program's locks.
+  /// A program must have only one `Claims` for a file, because closing any descriptor of the file
+  /// drops all of that program's locks on it.
   package init(_ path: Word) throws { file = try File(makingPrivate: path) }
 
   /// Keeps the vault from being replaced.
@@ -24,18 +26,18 @@ package final class Claims {
 
   package func leave() { _ = try? set(F_UNLCK, at: 0, count: 0) }
 
-  /// False if another program has it.
+  /// Claims a payment. Returns false if another program has claimed it.
   package func take(payment id: Int) throws -> Bool { try set(F_WRLCK, at: id) }
 
   package func releasePayments() { _ = try? set(F_UNLCK, at: 1, count: 0) }
 
-  /// By another program.
+  /// Whether another program has claimed the payment.
   func isTaken(payment id: Int) -> Bool {
     var request = Self.request(F_WRLCK, at: id, count: 1)
     return fcntl(file.descriptor, F_GETLK, &request) == 0 && request.l_type != F_UNLCK
   }
 
-  /// A count of 0 reaches to the end.
+  /// A count of 0 covers every byte from `start` on.
   private func set(_ kind: Int32, at start: Int, count: Int = 1) throws -> Bool {
     var request = Self.request(kind, at: start, count: count)
     if fcntl(file.descriptor, F_SETLK, &request) == 0 { return true }

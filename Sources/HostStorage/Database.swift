@@ -24,7 +24,7 @@ final class Database {
     func text(_ column: Int32) -> String { String(decoding: bytes(column), as: UTF8.self) }
   }
 
-  /// What errors call it.
+  /// The file's name in error messages.
   var name: String
   private var connection: OpaquePointer?
 
@@ -86,7 +86,8 @@ final class Database {
   var changes: Int { Int(sqlite3_changes(connection)) }
   var insertedID: Int { Int(sqlite3_last_insert_rowid(connection)) }
 
-  /// All of `body` is stored durably, or none. Other programs wait their turn. It may be nested.
+  /// Runs `body` as one durable, atomic transaction, during which other writers wait. Calls may be
+  /// nested.
   func transaction<Value>(_ body: () throws -> Value) throws -> Value {
     guard sqlite3_get_autocommit(connection) != 0 else { return try body() }
     try execute("BEGIN IMMEDIATE")

@@ -7,10 +7,13 @@ package struct Lockout {
 
   package init(path: Word) { self.path = path }
 
-  /// Runs one try of a password. Any other error than a wrong password does not count.
+  /// Runs one try of a password. The try is stored as a failure before it is made, so killing the
+  /// program gains nothing. It is taken back if `body` fails for another reason than a wrong
+  /// password.
   func attempt<Value>(_ body: () throws -> Value) throws -> Value {
     let file = try File(makingPrivate: path)
-    // One try at a time, or several right ones at once would look like a row of wrong ones.
+    // Tries run one at a time. Each counts as a failure until it succeeds, so several at once could
+    // lock the vault even with the right password.
     guard lockf(file.descriptor, F_LOCK, 0) == 0 else {
       try Interruption.check()
       throw Problem.system("lock \(path.quoted)")
@@ -33,10 +36,11 @@ package struct Lockout {
     return value
   }
 
-  /// For a new or restored vault.
+  /// Clears the count, for a new or restored vault.
   package func reset() throws { try write(Attempts(), to: File(makingPrivate: path)) }
 
-  /// A version, the count and the time, as text of one length so that it is overwritten in place.
+  /// Writes a version, the count and the time. The line is padded to 48 bytes, so that it is
+  /// overwritten in place.
   private func write(_ attempts: Attempts, to file: File) throws {
     let text = "1 \(attempts.failures) \(attempts.last)"
     file.seek(to: 0)

@@ -19,8 +19,8 @@ package struct Password {
     explicit_bzero(&composed, composed.count)
   }
 
-  /// The next line of a file, however it ends, and without a byte-order mark. Nothing after it is
-  /// read, so a pipe can go on with other input.
+  /// Reads one line, and drops its line ending and any byte-order mark. Nothing after the line is
+  /// read, so a pipe can carry other input after the password.
   package init(lineOf file: File) throws {
     var line: [UInt8] = []
     line.reserveCapacity(2 * Self.maxBytes)
@@ -36,7 +36,7 @@ package struct Password {
 
   package var isEmpty: Bool { secret.count == 0 }
 
-  /// For one that is being set.
+  /// Checks the minimum length, which applies only to a new password.
   package func checkLength() throws {
     let characters = secret.withUnsafeBytes { $0.count { $0 & 0xC0 != 0x80 } }
     guard characters >= Self.minCharacters else {

@@ -1,12 +1,12 @@
 /// Something that is kept as a sealed row.
 package protocol Row {
   static var table: Table { get }
-  /// Throws `Fields.Unreadable` if one that it needs is missing.
+  /// Throws `Fields.Unreadable` if a required field is missing.
   init(_ fields: Fields) throws
   var fields: Fields { get }
-  /// Whether it needs attention. This one bit is stored in clear.
+  /// Whether the row is a pending or unknown payment. This one bit is stored in clear.
   var isOpen: Bool { get }
-  /// What `VaultStore.find` knows it by. Only a keyed hash of it is stored in clear.
+  /// The text by which `VaultStore.find` finds the row. Only a keyed hash of it is stored in clear.
   var lookup: String? { get }
   /// Whether a program that knows only version 1 of the vault would misread it.
   var needsVersion2: Bool { get }
@@ -18,7 +18,7 @@ extension Row {
   package var needsVersion2: Bool { false }
 }
 
-/// A row with its id, by which people name it too.
+/// A row with its id, which is also the number that users give to name it.
 package struct Stored<Value: Row> {
   package let id: Int
   package var value: Value
@@ -28,8 +28,8 @@ package struct Stored<Value: Row> {
 
 /// A row's plaintext: named strings of bytes. Numbers are written in decimal.
 ///
-/// Each is a byte of length and the name, then two bytes of length (little-endian) and the value.
-/// Zeros fill it up to a multiple of 256 bytes, so that its length tells little.
+/// A field is one byte of length and the name, then two bytes of length (little-endian) and the
+/// value. The row is padded with zeros to a multiple of 256 bytes, so that its size reveals little.
 package struct Fields {
   package struct Unreadable: Error {
     package init() {}

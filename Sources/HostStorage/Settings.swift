@@ -2,15 +2,17 @@
 package struct Settings: Row {
   package static let table = Table.settings
 
-  /// Hedges a wallet's or a terminal's fresh keys. For an issuer, it is the signing key.
+  /// In a wallet, this is mixed into each fresh key, in case the random source fails. For a
+  /// certificate issuer, it is the signing key.
   package let deviceSecret: SecretKey
-  /// The last that was used for an offer or a reply.
+  /// The last counter that was used for an offer or a reply.
   package var counter: UInt64 = 0
   /// The id of the default card or account.
   package var defaultID: Int?
   /// When this file was made, by `init`, `backup` or `restore`.
   package var since = Timestamp.now
-  /// The highest sequence that each token has had here, by the vault's tag of its number.
+  /// The highest sequence number of each token that was ever added, keyed by the vault's tag of the
+  /// token's number.
   package var tokenSequences: [[UInt8]: Int] = [:]
 
   private static let tagBytes = 12
@@ -55,8 +57,8 @@ extension VaultStore {
     }
   }
 
-  /// A counter that is stored before it is returned. It is never below the clock's milliseconds, so
-  /// a vault that was restored from a backup jumps past all that were used since.
+  /// Returns a new counter, after storing it. It is never below the clock's milliseconds, so a
+  /// restored vault skips the counters that were used after its backup.
   package func nextCounter() throws -> UInt64 {
     try changeSettings {
       $0.counter = max($0.counter + 1, UInt64(clamping: Timestamp.now.milliseconds))

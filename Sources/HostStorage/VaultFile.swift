@@ -28,15 +28,16 @@ package enum Table: UInt32, Sendable {
   package var name: String { "\(self)" }
 }
 
-/// A vault as it lies on the disk: all that can be done without its password.
+/// A vault's file, with the operations that need no password.
 package final class VaultFile {
   /// A vault is of version 1 until it has a row that needs the second.
   private static let versions = 1...2
-  /// Added to its name, they give every file that SQLite takes for a part of it.
+  /// The suffixes of all the files that SQLite treats as part of one database.
   package static let endings = ["", "-journal", "-wal", "-shm"]
   /// "eWvt", in SQLite's header.
   private static let applicationID = 0x6557_7674
-  /// A larger file is only checked as it is read, so that a long history slows nothing down.
+  /// A vault of up to 4 MiB, in pages of 4 KiB, is checked whole each time it is opened. A larger
+  /// one is checked only as it is read, so that a long history does not slow every command.
   private static let pagesCheckedAtOpening = 1024
 
   package let role: Role
@@ -48,7 +49,7 @@ package final class VaultFile {
     self.role = role
     database = try Database(path)
     let pages = try pragma("page_count")
-    guard pages > 0 else { return nil }  // its making was cut short
+    guard pages > 0 else { return nil }  // its creation was interrupted
     guard try pragma("application_id") == Self.applicationID else {
       throw database.foreign
     }
@@ -83,7 +84,8 @@ package final class VaultFile {
     }
   }
 
-  /// Names this file, and the `part` of it, if the core finds that damaged or too new.
+  /// Runs `body`. If the core finds the data damaged or too new, the error names this file and
+  /// `part`.
   func explaining<Value>(_ part: @autoclosure () -> String, _ body: () throws -> Value) throws
     -> Value
   {
@@ -98,7 +100,7 @@ package final class VaultFile {
       advice: "Update ew. The vault has not been changed.")
   }
 
-  /// Keeps the programs that know only version 1 out from now on.
+  /// Marks the vault as version 2, which ew 0.1 refuses to open.
   func raiseVersion() throws {
     if try pragma("user_version") < 2 { try database.execute("PRAGMA user_version = 2") }
   }
@@ -107,7 +109,8 @@ package final class VaultFile {
     try database.first("SELECT key_block FROM vault") { $0.bytes(0) } ?? []
   }
 
-  /// Only if it is still `old`, so that two changes of password cannot both seem to work.
+  /// Replaces the key block only if it is still `old`, so that two simultaneous changes of password
+  /// cannot both report success.
   func replaceKeyBlock(_ old: [UInt8], with new: [UInt8]) throws {
     try database.run(
       "UPDATE vault SET key_block = ? WHERE key_block = ?", [.bytes(new), .bytes(old)])
@@ -116,7 +119,7 @@ package final class VaultFile {
     }
   }
 
-  /// As it is at one moment, whatever other programs are writing.
+  /// Copies a consistent snapshot, even while other programs are writing.
   func copy(to draft: Draft) throws -> VaultFile {
     let copy = try Database(draft.path)
     copy.name = draft.file.name
@@ -158,8 +161,8 @@ package final class VaultFile {
     try database.first("PRAGMA \(name)") { $0.integer(0) } ?? 0
   }
 
-  /// AUTOINCREMENT never gives an id twice. `open` marks, in clear, the few rows that need
-  /// attention, so that they are found without unsealing the rest.
+  /// AUTOINCREMENT never reuses an id. `open` marks pending and unknown payments in clear, so that
+  /// they are found without decrypting the other rows.
   private static func schema(for role: Role) -> String {
     let tables = role.tables.map {
       """

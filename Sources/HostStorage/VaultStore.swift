@@ -1,4 +1,4 @@
-/// An unlocked vault: rows in, rows out. Letting go of it wipes its key.
+/// An unlocked vault, which seals and opens rows. Its key is wiped when it is released.
 package final class VaultStore {
   package let file: VaultFile
   package let key: Vault
@@ -29,7 +29,7 @@ package final class VaultStore {
     _ = try Self.unlock(file, password, lockout)
   }
 
-  /// `old` is the one that unlocked it, so this is no new try.
+  /// `old` has already unlocked the vault, so this does not count towards the lock-out.
   package func changePassword(from old: Password, to new: Password) throws {
     let block = try file.keyBlock()
     let changed = try file.explaining("its key") {
@@ -45,7 +45,7 @@ package final class VaultStore {
   @discardableResult
   package func add<Value: Row>(_ value: Value) throws -> Stored<Value> {
     try transaction {
-      // The id is part of the seal, so it is taken first.
+      // The id is part of the associated data, so an empty row is inserted first to get one.
       try file.database.run("INSERT INTO \(Value.table.name) (open, sealed) VALUES (0, x'')")
       let row = Stored(id: file.database.insertedID, value: value)
       try save(row)
@@ -53,8 +53,8 @@ package final class VaultStore {
     }
   }
 
-  /// Stores a row under its id, even if another program has deleted it meanwhile: a payment that was
-  /// under way must not be lost. An open row is claimed first.
+  /// Stores a row under its id, even if another program has deleted it meanwhile, because a payment
+  /// that was under way must not be lost. A pending or unknown payment is claimed first.
   package func save<Value>(_ row: Stored<Value>) throws {
     if row.value.isOpen { _ = try claims?.take(payment: row.id) }
     let sealed = try key.seal(
@@ -75,10 +75,10 @@ package final class VaultStore {
     }
   }
 
-  /// By another program.
+  /// Whether another program has claimed the payment.
   package func isClaimed(_ id: Int) -> Bool { claims?.isTaken(payment: id) == true }
 
-  /// Overwrites it. False if there was none.
+  /// Deletes a row and overwrites its bytes. Returns false if there was no such row.
   @discardableResult
   package func delete<Value: Row>(_: Value.Type, id: Int) throws -> Bool {
     try file.database.run("DELETE FROM \(Value.table.name) WHERE id = ?", [.integer(id)])
@@ -90,7 +90,7 @@ package final class VaultStore {
     return found.first
   }
 
-  /// Oldest first. For the short tables.
+  /// Every row, oldest first. Use `visit` for a table that may be long.
   package func all<Value: Row>(_: Value.Type) throws -> [Stored<Value>] {
     try rows("1 ORDER BY id")
   }

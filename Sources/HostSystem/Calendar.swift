@@ -2,8 +2,8 @@ import EWallet
 import Glibc
 
 extension Day {
-  /// In the local time zone. A clock that was never set would make every expiry wrong, so this
-  /// throws rather than give its date.
+  /// Today's date in the local time zone. Throws if the clock was never set, since every expiry
+  /// check would then be wrong.
   package static func today() throws -> Day {
     var (now, local) = (Timestamp.now.seconds, tm())
     localtime_r(&now, &local)

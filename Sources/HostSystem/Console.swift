@@ -1,9 +1,9 @@
 import Glibc
 import Synchronization
 
-/// Data goes to standard output, and talk to standard error.
+/// Data goes to standard output, and messages for the user to standard error.
 package enum Console {
-  /// Whether standard error can show a line that is drawn over and over.
+  /// Whether standard error is a terminal on which a status line can be redrawn.
   package static let showsStatus =
     File.standardError.isTerminal && getenv("TERM").map { String(cString: $0) } != "dumb"
 
@@ -22,7 +22,8 @@ package enum Console {
     talk(printable(Array(line.utf8)) + "\n")
   }
 
-  /// Draws over the last status. It is cut to the terminal's width, since a wrapped line stays.
+  /// Replaces the status line. The text is cut to the terminal's width, since a wrapped line could
+  /// not be erased.
   package static func showStatus(_ line: @autoclosure () -> String) {
     guard showsStatus else { return }
     var window = winsize()
@@ -36,7 +37,7 @@ package enum Console {
     if statusIsShown.exchange(false, ordering: .relaxed) { talk(eraseLine) }
   }
 
-  /// Runs library code that prints its own remarks on standard error, and drops them.
+  /// Runs `body` with standard error discarded, for libraries that print their own warnings.
   package static func muted<Value>(_ body: () -> Value) -> Value {
     guard let void = try? File("/dev/null", flags: O_WRONLY) else { return body() }
     let saved = dup(STDERR_FILENO)
@@ -53,7 +54,7 @@ package enum Console {
   }
 }
 
-/// Shows how far a job has come. One that ends within a moment shows nothing.
+/// A progress line that is redrawn at most every 0.1 s, so a shorter job shows nothing.
 package struct ProgressLine {
   private var sinceDrawn = Stopwatch()
 

@@ -1,6 +1,7 @@
 import Glibc
 
-/// A private file that takes its target's place whole and durably, or else is removed.
+/// A temporary file that replaces its target atomically and durably on `commit`. It is removed if
+/// it is never committed.
 package final class Draft {
   package let path: Word
   package let file: File
@@ -33,7 +34,7 @@ package final class Draft {
 }
 
 extension File {
-  /// Opens it, or makes it for its owner alone.
+  /// Opens the file, or creates it with mode 0600.
   package convenience init(makingPrivate path: Word) throws {
     let descriptor = open(path.cString, O_RDWR | O_CREAT | O_CLOEXEC, 0o600)
     guard descriptor >= 0 else { throw Problem.system("open \(path.quoted)") }
@@ -49,15 +50,15 @@ extension stat {
   package var isPlainFile: Bool { st_mode & S_IFMT == S_IFREG }
 }
 
-/// A word as a path.
+/// Operations on a word that is a path.
 extension Word {
-  /// Of what it leads to. Nil if there is nothing.
+  /// The result of stat(2), which follows links. Nil if there is no such file.
   package var status: stat? {
     var status = stat()
     return stat(cString, &status) == 0 ? status : nil
   }
 
-  /// False only if it is surely not there.
+  /// False only if the file certainly does not exist. An error such as denied access gives true.
   package var exists: Bool { access(cString, F_OK) == 0 || errno != ENOENT }
 
   package func appending(_ text: String) -> Word { Word(bytes + text.utf8) }
@@ -73,6 +74,6 @@ extension Word {
     return real(self) ?? real(folder).map { Word($0.bytes + [0x2F] + name) } ?? self
   }
 
-  /// With its final slash.
+  /// The folder that holds the file, with a final slash.
   fileprivate var folder: Word { bytes.lastIndex(of: 0x2F).map { Word(bytes[...$0]) } ?? "./" }
 }

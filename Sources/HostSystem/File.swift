@@ -3,7 +3,7 @@ import Glibc
 /// An open file, pipe or terminal. Reads and writes are whole, or throw.
 package final class File: Sendable {
   package let descriptor: Int32
-  /// What errors call it.
+  /// The file's name in error messages.
   package let name: String
 
   package static let standardInput = File(descriptor: STDIN_FILENO, name: "standard input")
@@ -27,8 +27,9 @@ package final class File: Sendable {
 
   deinit { close(descriptor) }
 
-  /// Fills those of descriptors 0 to 2 that are closed, or the next file to be opened would get
-  /// what is meant for the screen. Reading and writing them still fails.
+  /// Opens a placeholder on any of descriptors 0 to 2 that is closed. Otherwise the next file to be
+  /// opened would take that number, and get output meant for the screen. Reading or writing a
+  /// placeholder fails.
   package static func reserveStandardDescriptors() {
     for descriptor in STDIN_FILENO...STDERR_FILENO where fcntl(descriptor, F_GETFD) < 0 {
       guard open("/", __O_PATH) == descriptor else { exit(ExitStatus.badInput.rawValue) }
@@ -47,7 +48,7 @@ package final class File: Sendable {
 
   package var isTerminal: Bool { isatty(descriptor) == 1 }
 
-  /// Whether it leads to another program. Some shells make their pipes of sockets.
+  /// Whether this is a pipe. Sockets count too, since some shells build pipelines with them.
   package var isPipe: Bool {
     var status = stat()
     return fstat(descriptor, &status) == 0 && [S_IFIFO, S_IFSOCK].contains(status.st_mode & S_IFMT)

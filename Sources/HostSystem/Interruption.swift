@@ -17,7 +17,7 @@ package struct Interruption: Error {
   package static func install() {
     received.store(0, ordering: .relaxed)  // the handler must not be the one to initialise it
     for number in [SIGINT, SIGTERM] { handle(number) }
-    // One of these that is ignored, as under nohup, stays so.
+    // If one of these is already ignored, as under nohup, it stays ignored.
     for number in [SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU] {
       let before = unsafeBitCast(signal(number, SIG_IGN), to: Int.self)
       if before != unsafeBitCast(SIG_IGN, to: Int.self) { handle(number) }
@@ -26,7 +26,8 @@ package struct Interruption: Error {
     for number in [SIGPIPE, SIGXFSZ] { signal(number, SIG_IGN) }
   }
 
-  /// Goes on after a Ctrl-C, for a menu. False for any other signal, which is still pending.
+  /// Clears a pending Ctrl-C, so that a menu can go on. Returns false for any other signal, which
+  /// stays pending.
   package static func forgiveCtrlC() -> Bool {
     handle(SIGINT)
     return received.compareExchange(expected: SIGINT, desired: 0, ordering: .relaxed).exchanged
@@ -44,12 +45,12 @@ package struct Interruption: Error {
   private static func handle(_ number: Int32) {
     var action = sigaction()
     action.__sigaction_handler.sa_handler = { number in
-      // A Ctrl-C may be forgiven, so it must not take the place of another signal.
+      // A Ctrl-C can be cleared later, so it must not replace another pending signal.
       guard number != SIGINT || !Interruption.isPending else { return }
       Interruption.received.store(number, ordering: .relaxed)
     }
-    // The same signal again kills at once. A hang-up comes twice unasked: from the kernel, and
-    // from the shell.
+    // A second signal of the same kind kills the program at once. SIGHUP is the exception, because
+    // one hang-up sends it twice: from the kernel and from the shell.
     if number != SIGHUP { action.sa_flags = Int32(truncatingIfNeeded: SA_RESETHAND) }
     sigaction(number, &action, nil)
   }

@@ -7,7 +7,7 @@ package enum ExitStatus: Int32, Sendable {
   case badInput = 2
 }
 
-/// An error that a person is told of: what happened, and what to try.
+/// An error to show to the user: what happened, and what to try.
 package protocol Complaint: Error {
   var cause: String { get }
   var advice: String? { get }
@@ -15,7 +15,7 @@ package protocol Complaint: Error {
 }
 
 extension Complaint {
-  /// Says it, for a person who can try again.
+  /// Prints the error without ending the program.
   package func tell() {
     Console.say(cause.prefix(1).uppercased() + cause.dropFirst() + ".")
     if let advice { Console.say(advice) }

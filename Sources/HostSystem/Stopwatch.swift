@@ -4,7 +4,7 @@ package struct Stopwatch {
   private let clock: clockid_t
   private var start = 0.0
 
-  /// `countsSleep` makes it run on while the machine is suspended.
+  /// With `countsSleep`, time that the machine spends suspended is counted too.
   package init(countsSleep: Bool = false) {
     clock = countsSleep ? CLOCK_BOOTTIME : CLOCK_MONOTONIC
     start = seconds

@@ -14,7 +14,7 @@ package struct Timestamp: Comparable, Sendable {
   }
 
   package var seconds: Int { milliseconds / 1000 }
-  /// As beacons take it.
+  /// The same time in the type that the beacon functions take.
   package var unixMilliseconds: UInt64 { UInt64(clamping: milliseconds) }
 
   package func adding(seconds: Double) -> Timestamp {

@@ -1,8 +1,8 @@
 import Glibc
 
 extension Timestamp {
-  /// Seconds since 1970, with or without an @, or a date and time as in RFC 3339. That may have a
-  /// space for its T, and lack its seconds. Without a zone it is local.
+  /// Parses seconds since 1970, with or without an @, or an RFC 3339 date and time. The latter may
+  /// have a space for the T, and may lack the seconds. A time without a zone is local.
   package init?(typed text: String) {
     let parts = /(.*?)(?:[.,](\d*))?(?: ?(Z|UTC|[+-](?:[01]\d|2[0-3])(?::?[0-5]\d)?))? ?/
     guard text.allSatisfy(\.isASCII), let match = text.uppercased().wholeMatch(of: parts) else {
@@ -25,7 +25,8 @@ extension Timestamp {
     (parts.tm_year, parts.tm_mon, parts.tm_mday) = (given[0], given[1], given[2])
     (parts.tm_hour, parts.tm_min, parts.tm_sec, parts.tm_isdst) = (given[3], given[4], given[5], -1)
     let seconds = zone.map { timegm(&parts) - secondsEast($0) } ?? mktime(&parts)
-    // Both move a time that does not exist, such as 30 February.
+    // timegm and mktime normalise a time that does not exist, such as 30 February. So the time is
+    // refused if any field has changed.
     let found = [parts.tm_year, parts.tm_mon, parts.tm_mday, parts.tm_hour, parts.tm_min]
     return given == found + [parts.tm_sec] ? seconds : nil
   }

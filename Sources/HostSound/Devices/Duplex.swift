@@ -7,11 +7,11 @@ package protocol Talker {
 
 extension Link: Talker {}
 
-/// Carries sound between a talker and the air, one block at a time.
+/// Carries sound between a talker and a real or simulated device, one block at a time.
 package protocol SoundLoop: AnyObject {
   var microphoneRate: Int { get }
   var speakerRate: Int { get }
-  /// A clock that only goes forward.
+  /// A monotonic clock.
   var seconds: Double { get }
 
   /// Moves about one block each way, and hands control back.
@@ -21,12 +21,12 @@ package protocol SoundLoop: AnyObject {
 extension SoundLoop {
   /// The speaker's samples in 10 ms.
   package var block: Int { speakerRate / 100 }
-  /// The rate that limits the band.
+  /// The lower of the two sample rates, which limits the usable band.
   package var lowerRate: Int { min(microphoneRate, speakerRate) }
   /// The clock as the core's polls take it.
   package var milliseconds: UInt32 { UInt32(truncatingIfNeeded: Int((seconds * 1000).rounded())) }
 
-  /// With no `profiles`, it has all that fit.
+  /// If `profiles` is empty, the link gets every profile that fits the sample rates.
   package func link(profiles: [Profile] = [], volume: Int = Modem.defaultVolume) throws -> Link {
     try Link(rate: microphoneRate, speakerRate: speakerRate, profiles: profiles, volume: volume)
   }
@@ -34,18 +34,20 @@ extension SoundLoop {
 
 /// A speaker and a microphone at once, each at its own rate, with little delay.
 ///
-/// The microphone sets the pace, and the speaker is topped up by its own count, so the delay does
-/// not grow if their clocks differ. Sound lost to a stall is not reported: an exchange retries.
+/// Each step waits for the microphone. The speaker is refilled according to how much it still has
+/// queued, so the delay does not grow if the two clocks differ. Sound lost to a stall is not
+/// reported, because an exchange retries.
 package final class Duplex: SoundLoop {
   private let speaker: PCM
   private let microphone: PCM
   private let clock = Stopwatch()
-  /// The recent power of each of the microphone's channels, and the one that is listened to.
+  /// The recent power of each microphone channel, and the channel that is in use.
   private var powers: [Double]
   private var channel = 0
   private var unplayed: ArraySlice<Int16> = []
 
-  /// How far the speaker is fed ahead. The caller may be away for nearly that long between steps.
+  /// The speaker is kept this many 10 ms blocks ahead. The caller may take nearly that long between
+  /// steps without an underrun.
   private static let leadBlocks = 10
   /// Lets an amplifier wake, and a sound server settle, before the first frame.
   private static let warmUpSeconds = 0.3
@@ -99,7 +101,9 @@ package final class Duplex: SoundLoop {
     }
   }
 
-  /// Takes one channel, as two may be in opposite phase. It leaves it only for one 10 dB louder.
+  /// Picks one channel instead of mixing, since two microphones may be in opposite phase. It
+  /// changes channel only when another is 10 dB louder. The factor 0.98 averages the power over
+  /// about 50 blocks, or half a second.
   private func mono(_ samples: [Int16]) -> [Int16] {
     let channels = powers.indices.map { samples.channel($0, of: powers.count) }
     for (c, sound) in channels.enumerated() {

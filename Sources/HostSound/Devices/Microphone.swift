@@ -9,7 +9,7 @@ package struct Microphone {
   package var rate: Int { pcm.rate }
   package var channels: Int { pcm.channels }
 
-  /// The interleaved samples that have arrived, which may be none. Nil if some were lost because
-  /// they were not fetched in time. It waits a tenth of a second at most.
+  /// Returns the interleaved samples that have arrived, which may be none, or nil after an overrun.
+  /// It waits a tenth of a second at most.
   package func read() throws -> [Int16]? { try pcm.read(frames: 1024) }
 }

@@ -2,10 +2,11 @@ import CALSA
 
 /// An ALSA device, open for interleaved 16-bit samples at a rate that the core takes.
 ///
-/// ALSA may change the format, but never the rate: its plainest converter makes audible tones of
-/// inaudible ones. libsoxr converts for a card that has none of the core's rates.
+/// ALSA may convert the format but never the rate, because its linear resampler aliases inaudible
+/// tones into audible ones. libsoxr resamples for a card that has none of the core's rates.
 ///
-/// A call gives nil if an underrun, an overrun or a suspend broke the stream. It is then ready again.
+/// A call returns nil if an underrun, an overrun or a suspend broke the stream. The device has then
+/// been recovered, and can be used again.
 final class PCM {
   enum Direction { case playback, capture }
 
@@ -20,6 +21,7 @@ final class PCM {
   private var sinceWrite: Stopwatch?
 
   private static let waitMilliseconds: Int32 = 100
+  /// 50 waits of 100 ms: a device that moves no sound for five seconds has failed.
   private static let mostIdleWaits = 50
   private static let longestWriteSeconds = 0.25
 
@@ -59,7 +61,8 @@ final class PCM {
 
   deinit { snd_pcm_close(handle) }
 
-  /// Up to about that many frames; none if none came within a tenth of a second.
+  /// Reads up to about that many frames. The result is empty if none came within a tenth of a
+  /// second.
   func read(frames: Int) throws -> [Int16]? {
     let frames = frames * cardRate / rate
     var samples = [Int16](repeating: 0, count: frames * channels)
@@ -67,7 +70,8 @@ final class PCM {
     return try count.map { try converted(Array(samples.prefix($0))) }
   }
 
-  /// What to write. Only the first channel sounds, since two speakers cancel each other in places.
+  /// Resamples and interleaves mono sound for `write`. Only the first channel gets the sound, since
+  /// two speakers would cancel each other in places.
   func arrange(_ mono: [Int16]) throws -> ArraySlice<Int16> {
     let sound = try converted(mono)
     var samples = [Int16](repeating: 0, count: sound.count * channels)
@@ -80,10 +84,12 @@ final class PCM {
     return try converter.convert(samples.map(Float.init)).map { Int16(clamping: Int($0.rounded())) }
   }
 
-  /// The number of samples taken; none if there was no room within a tenth of a second.
+  /// Returns the number of samples written, which is 0 if there was no room within a tenth of a
+  /// second.
   func write(_ samples: ArraySlice<Int16>) throws -> Int? {
     let bufferSeconds = Double(bufferFrames) / Double(rate)
-    // PulseAudio hides the underrun of a process that was stopped, so the clock has to tell.
+    // PulseAudio does not report the underrun of a process that was stopped. So a gap between
+    // writes that is longer than the buffer counts as one.
     if let sinceWrite, sinceWrite.seconds > max(bufferSeconds, Self.longestWriteSeconds) {
       self.sinceWrite = nil
       snd_pcm_drop(handle)
@@ -122,7 +128,8 @@ final class PCM {
     if case let error = snd_pcm_prepare(handle), error < 0 { throw lost(error) }
   }
 
-  /// The samples that a read or a write moved, from its result.
+  /// Turns the result of an ALSA read or write into a number of samples. It waits if the device was
+  /// not ready, and recovers a broken stream.
   private func moved(_ result: Int) throws -> Int? {
     if result > 0 {
       idleWaits = 0
@@ -155,7 +162,7 @@ final class PCM {
     let stream = direction == .playback ? SND_PCM_STREAM_PLAYBACK : SND_PCM_STREAM_CAPTURE
     // Non-blocking, so that a busy device is an error and not a wait without end.
     var mode = SND_PCM_NONBLOCK | SND_PCM_NO_AUTO_RESAMPLE
-    // A mono card would be given the mean of the sound and the silent channel.
+    // Otherwise ALSA would halve the level on a mono card, by averaging in the silent channel.
     if direction == .playback { mode |= SND_PCM_NO_AUTO_CHANNELS }
     let result = Console.muted { snd_pcm_open(&handle, name, stream, mode) }
     if result >= 0, let handle { return handle }
@@ -178,8 +185,9 @@ final class PCM {
     var setup: OpaquePointer?
     guard snd_pcm_hw_params_malloc(&setup) == 0 else { return nil }
     defer { snd_pcm_hw_params_free(setup) }
-    // Two microphones are heard apart, as some laptops wire them in opposite phase. A sound server
-    // would play one channel from both speakers.
+    // Two channels are asked for in both directions. Some laptops wire their microphones in
+    // opposite phase, so a mix would cancel. A sound server would play a mono stream from both
+    // speakers.
     var channels: UInt32 = 2
     var rate = UInt32(preferredRate)
     guard snd_pcm_hw_params_any(handle, setup) >= 0,
@@ -188,7 +196,7 @@ final class PCM {
       snd_pcm_hw_params_set_channels_near(handle, setup, &channels) >= 0,
       snd_pcm_hw_params_set_rate_near(handle, setup, &rate, nil) >= 0
     else { return nil }
-    // These are wishes: whatever the device grants will do.
+    // The period and buffer are only preferences, so a failure to set them is ignored.
     var (periodMicroseconds, bufferMicroseconds) = microseconds
     snd_pcm_hw_params_set_period_time_near(handle, setup, &periodMicroseconds, nil)
     snd_pcm_hw_params_set_buffer_time_near(handle, setup, &bufferMicroseconds, nil)

@@ -1,7 +1,7 @@
 import Glibc
 import Synchronization
 
-/// Records on a thread of its own, so that no sound is lost while the caller plays or thinks.
+/// Records on a thread of its own, so that no sound is lost while the caller plays or computes.
 package final class Recorder: Sendable {
   private struct Take {
     var samples: [Int16] = []
@@ -11,12 +11,12 @@ package final class Recorder: Sendable {
 
   package let rate: Int
   package let channels: Int
-  /// Only the thread reads from it.
+  /// Only the recording thread reads from the microphone.
   private nonisolated(unsafe) let microphone: Microphone
   private let take = Mutex(Take())
   private let isOver = Atomic(false)
 
-  /// Bounds the memory, even with a device that does not keep time.
+  /// Limits the memory, even if a device delivers samples faster than real time.
   private static let longestSeconds = 60.0
   private static let napMicroseconds: UInt32 = 10_000
 

@@ -2,7 +2,8 @@
 package struct Speaker {
   private let pcm: PCM
 
-  /// Seconds of silence: before, for an amplifier to wake; after, for devices that stop early.
+  /// Seconds of silence before the sound, so that an amplifier can wake, and after it, for devices
+  /// that stop early.
   private static let lead = 0.2
   private static let tail = 0.1
 
@@ -16,8 +17,8 @@ package struct Speaker {
   /// When the next block will begin to sound.
   package var nextMoment: Timestamp { Timestamp.now.adding(seconds: pcm.delay) }
 
-  /// Plays all blocks up to the first empty one, to the last sample. False if the device ran dry on the
-  /// way; the sound is then broken off, and the speaker is ready to play again.
+  /// Plays blocks until one is empty, and waits until the last sample has been played. Returns
+  /// false after an underrun, which cuts the sound short but leaves the speaker usable.
   package func play(nextBlock: () throws -> [Int16]) throws -> Bool {
     _ = try write(silence(Self.lead))
     while case let block = try nextBlock(), !block.isEmpty {

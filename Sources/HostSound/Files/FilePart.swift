@@ -1,7 +1,7 @@
 import CSndfile
 
-/// Shows libsndfile a seekable file from some offset on. It stops after one stream, but Ogg and
-/// MP3 files may hold several, one after another.
+/// Presents a seekable file to libsndfile from a given offset. libsndfile stops after one stream,
+/// but Ogg and MP3 files may hold several in a row.
 final class FilePart: VirtualFile {
   private let file: File
   private let start: Int
@@ -10,8 +10,9 @@ final class FilePart: VirtualFile {
   private var place = 0
   private var container = 0
 
-  /// MP3's highest bit rate over its lowest.
+  /// MP3's highest bit rate divided by its lowest: 320 / 8 kbit/s.
   private static let bitRateSpan = 40
+  /// The size of an ID3v1 tag.
   private static let trailingTagSize = 128
 
   init(_ file: File, from start: Int = 0) {
@@ -33,8 +34,9 @@ final class FilePart: VirtualFile {
     let handle = super.open(&info, mode: mode)
     container = Int(info.format) & SF_FORMAT_TYPEMASK
     guard handle != nil, isMP3 else { return handle }
-    // Where an MP3 does not state its length, libsndfile guesses it from the file's size and the
-    // first frame's, and reads no further. A larger size makes the guess long enough.
+    // If an MP3 does not state its length, libsndfile estimates it from the file's size and the
+    // first frame's bit rate, and reads no further. Claiming a larger size makes the estimate long
+    // enough.
     sf_close(handle)
     (info, place, claimedSize) = (SF_INFO(), 0, size * Self.bitRateSpan)
     return super.open(&info, mode: mode)
@@ -46,7 +48,8 @@ final class FilePart: VirtualFile {
     return end > 0 && end < size ? FilePart(file, from: start + end) : nil
   }
 
-  /// Where the next chained stream begins (RFC 3533): a first page after one that is not.
+  /// Finds where the next chained stream begins (RFC 3533). That is the first beginning-of-stream
+  /// page to follow an ordinary page.
   private func oggEnd() throws -> Int {
     let (flags, segmentCount, segmentTable) = (5, 26, 27)
     var (offset, isPastFirstPages) = (0, false)

@@ -27,7 +27,7 @@ final class RateConverter {
       try [Float](unsafeUninitializedCapacity: capacity * channels) { output, count in
         var made = 0
         let start = frames == 0 ? nil : finite.baseAddress
-        // Not asking how much input was used makes soxr take all of it.
+        // soxr consumes all of the input when the pointer for the consumed count is nil.
         let error = soxr_process(handle, start, frames, nil, output.baseAddress, capacity, &made)
         guard error == nil else { throw Self.problem(error) }
         count = made * channels

@@ -7,7 +7,7 @@ package struct Recording {
   private static let blockFrames = 4096
   /// A rate outside these is a damaged header, and converting it could take hours.
   private static let credibleRates = 1000...10_000_000
-  /// Samples a second, in all channels together. A block's memory grows with this.
+  /// The limit on channels times sample rate. A block's memory grows with that product.
   private static let mostSamples = 50_000_000
 
   package init(_ path: Word) throws {
@@ -30,8 +30,8 @@ package struct Recording {
       ? nil : try RateConverter(from: file.rate, to: rate, channels: file.channels)
   }
 
-  /// Nil at the end of the file. `promptly` waits for only 20 ms of a pipe, where its samples need
-  /// no levelling.
+  /// Returns nil at the end of the file. With `promptly`, a pipe is read 20 ms at a time for low
+  /// latency, unless its samples need resampling or levelling.
   package func nextBlock(promptly: Bool = false) throws -> SoundBlock? {
     try Interruption.check()
     if file.isShallow && resampler == nil {

@@ -34,7 +34,8 @@ package enum SoundEncoder {
       throw output.failure ?? problem(nil)
     }
     if format.isLossy {
-      var least = 0.0  // codecs for the ear discard first what a modem needs
+      // The least compression, since a perceptual codec discards what a modem needs.
+      var least = 0.0
       sf_command(handle, Int32(SFC_SET_COMPRESSION_LEVEL), &least, Int32(MemoryLayout<Double>.size))
     }
     do {

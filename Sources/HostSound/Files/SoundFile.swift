@@ -6,7 +6,7 @@ package final class SoundFile {
   package let name: String
   package let rate: Int
   package let channels: Int
-  /// Whether 16 bits hold its samples exactly.
+  /// Whether the file's samples fit in 16 bits without loss.
   let isShallow: Bool
   /// Set if the decoder gave up before the end of the file.
   private var damage: String?
@@ -90,7 +90,7 @@ package final class SoundFile {
     let samples = [Sample](unsafeUninitializedCapacity: frames * channels) { buffer, count in
       let start = buffer.baseAddress
       func call() -> Int64 { function(handle, start, Int64(frames)) }
-      // The MP3 decoder remarks on every flaw that it meets.
+      // The MP3 decoder prints a warning for every flaw in the file.
       count = max(0, Int(isShallow ? call() : Console.muted(call))) * channels
     }
     if let failure = source.failure { throw failure }
@@ -122,7 +122,7 @@ package final class SoundFile {
   private static func notAudio(_ name: String, head: [UInt8]) -> Problem {
     let others = "'ffmpeg -i FILE sound.wav' converts others, such as M4A."
     if signatures.contains(where: { head.starts(with: $0.utf8) }) {
-      // libsndfile's errors do not tell a codec that it lacks from a broken header.
+      // libsndfile's errors do not distinguish an unsupported codec from a broken header.
       return Problem(
         "\(name) is not audio that can be read: \(String(cString: sf_strerror(nil)))",
         advice: "Unless it is cut short, libsndfile may lack its encoding. \(others)")

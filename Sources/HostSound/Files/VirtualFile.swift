@@ -15,7 +15,7 @@ class VirtualFile {
   func read(into buffer: UnsafeMutableRawBufferPointer) throws -> Int { 0 }
   func write(_ bytes: [UInt8]) throws {}
 
-  /// What follows in the same file, if it may be more sound.
+  /// The rest of the file, if it may hold another stream of sound.
   func next() throws -> VirtualFile? { nil }
 
   func open(_ info: inout SF_INFO, mode: Int = SFM_READ) -> OpaquePointer? {
@@ -52,7 +52,7 @@ class VirtualFile {
   }
 }
 
-/// The bare samples of a file or pipe, from where it stands and without seeking.
+/// The raw samples of a file or pipe, read from its current position without seeking.
 final class SampleStream: VirtualFile {
   private let file: File
   private var remaining: Int

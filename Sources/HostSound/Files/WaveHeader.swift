@@ -2,8 +2,9 @@ import CSndfile
 
 /// The header of an uncompressed WAV file.
 ///
-/// A recorder that writes to a pipe, or is killed, leaves the data's length zero, stale or made up,
-/// and libsndfile would stop there. So the header is read here, and libsndfile gets bare samples.
+/// A recorder that writes to a pipe, or is killed, leaves a wrong data length in the header, and
+/// libsndfile would stop reading there. So the header is parsed here, and libsndfile gets raw
+/// samples.
 struct WaveHeader {
   /// Describes the samples as a raw file.
   private(set) var info = SF_INFO()
@@ -12,8 +13,8 @@ struct WaveHeader {
 
   private static let largestHeader = 1 << 22
 
-  /// Reads up to the first sample. `head` holds the file's first 12 bytes, and gains all that is
-  /// read. Nil if the file is of another kind.
+  /// Reads up to the first sample, or returns nil if the file is of another kind. `head` starts as
+  /// the file's first 12 bytes, and every byte that is read is appended to it.
   init?(_ file: File, head: inout [UInt8]) throws {
     guard head.starts(with: "RIFF".utf8), head.dropFirst(8).starts(with: "WAVE".utf8) else {
       return nil
@@ -23,7 +24,8 @@ struct WaveHeader {
       let size = Self.number(chunk[4..<8])
       if chunk.starts(with: "data".utf8) {
         guard info.format != 0 else { return nil }
-        // Only a finished file says that other chunks follow its samples.
+        // The length is trusted only if the RIFF size shows that more chunks follow the samples,
+        // since only a recorder that finished writes those.
         let bytesAfter = 8 + Self.number(head[4..<8]) - (head.count + size)
         length = size > 0 && bytesAfter >= 8 ? size : nil
         return

@@ -4,7 +4,7 @@
 /// it, is scaled by a power of two. The output lags by one block, so that the gain is already
 /// right where a frame begins.
 struct Leveller {
-  /// Levels and the gain are in doublings. Full scale is level 0.
+  /// Levels and the gain are powers of two, so one step is 6.02 dB. Full scale is level 0.
   private var gain = 0
   private var held: [Float] = []
   private var heldLevel: Int?
@@ -13,13 +13,14 @@ struct Leveller {
 
   private static let ordinaryLevels = -9...0
   private static let loweredLevel = -2
-  /// Low, because what is raised may be only the hiss before a louder message.
+  /// Quiet sound is raised only to -36 dB, because it may be just the hiss before a louder message.
   private static let raisedLevel = -6
   private static let blocksBeforeRaising = 4
 
   var gainDB: Int { Int((Double(gain) * 6.0206).rounded()) }
 
-  /// Takes a block and returns the one before it. Within a frame, the gain is kept if it can be.
+  /// Takes a block and returns the previous one. Within a frame, the gain changes only to avoid
+  /// heavy clipping.
   mutating func exchange(_ block: [Float], withinFrame: Bool) -> [Int16] {
     let level = Self.level(of: block)
     if let loudest = [level, heldLevel].compactMap(\.self).max() {
@@ -47,8 +48,8 @@ struct Leveller {
     followsSilence = false
   }
 
-  /// The power of two that all but a 64th of the samples stay within, so that a click or a wild
-  /// value does not set the gain. Nil for silence.
+  /// Returns the power of two that bounds all but 1/64 of the samples, or nil for silence. The
+  /// loudest are ignored so that a click does not set the gain.
   private static func level(of block: [Float]) -> Int? {
     var counts = [Int](repeating: 0, count: 256)
     for sample in block where sample.isNormal {

@@ -7,7 +7,7 @@ package final class Listener {
   private var levellers: [Leveller]
   private var merger = Merger()
   private var frames = 0
-  /// The profiles of which something was heard, if only a damaged frame.
+  /// The profiles on which a frame was heard, even a damaged one.
   private var tried: [Profile] = []
 
   /// With no profiles `wanted`, it listens for all that fit the rate.
@@ -22,10 +22,10 @@ package final class Listener {
   /// How much sound it has been given.
   package var seconds: Double { Double(frames) / Double(rate) }
 
-  /// The long message that is being collected, as far as the best channel has it.
+  /// The long message that is being collected, from the channel that has most of its parts.
   package var unfinished: Reception? { merger.unfinished }
 
-  /// Messages, and what was lost for good.
+  /// Returns the messages that were completed, and any that can no longer be recovered.
   package func hear(_ block: SoundBlock) -> [Reception] {
     var heard: [Merger.Heard] = []
     for (channel, receiver) in receivers.enumerated() {
@@ -37,14 +37,14 @@ package final class Listener {
     return merger.merge(heard, now: seconds)
   }
 
-  /// The frames at the end of the input, or before a gap in it.
+  /// Flushes the receivers at the end of the input, or before a gap in it.
   package func finish() -> [Reception] {
     let heard = hear(.floats([]))  // empties the levellers
     let last = receivers.indices.flatMap { labelled(receivers[$0].finish(), $0) }
     return heard + merger.merge(last, now: .infinity)
   }
 
-  /// The most telling of each channel's figures.
+  /// The channels' statuses combined: the highest level, and the most specific trouble.
   package var status: InputStatus {
     receivers.dropFirst().reduce(into: receivers[0].status) { all, receiver in
       let one = receiver.status
@@ -55,13 +55,13 @@ package final class Listener {
     }
   }
 
-  /// Why no message came. `outcome` opens the sentence.
+  /// Explains why no message came. The error's text begins with `outcome`.
   package func problem(_ outcome: String) -> Problem {
     if let progress = unfinished?.progress {
       return Problem(
         "\(outcome): heard \(progress)", advice: Trouble.incomplete.advice, status: .nothingHeard)
     }
-    // A sturdier profile is advised only where it is known that another was sent.
+    // `tones` is advised only if the damaged frames are known to have used another profile.
     let trouble = status.trouble
     guard trouble == .damaged, !tried.isEmpty, !tried.contains(.tones) else {
       return trouble.problem(outcome)
@@ -72,7 +72,8 @@ package final class Listener {
       status: .nothingHeard)
   }
 
-  /// With their channel, and without its leveller's gain. Notes their profiles.
+  /// Tags receptions with their channel, takes the leveller's gain out of their levels, and records
+  /// their profiles in `tried`.
   private func labelled(_ heard: [Reception], _ channel: Int) -> [Merger.Heard] {
     heard.map {
       var reception = $0

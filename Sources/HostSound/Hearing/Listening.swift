@@ -1,5 +1,5 @@
 extension Listener {
-  /// Hands over what is heard until Ctrl-C, the timeout, or `take` returns false.
+  /// Passes receptions to `take` until it returns false, the timeout passes or Ctrl-C is pressed.
   package func listen(
     to microphone: Microphone, for subject: String, timeout: Double?,
     take: ([Reception]) throws -> Bool

@@ -1,5 +1,6 @@
-/// Joins what several channels heard, so that each transmission is reported once, and a loss only
-/// if neither another channel nor a long message's spare frames make up for it.
+/// Merges the receptions of several channels, so that each transmission is reported once. A damaged
+/// frame is reported only if no other channel has it whole, and no long message recovers from its
+/// loss.
 struct Merger {
   /// A reception, and the channel that heard it.
   @dynamicMemberLookup
@@ -15,17 +16,18 @@ struct Merger {
   /// Seconds for which a channel may lag behind the others.
   private static let lag = 1.0
 
-  /// Messages, and the latest news of each long sending.
+  /// Recent messages, and the latest progress of each long message.
   private var recent: [Heard] = []
-  /// Damaged frames wait here, as something may yet make up for them.
+  /// Damaged frames are held back here, since another channel or a long message may yet recover
+  /// them.
   private var doubtful: [Heard] = []
-  /// By channel, the long message that it is collecting.
+  /// The long message that each channel is collecting.
   private var collecting: [Int: Heard] = [:]
 
   var unfinished: Reception? { collecting.values.max { $0.partsHeard < $1.partsHeard }?.reception }
 
-  /// Takes the receptions of all channels up to the time `now`, and returns the new ones. Those
-  /// that are `incomplete` were given up for another long message.
+  /// Takes the receptions of all channels up to the time `now`, and returns the new ones. An
+  /// `incomplete` one is a long message that was abandoned when another began.
   mutating func merge(_ heard: [Heard], now: Double) -> [Reception] {
     if heard.isEmpty && doubtful.isEmpty { return [] }
     var fresh: [Heard] = []
@@ -50,7 +52,7 @@ struct Merger {
     return fresh.sorted { $0.time.lowerBound < $1.time.lowerBound }.map(\.reception)
   }
 
-  /// Notes how far a long message has come, and returns the one that it displaced.
+  /// Records a long message's progress, and returns any unfinished message that it displaced.
   private mutating func follow(_ reception: Heard) -> [Heard] {
     guard reception.parts != nil else { return [] }
     let before = collecting.removeValue(forKey: reception.channel)
@@ -67,7 +69,7 @@ struct Merger {
 }
 
 extension [Merger.Heard] {
-  /// The clearest channel first, and each channel's receptions as it heard them.
+  /// Sorted by channel, best SNR first. Each channel's receptions stay in the order of arrival.
   fileprivate var inOrder: Self {
     let clarity = Dictionary(map { ($0.channel, $0.snrDB) }, uniquingKeysWith: Swift.max)
     return sorted {
@@ -77,7 +79,7 @@ extension [Merger.Heard] {
 }
 
 extension Merger.Heard {
-  /// Whether the two share most of the shorter one's time. A repeat sent back to back does not.
+  /// Whether the two overlap for at least half of the shorter one. A back-to-back repeat does not.
   fileprivate func coincides(with other: Self) -> Bool {
     let shared =
       min(reception.time.upperBound, other.time.upperBound)
@@ -98,8 +100,8 @@ extension Merger.Heard {
     reception.parts?.messageID == other.parts?.messageID && reception.length == other.length
   }
 
-  /// A damaged frame of unknown length may have opened a long message. These seconds, a few full
-  /// frames of 255 bytes, are enough for a later part to show that.
+  /// Seconds to hold a damaged frame back. One of unknown length may be the start of a long
+  /// message, and the time of four full frames is enough for a later part to reveal that.
   fileprivate var patience: Double {
     reception.length == 0 ? 4 * 255 / Double(reception.profile.bytesPerSecond) : 0
   }

@@ -27,7 +27,7 @@ package enum SoundBlock {
 }
 
 extension Array {
-  /// Of interleaved samples.
+  /// Extracts one channel from interleaved samples.
   package func channel(_ channel: Int, of channels: Int) -> Self {
     channels == 1 ? self : (0..<count / channels).map { self[$0 * channels + channel] }
   }

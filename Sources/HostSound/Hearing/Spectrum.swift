@@ -12,7 +12,7 @@ extension Phasor {
   }
 }
 
-/// The Fourier transform in floating point, since measuring needs more range than the core's has.
+/// A floating-point FFT. Measurements need more dynamic range than the core's fixed-point one has.
 package struct Fourier {
   /// A power of two.
   package let size: Int
@@ -66,7 +66,7 @@ package struct Spectrum {
 
   package var length: Int { window.count }
 
-  /// From 0 Hz to half the rate. Those of a full-scale sine add up to 1.
+  /// The power in each bin from 0 Hz to half the sample rate. A full-scale sine's bins add up to 1.
   package func powers(of sound: ArraySlice<Float>) -> [Double] {
     let windowed = zip(sound, window).map { Phasor(Double($0) * $1, 0) }
     return fourier.transform(windowed).prefix(fourier.size / 2).map(\.power)

@@ -55,7 +55,7 @@ extension Recording {
   }
 }
 
-/// What several channels heard at the same time counts once, and a whole copy beats a damaged.
+/// Reports a key or message once when several channels hear it, and prefers an undamaged copy.
 private struct DialledMerger {
   private typealias Heard = (channel: Int, dialled: Dialled)
 

@@ -19,7 +19,7 @@ struct Canvas {
     pixels = Array(repeating: Palette.background, count: width * height)
   }
 
-  /// `colour` is given places within the box, and returns nil to leave a pixel as it is.
+  /// `colour` gets coordinates relative to the box, and returns nil to leave a pixel unchanged.
   mutating func paint(_ box: Box, colour: (_ x: Int, _ y: Int) -> UInt8?) {
     for y in box.y.clamped(to: 0..<height) {
       for x in box.x.clamped(to: 0..<width) {

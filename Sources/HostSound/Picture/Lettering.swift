@@ -9,8 +9,8 @@ struct Lettering {
   private static let pixelsPerUnit = 1.4
   private static let penRadius = 0.62
 
-  /// Each word is a path through points of two digits, x and y. Letters stand on y = 2, and small
-  /// ones reach 7.
+  /// Each glyph is a list of polylines, separated by spaces. A point is two digits, x and y. The
+  /// baseline is y = 2, and lower-case letters reach y = 7.
   private static let glyphs: [Character: String] = [
     "0": "120308193948433212", "1": "072922", "2": "08193948460242",
     "3": "08193948473626364543321203",

@@ -3,7 +3,7 @@ import Glibc
 /// Red, green and blue, from 0 to 255.
 typealias Colour = SIMD3<Double>
 
-/// The colours of a picture, by their place in its table: the ramp, then the shades of each ink.
+/// The indices of a picture's colour table: first the ramp, then the shades of each ink.
 enum Palette {
   enum Ink: Int, CaseIterable {
     case text, faint, good, bad
@@ -36,7 +36,7 @@ enum Palette {
   /// From dark at 0 to bright at 1.
   static func ramp(_ fraction: Double) -> UInt8 { UInt8(place(fraction, among: steps)) }
 
-  /// Ink on the background, of which it covers a share.
+  /// The ink blended with the background. `cover` is its opacity, from 0 to 1.
   static func shade(of ink: Ink, cover: Double = 1) -> UInt8 {
     UInt8(steps + ink.rawValue * shades + place(cover, among: shades))
   }
@@ -45,8 +45,9 @@ enum Palette {
     Int((min(max(fraction, 0), 1) * Double(count - 1)).rounded())
   }
 
-  /// A spiral through the Oklab colour space, from indigo by way of red to pale yellow. Its
-  /// lightness rises evenly, so equal steps look equal, in grey too.
+  /// A spiral through the Oklab colour space, from indigo through red to pale yellow. Its lightness
+  /// rises evenly, so equal steps look equal, also in greyscale. The constants are the matrices
+  /// from Oklab to linear sRGB, and then sRGB's transfer curve.
   private static func rampColour(_ fraction: Double) -> Colour {
     let lightness = 0.13 + 0.85 * fraction
     let chroma = 0.04 + 0.15 * sin(Double.pi * 0.92 * fraction)

@@ -1,5 +1,5 @@
-/// The power of a recording by time and frequency, and where its frames lie. Whenever the columns
-/// are full, neighbours are joined, so that memory is bounded for any length.
+/// A recording's power by time and frequency, and where its frames lie. When the columns run out,
+/// adjacent pairs are merged, so memory is bounded for any length.
 package final class Spectrogram {
   struct Mark: Hashable {
     var columns: ClosedRange<Int>
@@ -24,7 +24,7 @@ package final class Spectrogram {
   private var columns: [Column] = []
   private var samplesPerColumn = 16
   private var samples = 0
-  /// By channel, the sound from half a window before `centre`.
+  /// Each channel's samples that are still needed, starting half a window before `centre`.
   private var waiting: [[Float]]
   private var centre = 0
 
@@ -64,7 +64,8 @@ package final class Spectrogram {
     }
   }
 
-  /// Ends the sound, and gives its mean power in each cell, from the left and from the bottom.
+  /// Ends the input, and returns the mean power of each pixel, as columns from left to right and
+  /// rows from bottom to top.
   package func finish(width: Int, height: Int) -> [[Double]] {
     analyse(waiting.map { _ in Array(repeating: 0, count: spectrum.length / 2) })
     if columns.isEmpty { columns = [Column()] }

@@ -1,5 +1,5 @@
-/// Bytes as text that cannot command a terminal. Control and direction characters, and whatever is
-/// not UTF-8, are written as \xNN.
+/// Turns bytes into text that is safe to print on a terminal. Control characters, direction
+/// characters and invalid UTF-8 are written as \xNN.
 package func printable(_ bytes: [UInt8], keepingLines: Bool = false) -> String {
   var text = ""
   var rest = bytes[...]
@@ -17,7 +17,7 @@ package func printable(_ bytes: [UInt8], keepingLines: Bool = false) -> String {
   return text
 }
 
-/// For a name that the user chooses, and that is shown as it is.
+/// Checks a name that the user chooses, so that it can later be shown without escaping.
 package func checkIsShortName(_ text: String, upTo limit: Int = 64) throws {
   guard text.count <= limit, text.utf8.count <= 1024, printable(Array(text.utf8)) == text else {
     throw Problem("a name has at most \(limit) characters, and none is a control")

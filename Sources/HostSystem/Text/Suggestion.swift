@@ -1,5 +1,5 @@
-/// "Did you mean ...? ", if one of the names is a slip or two away from what was typed, or
-/// completes it. Otherwise empty.
+/// Returns "Did you mean ...? " if a name starts with what was typed, or is within two edits of it.
+/// Otherwise it returns an empty string.
 package func suggestion(for typed: String, among names: [String]) -> String {
   let typed = typed.prefix(64).lowercased()
   let letters = typed.drop { $0 == "-" }.count

@@ -13,7 +13,7 @@ extension BeaconAddress {
     [0..<4, 4..<6, 6..<8, 8..<10, 10..<16].map { hex(Array(uuid[$0])) }.joined(separator: "-")
   }
 
-  /// The error does not repeat the text, which may be a key in the wrong place.
+  /// The error does not repeat the text, which could be a secret key given by mistake.
   init(typed text: String) throws {
     let parts = text.split(omittingEmptySubsequences: false) { $0 == ":" || $0 == "/" }
     let numbers = parts.suffix(2).compactMap { UInt16($0) }
@@ -33,7 +33,7 @@ extension BeaconAddress {
     return bytes
   }
 
-  /// In either case, with or without dashes, braces and urn:uuid:.
+  /// Parses a UUID in upper or lower case, with or without dashes, braces and urn:uuid:.
   static func uuid(typed text: String) -> [UInt8]? {
     var rest = text.lowercased()[...]
     if rest.first == "{", rest.last == "}" { rest = rest.dropFirst().dropLast() }

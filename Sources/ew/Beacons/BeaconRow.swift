@@ -25,7 +25,7 @@ extension BeaconRow {
 }
 
 extension VaultStore {
-  /// By its name, in any case.
+  /// Finds a beacon by its name, ignoring case.
   func beacon(_ word: Word) throws -> Stored<BeaconRow> {
     let (name, all) = try (word.tidied(), all(BeaconRow.self))
     guard let found = all.first(where: { $0.value.isNamed(name) }) else {

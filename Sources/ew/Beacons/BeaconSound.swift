@@ -1,5 +1,5 @@
 extension Profile {
-  /// `subject` is what has that rate.
+  /// Throws if the rate is too low for beacons. `subject` names the device or file in the error.
   static func checkCarriesBeacons(_ rate: Int, of subject: String, status: ExitStatus) throws {
     guard rate < silentFar.lowestRate else { return }
     throw Problem(
@@ -24,8 +24,8 @@ final class BeaconSound {
     remaining = seconds.map { Int(($0 * Double(rate)).rounded()) }
   }
 
-  /// The samples that will sound from `moment` on. None once the time is up, but not within a frame
-  /// or before the first.
+  /// The samples to play from `moment` on. The result is empty once the time is up, except that a
+  /// frame is always finished and at least one is played.
   func nextBlock(at moment: Timestamp) -> [Int16] {
     let left = remaining ?? .max
     let count = left > 0 ? min(left, Self.blockSamples) : Self.blockSamples

@@ -90,8 +90,9 @@ enum BeaconTasks {
       uuid: given ?? BeaconAddress.randomUUID(), major: number(major), minor: number(minor))
   }
 
-  /// A new key in place of one that was meant would show only later, as codes that never verify.
-  /// What is piped cannot be looked at to decide, since its writer may be slow or may never end.
+  /// Decides whether to read a key or make one, and throws if the user may have meant either. A new
+  /// key made by mistake would show only later, as codes that never verify. Peeking at a pipe
+  /// cannot settle it, since the writer may be slow or may never finish.
   private static func readsKey(_ arguments: Arguments) throws -> Bool {
     let (reads, makes) = (arguments.has(readKey), arguments.has(newKey))
     try arguments.refuse(readKey, with: newKey)
@@ -102,8 +103,8 @@ enum BeaconTasks {
       advice: "Give --read-key to use that key, or --new-key to make one.")
   }
 
-  /// Before the password if it can be, since the program that writes the key may be asking for
-  /// its own on the same terminal.
+  /// Reads the key before asking for the password where possible. The program that writes the key
+  /// may be asking for its own password on the same terminal.
   private static func givenKey(_ session: VaultSession) throws -> SecretKey {
     if session.isPasswordOnStandardInput { _ = try session.vault(creating: true) }
     let piped = File.standardInput.isTerminal ? nil : Word(try NoteInput.utf8(in: .standardInput))

@@ -84,7 +84,7 @@ private struct SightingPrinter {
   private let asJSON: Bool
   private let limit: Int?
   private let levelAtOneMetre: Int
-  /// When the input began, if it is not of now.
+  /// When the recording began, from --at. If nil, codes are checked against the present.
   private let start: Timestamp?
   private let verifier: BeaconVerifier?
   private var count = 0
@@ -136,11 +136,11 @@ private struct SightingPrinter {
       count += 1
       return
     }
-    // A stranger's beacon says less than a wrong code of one's own.
+    // A wrong code from a known beacon is a more useful error than an unknown beacon.
     if setback == nil || check?.name != nil { setback = problem }
   }
 
-  /// Throws if too few came. `outcome` opens the sentence for none.
+  /// Throws if there were too few sightings. If there were none, the error begins with `outcome`.
   func conclude(_ outcome: String, after listener: Listener) throws {
     guard count < limit ?? 1 else { return }
     if count > 0, let limit {
@@ -148,7 +148,8 @@ private struct SightingPrinter {
       throw Problem("only \(count) of \(limit) \(kind) came", status: .nothingHeard)
     }
     if let setback { throw setback }
-    // The receiver's trouble tells only of the input since its last message.
+    // The receiver's status covers only the input since its last message. If a frame was heard
+    // earlier, the input was not silent.
     let trouble = max(listener.status.trouble, hasHeardFrame ? .noFrame : .silence)
     guard trouble != .silence, trouble != .clipping else { throw trouble.problem(outcome) }
     throw Problem(

@@ -16,7 +16,7 @@ extension Command {
     ],
     action: { arguments in
       try Profile.checkCarriesBeacons(arguments.rate(), of: "the sound", status: .badInput)
-      // It plays all the same, since a machine that has just started may be told the time later.
+      // This is only a warning, since a machine that has just booted may get the time later.
       if !arguments.has(.start), (try? Day.today()) == nil {
         Console.say("ew: this machine's clock is not set, so no code is valid until it is")
       }
@@ -36,7 +36,7 @@ extension Option {
   fileprivate static let start = Option.at(help: "when the file begins")
 }
 
-/// A WAV file holds little more at the highest rate.
+/// WAV's limit of 4 GiB is 6.2 hours of 16-bit samples at 96 kHz.
 private let longestFileHours = 6
 
 private func writeBeacon(to path: Word, _ arguments: Arguments) throws {

@@ -34,7 +34,7 @@ private func verify(_ session: VaultSession) throws {
   if let problem = check.problem { throw problem }
 }
 
-/// The stored beacons. It does not keep their vault unlocked.
+/// A copy of the stored beacons and their keys, so that the vault need not stay unlocked.
 struct BeaconVerifier {
   private let beacons: [BeaconRow]
 
@@ -62,12 +62,12 @@ struct BeaconVerifier {
   }
 }
 
-/// What became of a code.
+/// The result of verifying a code.
 struct CodeCheck {
   let result: String
-  /// Its beacon's, if the vault has that.
+  /// The beacon's name, if the vault has its address.
   let name: String?
-  /// Nil if it is valid.
+  /// Nil if the code is valid.
   let problem: Problem?
 
   var text: String { result + (name.map { " " + $0 } ?? "") }

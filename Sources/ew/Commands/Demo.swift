@@ -94,7 +94,7 @@ private func report(_ result: DemoPayment.Result, asJSON: Bool) throws {
 }
 
 extension Arguments {
-  /// The one profile that the payment is held to, or none.
+  /// The single profile that --profile restricts the payment to, or an empty list.
   fileprivate func rungs() throws -> [Profile] {
     guard let name = self[.rung]?.text else { return [] }
     let profile = try Profile.named(name)

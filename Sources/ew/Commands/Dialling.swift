@@ -2,7 +2,8 @@ extension Arguments {
   /// Typed text may hold any amount of white space, but an endless input must be refused.
   private static let longestInput = 65536
 
-  /// Does all of `dtmf encode` or `digits encode`. `unit` is such as "a telephone key".
+  /// Implements `dtmf encode` and `digits encode`. `unit` names a valid character in errors, such
+  /// as "a telephone key".
   func dial(
     _ unit: String, advice: String,
     with dialer: (_ text: String, _ rate: Int, _ volume: Int) throws -> Dialer
@@ -18,7 +19,7 @@ extension Arguments {
       guard given.bytes.count <= Self.longestInput else { throw EWalletError.tooLong }
       sound = try dialer(given.text, rate, volume)
     } catch let refusal as EWalletError where refusal == .notAKey || refusal == .notADigit {
-      // The core alone knows what it takes, so it is asked about each character.
+      // The core does not say which character it refused, so each one is tried on its own.
       let stranger = given.text.first {
         do { _ = try dialer(String($0), rate, volume) } catch { return refusal ~= error }
         return false

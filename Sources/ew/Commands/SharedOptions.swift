@@ -53,7 +53,7 @@ extension Arguments {
       ?? Modem.defaultVolume
   }
 
-  /// Empty if the choice is left open.
+  /// The profiles given with --profile. An empty list means all of them.
   func wantedProfiles() throws -> [Profile] {
     try (values[.profileFilter] ?? []).flatMap {
       try $0.text.filter { $0 != " " }.split(separator: ",", omittingEmptySubsequences: false)

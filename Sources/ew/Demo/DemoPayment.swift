@@ -52,7 +52,7 @@ final class DemoPayment: Talker {
     wishes.isSilent = isSilent
     var hasArrived = false
     while true {
-      // The payer walks up while the offer plays, and so has no need to hail.
+      // The payer starts once the offer is playing, so the wallet does not need to hail.
       if !hasArrived, payer.link.status.isReceiving {
         hasArrived = true
         try payer.start(wishes)

@@ -1,6 +1,6 @@
 /// One side's link, with a tally of the frames that it plays.
 struct Voice {
-  /// What a side has to say at one step of a payment.
+  /// The message that one side sends at each step of a payment.
   enum Cue: String {
     case hail = "plays a hail"
     case offer = "plays the amount and its certificate"
@@ -9,9 +9,9 @@ struct Voice {
     case answer = "plays the sealed answer"
   }
 
-  /// What its next frame will say.
+  /// The message in this side's next frame.
   var cue: Cue
-  /// The samples in the first playing of each cue, and the frames that were played again.
+  /// The samples played without counting repeats, and the number of repeated frames.
   private(set) var samples = 0
   private(set) var retries = 0
   private let link: Link

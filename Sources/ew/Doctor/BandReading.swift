@@ -9,13 +9,15 @@ struct BandReading {
   /// Whether strong overtones show that something clips ahead of the converter.
   private(set) var isDistorted = false
 
-  /// About what rounding to 16 bits leaves in a band.
+  /// Roughly the quantisation noise of 16-bit samples within one band.
   private static let faintestDB = -110.0
   private static let fullScale: Float = 0.99
   private static let mostOvertonesDB = -15.0
-  /// Below these, small speakers distort at any volume. Above, overtones are out of hearing.
+  /// The bands, in Hz, that are checked for distortion. Below them, small speakers distort at any
+  /// volume. Above them, the third harmonic, which clipping makes, is too high to record.
   private static let overtoneBands = 1000..<7500
-  /// Lets the sweep be a little ahead of where it was found, which may be a reflection.
+  /// A margin above the band. The sweep may have been located by a reflection, and the direct sound
+  /// is then already a little higher in frequency.
   private static let guardHertz = 500
 
   var snrDB: Int? { levelDB.map { $0 - noiseDB } }
@@ -38,7 +40,8 @@ struct BandReading {
     guard tone > noise, decibels(tone) > Self.faintestDB else { return }
     levelDB = Int(decibels(tone).rounded())
 
-    // The echo of a rising tone lies below it, so what is new above it can only be overtones.
+    // The echo of a rising sweep is always lower in frequency, so new power above the band can only
+    // be harmonics. The sweep must be 20 dB above the noise, and the harmonics 10 dB.
     let beyond = min(hertz.upperBound + Self.guardHertz, rate / 2)
     let above = power(powers, from: beyond, to: rate / 2)
     let isClear = tone > 100 * noise && above > 10 * power(quiet, from: beyond, to: rate / 2)

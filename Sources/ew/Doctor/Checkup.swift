@@ -14,28 +14,30 @@ struct Checkup {
   let heardSweep: Bool
   let bands: [BandReading]
   var trials: [Trial]
-  /// Only such a recording has the tone.
+  /// Only a recording that was made elsewhere has the test tone.
   var tone: ToneReading?
 
-  /// A band's noise: no live microphone gives less, and a din gives more.
+  /// Limits on a band's noise, in dB. A working microphone gives more than the first, and only a
+  /// very noisy room gives more than the second.
   private static let silenceDB = -92
   private static let dinDB = -35
   /// A band this far below the strongest is dead.
   private static let deadDB = 35
-  /// The sweep has all its power in one band, so it needs this much for a frame to have some.
+  /// The SNR in dB that a band needs. It is high because the sweep puts all its power into one band
+  /// at a time, whereas a frame spreads it over many.
   private static let goodSNR = 20
-  /// A microphone's own hiss is nearly level, so a fall of this much from band to band is a
-  /// filter's. WebRTC's takes off 20 dB or more.
+  /// A microphone's own noise is nearly flat, so a drop of this many dB between bands shows a
+  /// filter. WebRTC's removes 20 dB or more.
   private static let filteredDB = 15
-  /// The tone's level strays by less between devices that lie still.
+  /// Between devices that lie still, the tone's level varies by less than this many dB.
   private static let strayDB = 3
 
   var isSilent: Bool { !heardSweep && bands.allSatisfy { $0.noiseDB <= Self.silenceDB } }
 
-  /// For any message, which a bulk profile is only if no other got through.
+  /// The profile to recommend. It is a bulk profile only if no other got through.
   func best() -> Trial? { best { !$0.isBulk } ?? best(among: \.isBulk) }
 
-  /// The fastest with margin, or else the one with the most.
+  /// The fastest trial with enough margin, or else the trial with the most margin.
   func best(among isWanted: (Profile) -> Bool) -> Trial? {
     let working = trials.filter { $0.works && isWanted($0.profile) }
     return working.filter(\.hasMargin).max { $0.profile.bytesPerSecond < $1.profile.bytesPerSecond }
@@ -82,8 +84,8 @@ struct Checkup {
         + "speaker ('ew devices').")
   }
 
-  /// A weak speaker leaves the noise of a dead band as it is. A filter after the microphone takes
-  /// that away too.
+  /// Tells a filter from a weak speaker. Both make a band dead, but only a filter after the
+  /// microphone also removes that band's noise.
   private var suppression: Finding? {
     let inaudible = bands.filter { $0.hertz.lowerBound >= Profile.lowestInaudibleHertz }
     guard let quietest = bands.filter({ !isDead($0) }).map(\.noiseDB).min(), !inaudible.isEmpty,
@@ -107,7 +109,7 @@ struct Checkup {
         + "devices still.")
   }
 
-  /// One band is not enough, since a clap can do that.
+  /// Clipping must show in two bands, since a single clap can clip one.
   private var clipping: Finding? {
     guard bands.count(where: \.clips) > 1 else { return nil }
     let lower = volume.map { $0 > 1 ? "Try '--volume \(max($0 / 3, 1))'. " : "" } ?? ""
@@ -116,7 +118,7 @@ struct Checkup {
       advice: lower + "Turn the speaker or the microphone's gain down, or move them apart.")
   }
 
-  /// Only where it cost a profile its margin.
+  /// Noise is reported only if a profile that uses a noisy band lacks margin.
   private var noise: Finding? {
     let noisy = bands.filter(isNoisy)
     let suffers = trials.contains { trial in

@@ -39,8 +39,8 @@ struct Examination {
     return checkup
   }
 
-  /// The delay is from the end of playing to the sweep's end in the recording; nil if it is not
-  /// there.
+  /// Plays the sweep and measures each band. The delay runs from the end of playback to the end of
+  /// the sweep in the recording, and is nil if the sweep was not found.
   private func survey(room: [[Float]]) throws -> (bands: [BandReading], delay: Double?) {
     let sweep = Sweep(rate: rate)
     let played = sweep.sound(rate: speaker.rate).map { Int16($0 * 32767 * Double(volume) / 100) }
@@ -71,14 +71,14 @@ struct Examination {
     return (bands, found.map { max(0, $0.start + sweep.seconds - playingEnded) })
   }
 
-  /// With a pause after it, for its echo to fade.
+  /// The trial's frame, followed by a pause in which its echo fades.
   private func frame(of trial: Trial) throws -> [Int16] {
     try trial.sound(rate: speaker.rate, volume: volume)
       + repeatElement(0, count: Int(Self.pause * Double(speaker.rate)))
   }
 
-  /// Starts a new recording, plays `sound` and lets `collect` fetch the result. It begins again
-  /// after a gap, which would otherwise be blamed on the room.
+  /// Starts a new recording, plays `sound` and lets `collect` fetch the result. It starts again
+  /// after an underrun or overrun, which would otherwise look like a fault of the room.
   private func recording(of sound: [Int16], collect: () throws -> [[Float]]) throws -> [[Float]] {
     for _ in 1...Self.attempts {
       recorder.rewind()

@@ -1,6 +1,6 @@
 import Glibc
 
-/// A tone that rises evenly through every band that a sample rate covers.
+/// A linear sweep through every band that the sample rate covers.
 struct Sweep {
   let bands: [ClosedRange<Int>]
 
@@ -8,9 +8,10 @@ struct Sweep {
     300, 1000, 2000, 3500, 5500, 7500, 10000, 12500, 15000, 17000, 18500, 20000,
   ]
   private static let hertzPerSecond = 10000.0
-  /// It fades in and out over this much beyond the outer bands, so that it does not click.
+  /// The sweep extends this far beyond the outer bands, to fade in and out without a click.
   private static let fadeHertz = 200.0
-  /// Over the correlation's RMS. Noise alone reaches about 6.
+  /// The least ratio of the correlation's peak to its RMS that counts as a match. Noise alone
+  /// reaches about 6.
   private static let leastClarity = 12.0
 
   init(rate: Int) {
@@ -22,10 +23,10 @@ struct Sweep {
 
   private var lowestHertz: Double { Double(bands[0].lowerBound) - Self.fadeHertz }
 
-  /// Seconds from its start.
+  /// When the sweep passes this frequency, in seconds from its start.
   func time(at hertz: Int) -> Double { (Double(hertz) - lowestHertz) / Self.hertzPerSecond }
 
-  /// With peaks of 1.
+  /// The sweep's samples, with an amplitude of 1.
   func sound(rate: Int) -> [Double] {
     let (end, lowest) = (seconds, lowestHertz)
     return (0..<Int(end * Double(rate))).map {
@@ -35,7 +36,7 @@ struct Sweep {
     }
   }
 
-  /// The channel that holds it most clearly, and the second at which it starts there.
+  /// Finds the channel with the clearest sweep, and the time in seconds at which it starts there.
   func find(in channels: [[Float]], rate: Int) -> (channel: Int, start: Double)? {
     let played = sound(rate: rate).map { Phasor($0, 0) }
     let fourier = Fourier(atLeast: channels[0].count + played.count)
@@ -43,7 +44,8 @@ struct Sweep {
     var best: (channel: Int, start: Double)?
     var bestClarity = Self.leastClarity
     for (channel, sound) in channels.enumerated() {
-      // Only the phases count, so that a hum or a whistle weighs no more than any other frequency.
+      // The recording's spectrum is whitened before correlating, so that a hum or a whistle weighs
+      // no more than any other frequency.
       let product = zip(fourier.transform(sound.map { Phasor(Double($0), 0) }), pattern).map {
         $0.conjugate.times($1) / ($0.power.squareRoot() + 1e-9)
       }

@@ -1,8 +1,9 @@
-/// The first whole test sound in a recording. Any one of its frames tells where it lies.
+/// The first complete test sound in a recording. Any one of its frames is enough to locate it.
 struct Take {
   let rate: Int
   private let channels: [[Float]]
-  /// The place in `channels` of the test sound's start, and the samples in one of its seconds.
+  /// `origin` is the index in `channels` at which the test sound starts. `pace` is the number of
+  /// recorded samples in one second of the player's clock.
   private let origin: Double
   private let pace: Double
 
@@ -62,7 +63,7 @@ struct Take {
   }
 
   func checkup(of test: TestSound, profiles: [Profile]) throws -> Checkup {
-    // The tone is measured on each channel, and the one with most of it is the one to report.
+    // The tone is measured on each channel, and the channel where it is loudest is reported.
     let tones = channels.map { channel in ToneReading(rate: rate) { excerpt($0, of: channel) } }
     let best = tones.indices.max { tones[$0].power < tones[$1].power } ?? 0
     let room = excerpt(TestSound.quiet, of: channels[best])
@@ -91,7 +92,7 @@ struct Take {
       .dropFirst(Int(origin + pace * time.lowerBound))
   }
 
-  /// With peaks of a half, so that 16 bits hold a recording of any level.
+  /// Scales the peak to half of full scale, so that a recording of any level fits in 16 bits.
   private func levelled(_ sound: ArraySlice<Float>) -> [Float] {
     let peak = sound.reduce(Float.leastNormalMagnitude) { max($0, abs($1)) }
     return sound.map { $0 / peak / 2 }

@@ -3,7 +3,7 @@ import Glibc
 /// What one device plays for another to record: silence, the sweep, a tone that is soft and then
 /// loud, and a frame of each profile. The bench page's test-sound.js makes the same.
 struct TestSound {
-  /// In seconds from its start.
+  /// The times of the test sound's parts, in seconds from its start.
   static let quiet = 0.4..<1.1
   static let sweepStart = 1.2
   static let softTone = 3.5..<5.5
@@ -32,7 +32,8 @@ struct TestSound {
 
   var seconds: Double { frames[frames.count - 1].time.upperBound + Self.pause }
 
-  /// A stereo pair whose right side is silent, or a phone would play it from both speakers.
+  /// The test sound in stereo, with the right channel silent. A phone would play a mono file from
+  /// both speakers.
   var stereo: [Int16] {
     let rate = Double(Self.rate)
     var samples = [Int16](repeating: 0, count: 2 * Int(seconds * rate))
@@ -49,7 +50,7 @@ struct TestSound {
     return samples
   }
 
-  /// Each change of its level takes 10 ms, so that it does not click.
+  /// The tone. Each change of level is ramped over 10 ms, so that it does not click.
   private static var tone: [Double] {
     func ramp(_ seconds: Double) -> Double { min(max(100 * seconds, 0), 1) }
     let soft = pow(10, -stepDB / 20)

@@ -1,8 +1,8 @@
 import Glibc
 
-/// What became of the test sound's tone. A figure is nil if noise hides it.
+/// Measurements of the test sound's tone in a recording. A figure is nil if noise hides it.
 struct ToneReading {
-  /// That of its loud part, where a full-scale sine is 1.
+  /// The power of the loud part, where a full-scale sine is 1.
   let power: Double
   /// How far the player's clock is ahead of the recorder's.
   private(set) var clockPPM: Int?
@@ -10,13 +10,14 @@ struct ToneReading {
   private(set) var distortionDB: Int?
   /// How much the soft part's level rose while it was held.
   private(set) var driftDB: Int?
-  /// How much more it rose from soft to loud than was played.
+  /// The measured step from soft to loud, less the 20 dB that was played.
   private(set) var stepErrorDB: Int?
 
-  /// Twice the error of a chip with no crystal.
+  /// The tone is looked for within 2% of its frequency, which is twice the clock error of a chip
+  /// with no crystal.
   private static let tolerance = 0.02
 
-  /// `sound` gives the recording between two of the test sound's times.
+  /// `sound` returns the part of the recording that matches a range of the test sound's times.
   init(rate: Int, sound: (Range<Double>) -> ArraySlice<Float>) {
     func spectrum(_ time: Range<Double>, leastBins: Int = 1) -> [Double] {
       let part = sound(time)
@@ -31,14 +32,15 @@ struct ToneReading {
     }
     func ratioDB(_ one: Double, _ other: Double) -> Int { Int(decibels(one / other).rounded()) }
 
-    // Each part is measured from when its echo has built up.
+    // Each part's first 0.3 s is skipped, while the room's echo builds up.
     let (soft, loud) = (TestSound.softTone, TestSound.loudTone)
     let quiet = spectrum(TestSound.quiet)
     let held = spectrum(loud.lowerBound + 0.3..<loud.upperBound - 0.1)
     power = level(held)
     guard power > 100 * level(quiet) else { return }
 
-    // In logarithms the peak is nearly a parabola, whose top lies between the bins.
+    // On a log scale the peak is nearly a parabola, so three bins give its frequency by
+    // interpolation.
     let whole = spectrum(soft.lowerBound..<loud.upperBound, leastBins: 4 * rate).map { log($0) }
     if let peak = bins(whole).max(by: { whole[$0] < whole[$1] }) {
       let (below, above) = (whole[peak] - whole[peak - 1], whole[peak] - whole[peak + 1])

@@ -1,12 +1,12 @@
 import Glibc
 
-/// One frame of a profile, and what became of it.
+/// One test frame of a profile, and how well it was received.
 struct Trial {
   let profile: Profile
   private let payload: [UInt8]
   /// The best copy that got through.
   private(set) var frame: Reception?
-  /// How far noise and echo could rise before that was lost.
+  /// How many dB the noise could rise before the frame is lost.
   private(set) var marginDB: Int?
   /// Whether any channel heard it damaged.
   private(set) var isDamaged = false
@@ -14,9 +14,9 @@ struct Trial {
   static let goodMarginDB = 3
   private static let widestMarginDB = 20
 
-  /// About a third of a second's worth, so that the slow profiles do not take long. A bulk profile
-  /// needs all of that, since its first symbol is sturdier than the rest. `byte` gives each byte
-  /// of the payload.
+  /// The payload is about a third of a second's worth, so that the slow profiles do not take long.
+  /// It is capped at 128 bytes, except on a bulk profile: its first symbol is sturdier than the
+  /// rest, so a short payload would flatter it. `byte` gives the payload's byte at each index.
   init(_ profile: Profile, byte: (Int) -> UInt8) {
     self.profile = profile
     let length = max(profile.bytesPerSecond / 3, 8)
@@ -52,7 +52,8 @@ struct Trial {
     return receiver.push(sound.map { Int16(clamping: Int($0 * 32768)) }) + receiver.finish()
   }
 
-  /// Found by decoding the frame again with more and more white noise added to it.
+  /// Finds the margin by decoding the frame again with more white noise each time, in steps of 1
+  /// dB.
   private func margin(of frame: Reception, in sound: [Float], rate: Int) throws -> Int {
     let (start, end) = (frame.time.lowerBound - 0.2, frame.time.upperBound + 0.2)
     let excerpt = sound.prefix(Int(end * Double(rate))).dropFirst(Int(max(start, 0) * Double(rate)))
@@ -68,7 +69,8 @@ struct Trial {
     return Self.widestMarginDB
   }
 
-  /// White, with a variance of 1, and the same each time.
+  /// Repeatable white noise with a variance of 1. A uniform variable of width 1 has a variance of
+  /// 1/12.
   private static func hiss(count: Int) -> [Float] {
     var seed: [UInt16] = [1, 2, 3]
     return (0..<count).map { _ in Float((erand48(&seed) - 0.5) * 12.0.squareRoot()) }

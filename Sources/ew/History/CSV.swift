@@ -39,13 +39,14 @@ struct CSV {
     cells.joined(separator: hasDecimalComma ? ";" : ",") + "\r\n"
   }
 
-  /// Quotes alone do not stop a spreadsheet from reading a formula, a number or a date. An
-  /// apostrophe does. Every code gets one, since even MAR1 would become a date.
+  /// Quotes a cell of text. A spreadsheet still reads quoted text as a formula, a number or a date,
+  /// unless it begins with an apostrophe. Every code gets one, since even MAR1 would become a date.
   private func text(_ text: String, isCode: Bool = false) -> String {
     let scalars = printable(text.utf8.map { $0 == 0x0A ? 0x20 : $0 }).unicodeScalars
     guard let first = scalars.first else { return "" }
     var cell = isCode || !first.properties.isAlphabetic ? "\"'" : "\""
-    // A spreadsheet that expects the other separator starts a cell there, in spite of the quotes.
+    // A spreadsheet that expects the other separator starts a new cell at it, despite the quotes.
+    // So a formula character after that separator needs an apostrophe too.
     var mayStartCell = false
     for scalar in scalars {
       if mayStartCell, "=+-@".unicodeScalars.contains(scalar) { cell += "'" }

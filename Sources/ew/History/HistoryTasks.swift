@@ -43,7 +43,7 @@ enum HistoryTasks {
     payment.value.note = try session.value(
       session.arguments[note] ?? given.map { _ in Word(payment.value.note.utf8) },
       or: "Note, if any:", missing: note.long, parse: checkedNote)
-    // Playing the record of a payment that was not charged would charge it after all.
+    // The record is dropped, since sending it again could charge a payment settled as not charged.
     (payment.value.settled, payment.value.record) = (.now, nil)
     try history.vault.save(payment)
     try session.report(payment.json, "Payment \(payment.id) is settled as \(payment.statusText).")
@@ -65,7 +65,9 @@ enum HistoryTasks {
     try session.report(["deleted": .integer(payment.id)], "Payment \(payment.id) is deleted.")
   }
 
-  /// What is left of a payment follows from its completions and refunds, and they are asked again by it.
+  /// Refuses to delete a row that another depends on. A completion or refund is needed to work out
+  /// what is left of its payment. A payment is needed to repeat a follow-up whose outcome is
+  /// unknown.
   private static func checkNothingRestsOn(
     _ payment: PaymentHistory.Entry, in history: PaymentHistory
   ) throws {
@@ -90,7 +92,7 @@ enum HistoryTasks {
     if path != "-" { try session.approveWriting(to: path) }
     let history = try PaymentHistory(session)
     let csv = CSV(hasDecimalComma: session.arguments.has(decimalComma))
-    // Gathered first, so that a damaged row never leaves half a table.
+    // The whole table is built first, so that a damaged row never leaves a partial export.
     var (bytes, count) = (Array(csv.header.utf8), 0)
     try history.visitAll {
       bytes += csv.line(for: $0).utf8
@@ -116,7 +118,7 @@ enum HistoryTasks {
     try Console.output(table([PaymentHistory.Entry.headings] + payments.map(\.cells)))
   }
 
-  /// The operand, or else one that the person picks from the latest.
+  /// The id on the command line, or else one that the user picks from the latest payments.
   static func chosenID(
     _ session: VaultSession, _ history: PaymentHistory, onlyUnknown: Bool = false
   ) throws -> Int {

@@ -1,7 +1,7 @@
-/// The place in the history of the payment that a till or a payer is working on.
+/// Keeps the history's row for the payment that a till or a payer is working on.
 struct Ledger {
   let vault: VaultStore
-  /// As it last stood, even if that could not be stored. Its id is 0 until it has been.
+  /// The row's latest state, even if storing it failed. Its id is 0 until it is first stored.
   private(set) var row: Stored<PaymentRow>?
 
   init(_ vault: VaultStore) { self.vault = vault }
@@ -11,11 +11,11 @@ struct Ledger {
 
   mutating func close() { row = nil }
 
-  /// It is stored with the next update.
+  /// Marks the payment as made with a token. The mark is stored with the next update.
   mutating func noteToken() { row?.value.isToken = true }
 
-  /// Returns whether it is safe on the disk. If not, it has said why. `also` is stored with it or
-  /// not at all.
+  /// Returns whether the payment was stored durably, and prints the error if not. `also` runs in
+  /// the same transaction.
   mutating func store(
     _ payment: Payment, hasGateway: Bool? = nil, route: GatewayRoute? = nil,
     also: (VaultStore) throws -> Void = { _ in }
@@ -45,8 +45,8 @@ struct Ledger {
 }
 
 extension VaultSession {
-  /// Prints how a payment ended. If that fails it only says so: money may have moved, so the other
-  /// side must still get its answer, and the exit status must be the payment's.
+  /// Prints how a payment ended. A failure to print is reported but not thrown. Money may have
+  /// moved, so the other side must still get its answer, and the exit status must be the payment's.
   func announce(_ fields: KeyValuePairs<String, JSON>, _ text: String) {
     do { try report(fields, text) } catch { (error as? any Complaint)?.tell() }
   }

@@ -1,4 +1,4 @@
-/// The payments in a vault, as they stand: one that a program left pending is unknown.
+/// The payments in a vault. A pending payment that no program has claimed is shown as unknown.
 struct PaymentHistory {
   typealias Entry = Stored<PaymentRow>
 
@@ -50,7 +50,7 @@ struct PaymentHistory {
     }
   }
 
-  /// A payment that no other program can change until this task ends.
+  /// Returns a payment, and keeps other programs from changing it until this task ends.
   func claim(_ id: Int) throws -> Entry {
     _ = try payment(id)
     try vault.claim(id)
@@ -59,7 +59,8 @@ struct PaymentHistory {
 
   private func current(_ payment: Entry) throws -> Entry {
     guard payment.value.status == .pending, !vault.isClaimed(payment.id) else { return payment }
-    // Its program may have finished it since it was read.
+    // The row is read again, since its program may have finished it just before releasing its
+    // claim.
     var payment = try vault.row(PaymentRow.self, id: payment.id) ?? payment
     if payment.value.status == .pending { payment.value.status = .unknown }
     return payment

@@ -6,27 +6,28 @@ struct PaymentRow: Row {
 
   var time = Timestamp.now
   var status = Status.pending
-  /// With any tip.
+  /// The amount, including any tip.
   let amount: Money
   let saleID: String
   let merchant: String
   let merchantID: String
   let terminalID: String
-  /// The offer's. With the terminal id, it is the payment's reference on both sides.
+  /// The offer's counter. With the terminal id, it makes the payment's reference on both sides.
   let counter: UInt64
   var brand = ""
-  /// Masked.
+  /// The masked card number.
   var card = ""
-  /// Whether a cryptogram paid. A till learns that only as it asks its gateway.
+  /// Whether a token with a cryptogram paid. A till learns this only when it calls its gateway.
   var isToken = false
   var responseCode = ""
   var authorizationCode = ""
   /// The receipt, or the reason.
   var text = ""
-  /// A wallet's: to ask the terminal again while it is pending, and then to know its offer.
-  /// A till's: the card's number, while a reversal may need it.
+  /// In a wallet, the core's record, used to resend a pending payment and later to recognise its
+  /// offer. In a till, the card's number and expiry, kept only while a reversal may need them.
   var record: [UInt8]?
-  /// A till's. Without a gateway no money moves, whatever the status.
+  /// Whether the till had a gateway; nil in a wallet. Without one no money moves, whatever the
+  /// status.
   var hasGateway: Bool?
   /// When a person set the status by hand, and what they noted.
   var settled: Timestamp?
@@ -34,18 +35,19 @@ struct PaymentRow: Row {
   var action = Action.attempt
   var kind = SaleKind.plain
   var tip: Money?
-  /// Only a partial approval has it.
+  /// The amount that was approved. It is set only for a partial approval.
   var approvedPart: Money?
   var acquirerReference = ""
   /// The attempt that a completion or a refund belongs to.
   var originalID: Int?
-  /// Version 0.1 stored none.
+  /// Nil in a row that version 0.1 stored.
   var idempotencyKey: String?
-  /// The gateway that took it, if that takes follow-ups.
+  /// The gateway that took the payment, if that gateway takes follow-ups.
   var route: GatewayRoute?
 
   var isOpen: Bool { status == .pending || status == .unknown }
-  /// So that a till finds out at once whether a sale has been paid.
+  /// Payments are indexed by sale id, so that a till can check quickly whether a sale has been
+  /// paid.
   var lookup: String? { saleID }
   var reference: String { "\(terminalID)-\(counter)" }
   var needsVersion2: Bool {
@@ -144,7 +146,8 @@ extension Stored<PaymentRow> {
     (booking.hasFollowUps, booking.idempotencyKey) = (value.route != nil, value.idempotencyKey)
     booking.ageSeconds = Timestamp.now.seconds - value.time.seconds
     booking.record = value.record.map { Secret($0) }
-    // A trial is refunded with no acquirer, so a gateway's words must not make a payment one.
+    // A trial is refunded without asking an acquirer. So a real payment must not count as a trial
+    // just because its gateway's text matches a trial's.
     let isTrial = value.hasGateway == false && value.idempotencyKey != nil
     booking.reason = Reason(storedText: value.text).flatMap { $0 != .trial || isTrial ? $0 : nil }
     return booking
@@ -152,7 +155,7 @@ extension Stored<PaymentRow> {
 }
 
 extension Money {
-  /// Nil for an amount that cannot be, such as zero.
+  /// Another amount in the same currency. Nil if it is out of range, as zero is.
   func with(units: UInt64) -> Money? {
     try? Money(units: units, currencyNumber: currencyNumber, exponent: exponent)
   }

@@ -1,4 +1,4 @@
-/// A payment as people and scripts are shown it.
+/// How a payment is shown to people and scripts.
 extension Stored<PaymentRow> {
   static let headings = ["ID", "TIME", "AMOUNT", "STATUS", "CARD", "MERCHANT"]
 
@@ -57,11 +57,11 @@ extension Stored<PaymentRow> {
 
   private var takings: (units: Int64, tip: Int64)? {
     var booking = booking
-    booking.id = max(booking.id, 1)  // it has none if it could not be stored
+    booking.id = max(booking.id, 1)  // the core needs an id, and an unstored row has 0
     return try? booking.takings()
   }
 
-  /// What it adds to a till's takings. Nil in a wallet.
+  /// What the row adds to a till's takings. Nil in a wallet.
   var takingsText: String? {
     guard let hasGateway = value.hasGateway, let units = takings?.units else { return nil }
     return decimal(hasGateway ? units : 0, exponent: value.amount.exponent)
@@ -79,7 +79,7 @@ extension Stored<PaymentRow> {
   }
 }
 
-/// Any number of minor units, also zero or below.
+/// Formats minor units as a decimal. Unlike `Money`, it takes zero and negative numbers.
 func decimal(_ units: some BinaryInteger, exponent: Int) -> String {
   let digits = String(units.magnitude)
   let padded = String(repeating: "0", count: max(0, exponent + 1 - digits.count)) + digits
@@ -121,7 +121,8 @@ extension CardLabel {
   var shown: String { cardName(brand: brand, masked: masked) }
 }
 
-/// The brand of a scheme that is not known is "Card", which would only repeat the heading.
+/// The brand and the masked number. An unknown scheme's brand is "Card", which is left out because
+/// it would only repeat the heading.
 private func cardName(brand: String, masked: String) -> String {
   [brand == "Card" ? "" : brand, masked].filter { !$0.isEmpty }.joined(separator: " ")
 }

@@ -1,6 +1,6 @@
 /// A till's payments of one day, by the local clock, in one currency.
 struct Totals {
-  /// It may be zero or less, or beyond the limit of one payment.
+  /// This is not a `Money`, since a sum may be zero, negative or above the limit of one payment.
   private struct Sum {
     var count = 0
     var units: Int128 = 0
@@ -15,7 +15,7 @@ struct Totals {
   private let currency: String
   private let exponent: Int
   private var (takings, unknown, noMoney, declined) = (Sum(), Sum(), Sum(), Sum())
-  /// The first two are in the takings already. The third is not, until it is completed.
+  /// Tips and refunds are already counted in the takings. A hold is not, until it is completed.
   private var (tips, refunds, held) = (Sum(), Sum(), Sum())
 
   /// Oldest first. Every payment is read, since a clock that was set back puts days out of order.
@@ -36,7 +36,7 @@ struct Totals {
     return all.sorted { $0.key < $1.key }.map(\.value)
   }
 
-  /// The last three columns are shown only to a till that has a use for them.
+  /// The columns for tips, refunds and holds are shown only if the history has any.
   static func text(_ all: [Totals]) -> String {
     let usual: [(String, KeyPath<Totals, Sum>)] = [
       ("TAKINGS", \.takings), ("UNKNOWN", \.unknown), ("NO MONEY MOVED", \.noMoney),

@@ -4,7 +4,8 @@ struct CertificateRow: Row {
 
   let time: Timestamp
   let certificate: Certificate
-  /// With the last day, it repeats the certificate. Version 0.1 reads a row by those two.
+  /// The certificate already holds this and the last day. Both are stored too, because version 0.1
+  /// needs them to read the row.
   private let request: [UInt8]
 
   init(_ certificate: Certificate, for request: CertificateRequest) throws {

@@ -50,8 +50,8 @@ enum IssuerTasks {
     ]
   }
 
-  /// Writes a line to a file and names it, or gives nil if the line is to be printed. A menu `asks`
-  /// for the file.
+  /// Writes a line to a file and returns its path, or returns nil if the caller should print the
+  /// line. With `asks`, as in a menu, the user is asked for the path.
   static func save(_ kind: Line.Kind, _ bytes: [UInt8], _ session: VaultSession, asks: Bool)
     throws -> Word?
   {
@@ -121,7 +121,7 @@ enum IssuerTasks {
     return day
   }
 
-  /// The core has the last word, but cannot say which field it refuses.
+  /// The core checks these limits too, but its error does not say which field is wrong.
   private static func check(_ request: CertificateRequest) throws {
     let fields = [
       (name, request.name, 48), (merchantID, request.merchantID, 15),
@@ -140,7 +140,8 @@ enum IssuerTasks {
     }
   }
 
-  /// With any valid certificate that a payer or an acquirer could mistake for this one.
+  /// Shows the request, and warns of any valid certificate that a payer or an acquirer could
+  /// confuse with it.
   private static func describe(
     _ request: CertificateRequest, until lastDay: Day, in vault: VaultStore
   ) throws {

@@ -1,11 +1,12 @@
 import Glibc
 
-/// The one-line texts, as the files and pasted lines that people hand to a command.
+/// Reads and writes keys, requests, certificates and the like, as files or pasted lines.
 extension Line.Kind {
-  /// A full revocation list, wrapped and in UTF-16, takes over half of this.
+  /// 512 KiB. The longest line is a full revocation list: 2,000 keys of 32 bytes take 256,000 bytes
+  /// as hexadecimal in UTF-16, and more when wrapped.
   private static let maxFileBytes = 1 << 19
 
-  /// Without a line's end.
+  /// The line, without a newline.
   func text(_ bytes: [UInt8]) throws -> String { try Line(self, bytes: bytes).description }
 
   /// `word` is a file, `-` for standard input, or the text itself.
@@ -31,7 +32,8 @@ extension Line.Kind {
     }
   }
 
-  /// Replaces the file whole or not at all, and only if it is another of these: never a vault.
+  /// Writes the line atomically. An existing file is replaced only if it holds such a line, so a
+  /// vault is never overwritten.
   func write(_ bytes: [UInt8], to path: Word) throws {
     let line = Array((try text(bytes) + "\n").utf8)
     guard path != "-" else { return try Console.output(line) }
@@ -83,7 +85,7 @@ extension Line.Kind {
 }
 
 extension PublicKey {
-  /// Its first 128 bits, for people to compare.
+  /// The key's first 128 bits, for people to compare.
   var fingerprint: String {
     stride(from: 0, to: 16, by: 2).map { hex(Array(bytes[$0..<$0 + 2])) }.joined(separator: " ")
   }

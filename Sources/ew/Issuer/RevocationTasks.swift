@@ -1,4 +1,4 @@
-/// Revoking terminals. The certificate issuer keeps its latest list as a wallet does: in an `IssuerRow`.
+/// Revoking terminals. The issuer keeps its latest list in an `IssuerRow`, as a wallet does.
 enum RevocationTasks {
   static let commands: [Command] = [
     .task(
@@ -62,7 +62,8 @@ enum RevocationTasks {
       throw Problem(
         "a list holds \(RevocationList.maxKeys) terminals, and none of these has expired")
     }
-    // By the clock, so that a vault restored on a new machine passes the lists given out since.
+    // The list's number comes from the clock. After a restore, a new list is then still numbered
+    // above the lists that were given out since the backup.
     let last = Int(held?.value.revocations?.number ?? 0)
     let number = UInt32(clamping: max(last + 1, Timestamp.now.seconds))
     let list = try RevocationList(revoking: keys + [key], number: number, with: secret)

@@ -56,7 +56,7 @@ extension Stored<Account> {
 }
 
 extension Identity {
-  /// `days` are those that are left, with today.
+  /// `days` is the number of days left, including today.
   func expiryWarning(days: Int) -> String {
     "Warning: the certificate of \(name) has \(counted(days, "day")) left, and ends after "
       + "\(lastDay). Renew it with 'ew merchant account request'."
@@ -66,7 +66,7 @@ extension Identity {
 /// The accounts of one vault, of which there is at least one.
 struct Accounts {
   let all: [Stored<Account>]
-  /// The one that was chosen, or else the oldest.
+  /// The default account: the one that the user chose, or else the oldest.
   let usual: Stored<Account>
 
   init(in vault: VaultStore) throws {
@@ -78,7 +78,7 @@ struct Accounts {
     self.usual = usual
   }
 
-  /// By its number, or else its name or terminal id in either case.
+  /// Finds an account by its number, or else by its name or terminal id, ignoring case.
   func named(_ text: String) throws -> Stored<Account> {
     if let numbered = all.first(where: { $0.id == Int(text) }) { return numbered }
     let matches = all.filter {

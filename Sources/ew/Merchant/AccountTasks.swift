@@ -67,7 +67,7 @@ enum AccountTasks {
     ]
   }
 
-  /// Leads from nothing to an account that can charge.
+  /// Guides the user through adding an account and getting its certificate.
   static func enrol(_ session: VaultSession) throws {
     try obtainCertificate(for: create(session) { _ in }, session)
   }
@@ -229,12 +229,12 @@ enum AccountTasks {
     try session.report(["removed": .integer(account.id)], "Removed \(name).")
   }
 
-  /// The one on the command line, or else the default.
+  /// The account named on the command line, or else the default.
   private static func given(in session: VaultSession) throws -> Stored<Account> {
     try Accounts(in: session.vault()).named(orUsual: session.arguments.operands.first)
   }
 
-  /// The one on the command line, or else the person's choice.
+  /// The account named on the command line, or else one that the user picks.
   private static func chosen(in session: VaultSession) throws -> Stored<Account> {
     let (accounts, word) = (try Accounts(in: session.vault()), session.arguments.operands.first)
     if word == nil, Prompt.keyboard != nil {

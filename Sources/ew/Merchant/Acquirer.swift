@@ -1,4 +1,4 @@
-/// What the command line says of the way to the acquirer.
+/// The command line's options for reaching the acquirer.
 struct Acquirer {
   static let command = Option(
     name: "authorize-with", value: "COMMAND", help: "the gateway; without one, no money moves")
@@ -9,7 +9,7 @@ struct Acquirer {
   static let options = [command, takes, timeout]
 
   let gateway: Gateway?
-  /// Seconds for one answer.
+  /// Seconds that the gateway has for one answer.
   let time: Double
 
   init(_ arguments: Arguments) throws {
@@ -25,7 +25,7 @@ struct Acquirer {
     }
   }
 
-  /// For a round of follow-ups at the end of another task: long enough for one answer to be late.
+  /// Seconds for the round of follow-ups after another task. It is enough for one call to time out.
   var roundTime: Double { time + 2 }
 
   private static func abilities(_ lists: [Word]) throws -> Till.Abilities {

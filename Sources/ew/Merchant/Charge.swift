@@ -1,10 +1,10 @@
 import CWipe
 import Glibc
 
-/// Does what a till asks for one sale, with the screen, the vault, the gateway and the sound device.
-/// It lasts from the first offer until no wallet is asking any more.
+/// Runs one sale, carrying out the till's steps with the screen, the vault, the gateway and the
+/// sound device. It lasts from the first offer until no wallet is asking for the outcome any more.
 final class Charge: Talker {
-  /// What is being waited for. Letting go of a gateway kills it.
+  /// What the sale is waiting for. Leaving the `gateway` case kills the gateway's process.
   private enum Wait {
     case nothing, wallet, lateWallet
     case cashier(Question)
@@ -45,7 +45,7 @@ final class Charge: Talker {
     (self.sale, gateway, self.session) = (sale, terms.gateway, session)
   }
 
-  /// The id is the payment's, if it is in the history.
+  /// Returns the outcome, and the payment's id if it was stored.
   func run() throws -> (outcome: Outcome, id: Int?) {
     defer { (wait, prompt, keypad) = (.nothing, nil, nil) }
     if sale.isTrial { Console.say("This is a trial: without --authorize-with, no money moves.") }
@@ -74,7 +74,8 @@ final class Charge: Talker {
 
   private var storedID: Int? { ledger.row.flatMap { $0.id == 0 ? nil : $0.id } }
 
-  /// Time goes on without a device, for a gateway that is still at work.
+  /// Plays and records one block. If the sound device has failed it only sleeps, so that a gateway
+  /// that is still running can finish.
   private func moveSound() throws {
     guard failure == nil else {
       usleep(10_000)
@@ -157,7 +158,8 @@ final class Charge: Talker {
       guard waited < session.idleSeconds else { throw Idle() }
       if let line = try prompt?.poll() { try VaultSession.isYes(line) ? offer() : finish(expiry) }
     case .lateWallet:
-      // Neither the Enter after an earlier key, nor any key before the answer is out, cuts it short.
+      // A key skips the wait only after a second has passed and the answer has been played. That
+      // ignores an Enter which follows the cashier's last key.
       if keypad != nil, waited > 1, !isPlaying, !till.link.status.isReceiving { maySkip = true }
       if keypad?.poll() != nil, maySkip { isQuiet = true }
       progress.update("Listening for a late wallet" + (maySkip ? "; any key skips this" : ""))
@@ -188,7 +190,7 @@ final class Charge: Talker {
     }
   }
 
-  /// Throws if the sale was never offered.
+  /// Throws if the till refused to offer the sale, because it was or may have been paid already.
   private func refuseRepeat(_ outcome: Outcome) throws {
     let id = outcome.pastID ?? 0
     switch outcome.reason {
@@ -238,7 +240,8 @@ final class Charge: Talker {
   }
 
   private func enter(_ next: Wait) {
-    // Each of the two puts the terminal's settings back as it goes, so they never overlap.
+    // A prompt and the keypad each restore the terminal's settings when released, so they must
+    // never exist at the same time.
     prompt = nil
     (wait, waitStart) = (next, loop.seconds)
     keypad = keypad ?? SingleKeys()

@@ -8,7 +8,7 @@ enum ChargeTask {
     name: "tip-up-to", value: "AMOUNT", help: "let the payer add a tip of up to this")
   private static let open = Option(name: "open", help: "the payer enters an amount, up to AMOUNT")
   private static let hold = Option(name: "hold", help: "set AMOUNT aside, to complete it later")
-  /// The customer is waiting, so earlier payments get no longer than this before a sale.
+  /// The time allowed for catching up on earlier payments before a sale, while the customer waits.
   private static let secondsBeforeSale = 5.0
 
   static let command = Command.task(

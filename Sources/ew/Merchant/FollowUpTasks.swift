@@ -1,4 +1,4 @@
-/// Refunds, the end of a hold, and reversing what is unknown.
+/// The commands that refund, complete or release a payment, and reverse unknown sales.
 enum FollowUpTasks {
   private static let sameAcquirer = Option(
     name: "same-acquirer", help: "the gateway's command has changed, but not its acquirer")
@@ -117,7 +117,7 @@ enum FollowUpTasks {
     }
   }
 
-  /// Nil if it was done.
+  /// Prints the result. Returns the error to exit with, or nil if the follow-up succeeded.
   private static func report(
     _ outcome: Outcome, _ row: Stored<PaymentRow>?, of id: Int, _ session: VaultSession
   ) -> Problem? {

@@ -1,7 +1,8 @@
 import Glibc
 
-/// Does what a clerk asks, with the vault and one gateway. The payments of any other are left alone:
-/// it would acknowledge the reversal of an attempt that it never saw.
+/// Carries out a clerk's steps with the vault and one gateway. Payments taken through another
+/// gateway are left alone, because this one would acknowledge the reversal of an attempt that it
+/// never saw.
 final class FollowUps {
   typealias Entry = Stored<PaymentRow>
 
@@ -24,7 +25,8 @@ final class FollowUps {
     clerk.acquirerTime = acquirer.time
   }
 
-  /// One round over what is open, as a side job: it stops after `limit`, and only tells of a failure.
+  /// Tries each open payment once, before or after another task. It stops after `limit` seconds,
+  /// and prints an error instead of throwing it.
   static func catchUp(_ acquirer: Acquirer, within limit: Double, _ session: VaultSession) throws {
     do {
       let followUps = try FollowUps(acquirer, session)
@@ -83,7 +85,8 @@ final class FollowUps {
     }
   }
 
-  /// One clerk at a time. False if another has kept the lock until the clock's `end`.
+  /// Waits for the lock that allows one clerk at a time. Returns false if another program still
+  /// holds it when `clock` reaches `end`.
   private func takeLock(until end: Double) throws -> Bool {
     while true {
       lock = try lock ?? session.takePaymentLock()
@@ -99,8 +102,9 @@ final class FollowUps {
     session.endTask()
   }
 
-  /// A payment that another program has claimed is still in its hands. A till claims one before it
-  /// stores it, so one that is pending once it is claimed here has lost its till.
+  /// Gives the clerk its payments, except those that another program has claimed. A till claims a
+  /// payment before storing it. So if a pending payment can be claimed here, its till has died and
+  /// its outcome is unknown.
   private func recall(_ id: Int?, for question: Question) throws {
     var rows: [Entry]
     if let id {

@@ -4,10 +4,12 @@ import Glibc
 struct Gateway {
   let program: Word
   let route: GatewayRoute
-  /// If it takes anything beside sales by card, it speaks version 2.
+  /// What the gateway takes besides sales by card. If that is anything at all, requests use version
+  /// 2.
   let takes: Till.Abilities
 
-  /// No shell runs the command, as its failure to start could not be told from a gateway's crash.
+  /// The command is not run by a shell, because a shell's failure to start it would look like a
+  /// crash of the gateway. The first means declined, and the second unknown.
   init(_ command: Word, takes: Till.Abilities) throws {
     let words = try Self.isProgram(command) ? [command] : Self.split(command)
     guard let program = words.first.flatMap(Self.find) else {
@@ -24,7 +26,8 @@ struct Gateway {
   /// Whether that payment's follow-ups are for this gateway.
   func took(_ payment: PaymentRow) -> Bool { payment.route?.isSame(as: route) == true }
 
-  /// Nil only if the command was not started, so that no money can have moved. It has said why.
+  /// Returns nil, after printing the error, only if the command was not started. No money can then
+  /// have moved.
   func start(_ attempt: Till.Attempt, of row: PaymentRow) -> GatewayCall? {
     start(
       version == 1

@@ -1,7 +1,7 @@
 import CJansson
 
 extension Till.Answer {
-  /// Nil unless it is one object with one known status.
+  /// Parses a gateway's output. Nil unless it is one JSON object with a known status.
   init?(json: [UInt8], version: Int) {
     // Scripts that print their JSON by hand leave control characters and broken UTF-8 in it.
     let repaired = String(decoding: json.map { max($0, 0x20) }, as: UTF8.self)
@@ -13,7 +13,8 @@ extension Till.Answer {
     else { return nil }
     defer { json_delete(root) }
 
-    /// Empty if it is missing, and nil if it is neither a text nor a number that is exact.
+    /// A field as text. It is empty if missing or null, and nil unless it is a string or a number
+    /// below 2^53, which a double holds exactly.
     func field(_ name: String) -> String? {
       guard let value = json_object_get(root, name), value.pointee.type != JSON_NULL else {
         return ""
@@ -28,7 +29,8 @@ extension Till.Answer {
     }
     let word = (field("status") ?? "").lowercased().filter { !$0.isWhitespace }
     guard let status = Outcome.Status(rawValue: word), status != .partial else { return nil }
-    // An older gateway has not understood what it was asked, whatever it says.
+    // A gateway that answers in an older version has not understood the request, so its status is
+    // ignored.
     guard version == 1 || field("version") == String(version) else {
       self.init(nil, text: "it did not answer in version \(version)")
       return
@@ -37,11 +39,12 @@ extension Till.Answer {
     responseCode = field("response_code") ?? ""
     authorizationCode = field("authorization_code") ?? ""
     acquirerReference = field("acquirer_reference") ?? ""
-    // One that cannot be read must not pass for one that was left out.
+    // An unreadable amount must not look like a missing one, which would mean approval in full.
     approvedAmount = field("approved_amount") ?? "one that cannot be read"
   }
 
-  /// A text that was cut in the middle of an emoji ends in half a pair, such as \ud83d.
+  /// Replaces escaped surrogates with U+FFFD. Text that was cut in the middle of an emoji ends in
+  /// half a pair, such as \ud83d, which the JSON parser refuses.
   private static func withoutSurrogates(_ json: String) -> String {
     var bytes = Array(json.utf8)
     for i in bytes.indices.dropLast(5) where bytes[i...].starts(with: "\\u".utf8) {

@@ -13,7 +13,8 @@ final class GatewayCall {
   /// POSIX_SPAWN_SETSID: a process group of its own, away from the cashier's terminal.
   private static let newSession: Int32 = 0x80
 
-  /// `input` is less than a pipe holds, so it is all written before the command starts.
+  /// `input` is smaller than a pipe's buffer, so all of it can be written before the command
+  /// starts.
   init(_ gateway: Gateway, input: [UInt8]) throws {
     let (question, answer) = (try Self.pipe(), try Self.pipe())
     try question.writing.write(input)
@@ -26,12 +27,13 @@ final class GatewayCall {
 
   deinit { if isRunning { stopGroup() } }
 
-  /// Nil while it is still at work.
+  /// The gateway's answer, or nil while it is still running.
   func poll() -> Till.Answer? {
     var status: Int32 = 0
     let ended = waitpid(process, &status, WNOHANG)
     isRunning = ended == 0
-    // Its end is awaited, not its output's, which something that it started may hold open.
+    // This waits for the process to exit, not for the end of its output. A child of the gateway
+    // could keep the pipe open.
     var block = [UInt8](repeating: 0, count: 1 << 16)
     while case let count = read(output.descriptor, &block, block.count), count > 0 {
       received += block.prefix(count)
@@ -44,7 +46,8 @@ final class GatewayCall {
       ?? stop("printed something that makes no sense")
   }
 
-  /// Ends it and all that it started. `what` completes "it ...".
+  /// Kills the gateway's process group, and returns an answer with no status and the text "it
+  /// `what`".
   private func stop(_ what: String) -> Till.Answer {
     stopGroup()
     return Till.Answer(nil, text: "it \(what)")
@@ -84,7 +87,8 @@ final class GatewayCall {
     defer { posix_spawnattr_destroy(&attributes) }
     try check(posix_spawnattr_setsigdefault(&attributes, &signals))
     try check(posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGDEF | newSession)))
-    // If whoever started this program ignores the signal, the exit status would be thrown away.
+    // If this program inherited SIGCHLD as ignored, the kernel would discard the gateway's exit
+    // status.
     signal(SIGCHLD, SIG_DFL)
 
     let words = gateway.route.words.map { strdup($0.cString) }

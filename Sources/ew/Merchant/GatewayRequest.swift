@@ -33,7 +33,8 @@ enum GatewayRequest {
     ]
   }
 
-  /// The amount and the card are not where version 1 has them, so its gateways fail and do not charge.
+  /// The fields that begin every request of version 2. The amount and the card are nested, so that
+  /// a gateway of version 1 fails instead of charging.
   private static func head(_ action: String, key: String, _ amount: Money, of row: PaymentRow)
     -> [JSON.Field]
   {

@@ -1,6 +1,6 @@
 import Glibc
 
-/// How a gateway was run, which is all that the till knows of the acquirer behind it.
+/// A gateway's command line and working folder. The till has no other way to tell acquirers apart.
 struct GatewayRoute: CustomStringConvertible {
   let words: [Word]
   let folder: Word
@@ -9,7 +9,8 @@ struct GatewayRoute: CustomStringConvertible {
     Word(words.map(\.bytes).joined(separator: " ".utf8)).quoted + " in \(folder.quoted)"
   }
 
-  /// In another folder, the same words may name another program or another file of settings.
+  /// The folder matters only if the command has a relative path, which could name another program
+  /// or file of settings when run from elsewhere.
   func isSame(as other: GatewayRoute) -> Bool {
     words == other.words && (folder == other.folder || !namesLocalFile && !other.namesLocalFile)
   }

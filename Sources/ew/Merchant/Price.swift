@@ -3,11 +3,11 @@ struct Price {
   private let amount: String
   let currency: String?
 
-  /// One currency for each number of decimals.
+  /// One currency for each number of decimals: 2, 0, 3 and 4.
   private static let samples = ["EUR", "JPY", "KWD", "CLF"]
 
-  /// Refuses at once what no account could charge. The currency may stand before or after the
-  /// amount in `text`.
+  /// Refuses an amount that is invalid in every currency, before the vault is unlocked to find the
+  /// account's. `text` may have a currency code before or after the number.
   init(_ text: String, currency given: String? = nil) throws {
     let (before, after) = (text.prefix(3), text.suffix(3))
     if given == nil, text.count > 3, after.allSatisfy(\.isLetter), text.contains(where: \.isNumber)
@@ -23,7 +23,8 @@ struct Price {
     }
   }
 
-  /// A sign that is not the sample's may yet be the account's.
+  /// Whether the amount could be valid in a currency like `sample`. Another currency's sign is
+  /// allowed here, since it may turn out to be the account's.
   private func couldBe(in sample: String) -> Bool {
     do { _ = try Money(amount, currency: currency ?? sample) } catch {
       return currency == nil && error as? EWalletError == .otherCurrency

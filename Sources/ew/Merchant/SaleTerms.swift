@@ -44,7 +44,7 @@ struct SaleTerms {
     sale.isSilent = isSilent
     sale.waitsForHail = waitsForHail
     sale.acquirerTime = acquirer.time
-    // A trial passes nothing on, so it can take a token.
+    // A trial has no gateway that would have to support tokens, so it accepts them.
     sale.takes = gateway?.takes ?? .tokens
     return sale
   }

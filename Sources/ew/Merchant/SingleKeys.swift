@@ -1,6 +1,6 @@
 import Glibc
 
-/// Single keys from the terminal, unechoed, for as long as this lives.
+/// Reads single keys from the terminal without echo, and restores the terminal when released.
 final class SingleKeys {
   private let keyboard: File
   private var settings = termios()
@@ -19,8 +19,8 @@ final class SingleKeys {
 
   deinit { tcsetattr(keyboard.descriptor, TCSAFLUSH, &settings) }
 
-  /// The first of the keys that have been pressed since the last call. The rest may be the tail of
-  /// an arrow key, whose letters are no commands.
+  /// The first byte typed since the last call. The rest are dropped, since they may be an arrow
+  /// key's escape sequence, whose letters must not be taken for commands.
   func poll() -> Character? {
     var keys = [UInt8](repeating: 0, count: 64)
     guard read(keyboard.descriptor, &keys, keys.count) > 0 else { return nil }

@@ -13,7 +13,7 @@ struct AddressBook {
 
   func all() throws -> [Entry] { try vault.all(ContactRow.self) }
 
-  /// By its id, or its name in any case.
+  /// Finds a contact by its id or name, ignoring case.
   func contact(_ word: Word) throws -> Entry {
     let (text, all) = try (word.tidied(), all())
     let found = all.first {
@@ -54,7 +54,8 @@ struct AddressBook {
     }
   }
 
-  /// Refuses a key that this vault made, or has paired with before: either is a mix-up of codes.
+  /// Makes a pairing. It refuses a key that this vault made or has paired with before, since the
+  /// user must then have given the wrong code.
   func pairing(own: SecretKey, other: PublicKey) throws -> ContactRow.Pairing {
     for row in try all().map(\.value) {
       if try row.ownKey() == other || row.pairing?.ownKey == other {
@@ -70,7 +71,7 @@ struct AddressBook {
       chains: Contact(own: own, other: other), ownKey: own.pairingKey(), otherKey: other)
   }
 
-  /// By its id or name, if it is ready for notes.
+  /// Finds a contact by its id or name, and throws unless it is paired.
   func paired(_ word: Word) throws -> Entry {
     let contact = try contact(word)
     guard contact.value.pairing != nil else { throw Self.unpaired(contact.value) }
@@ -82,7 +83,7 @@ struct AddressBook {
     try contact.value.pairing.map { try $0.time < vault.settings().since } ?? false
   }
 
-  /// The key is stored as used before the note is returned.
+  /// The advanced key chain is stored before the note is returned, so that no key is used twice.
   func seal(_ text: Note, for contact: Entry) throws -> SealedNote {
     var note: SealedNote?
     try change(contact.id) { note = try $0.pairing?.chains.seal(text) }
@@ -90,10 +91,10 @@ struct AddressBook {
     return note
   }
 
-  /// Stores the text together with its sender's chains. With no `sender`, it tries every contact.
-  /// Nil, with nothing changed, if no key fits.
+  /// Opens a note, and stores its text and the sender's advanced key chains in one transaction.
+  /// With no `sender`, it tries every contact. Returns nil and changes nothing if no key fits.
   func open(_ note: SealedNote, from sender: Entry?) throws -> Stored<NoteRow>? {
-    // A transaction for each, so that a long search keeps no other program waiting.
+    // Each contact gets its own transaction, so that a long search does not block other programs.
     for id in try (sender.map { [$0] } ?? all()).map(\.id) {
       try Interruption.check()
       let opened: Stored<NoteRow>? = try vault.transaction {

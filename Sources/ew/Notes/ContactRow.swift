@@ -12,7 +12,7 @@ struct ContactRow: Row {
   var name: String
   var phone = ""
   var pairing: Pairing?
-  /// The secret of a pairing by text that waits for the other side's code.
+  /// The secret key of a pairing by text, kept until the other side's code arrives.
   var pending: SecretKey?
 
   init(name: String) { self.name = name }
@@ -46,7 +46,7 @@ struct ContactRow: Row {
     }
   }
 
-  /// Digits alone would be taken for an id.
+  /// A name cannot be a number, which would be taken for an id.
   static func checkedName(_ text: String) throws -> String {
     try checkIsShortName(text)
     guard Int(text) == nil, !text.isEmpty else {
@@ -81,7 +81,7 @@ struct NoteRow: Row {
   static let table = Table.notes
 
   let contact: Int
-  /// As it was then, for when the contact has been removed.
+  /// The sender's name when the note arrived, which is shown if the contact is later removed.
   let name: String
   let text: String
   var time = Timestamp.now

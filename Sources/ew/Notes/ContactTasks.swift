@@ -105,7 +105,8 @@ enum ContactTasks {
     } else if let code {
       try finish(id, with: PublicKey(bytes: Line.Kind.pairing.bytes(from: code)), session, book)
     } else {
-      // Always a new secret: the other side may have used the last one, or a backup may hold it.
+      // The secret is always new, since the other side may have used the last one, or a backup may
+      // hold it.
       var replaces = false
       let contact = try book.change(id) {
         (replaces, $0.pending) = ($0.pending != nil, .random())
@@ -141,7 +142,7 @@ enum ContactTasks {
     let swap = try KeySwap(secret.pairingKey(), on: loop, profile: profile, volume: volume)
     Console.say("Listening for the other side. Ctrl-C stops.")
     let contact = try store(book.pairing(own: secret, other: swap.otherKey(timeout: timeout)))
-    // The pairing is stored, so it is shown whatever becomes of the sound.
+    // The pairing is already stored, so it is shown even if the sound fails from here on.
     if (try? swap.finish(timeout: timeout)) == true {
       try? loop.idle(for: 0.3)
     } else {

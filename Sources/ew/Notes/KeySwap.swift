@@ -2,8 +2,8 @@
 ///
 /// Each repeats its frame after a random pause, so lost frames and collisions only cost time.
 final class KeySwap: Talker {
-  /// The core's pairing payload until a key has been heard, and from then on a receipt:
-  /// `0x0D  version = 1 (1)  is sure (1)  own key (32)  the key heard (32)`.
+  /// A frame is the core's pairing payload until the other side's key has been heard. After that it
+  /// is a receipt: `0x0D  version = 1 (1)  is sure (1)  own key (32)  the key heard (32)`.
   private struct Frame {
     private static let receipt: [UInt8] = [0x0D, 1]
 
@@ -41,7 +41,7 @@ final class KeySwap: Talker {
   private var nextTurn = 0.0
   private var lastHeard = 0.0
   private var turnBegan = 0.0
-  /// Seconds that its last frame took.
+  /// The duration of this side's last frame, in seconds.
   private var frameTime = 1.0
 
   init(_ key: PublicKey, on loop: any SoundLoop, profile: Profile, volume: Int) throws {
@@ -68,11 +68,12 @@ final class KeySwap: Talker {
     return try PublicKey(bytes: own.heard)
   }
 
-  /// Goes on answering until the other side is sure too, or has long been quiet. False if quiet.
+  /// Keeps answering until the other side confirms the swap too. Returns false if that side falls
+  /// silent first, or the time runs out.
   func finish(timeout: Double) throws -> Bool {
     let (began, deadline) = (loop.seconds, loop.seconds + timeout)
     while loop.seconds < min(deadline, lastHeard + 10 + 8 * frameTime) {
-      // The other side is waiting for the same news, so it is played once at least.
+      // The other side needs this side's confirmation too, so it is played at least once.
       if isOtherSure, turnBegan > began, sender == nil { break }
       try loop.step(self)
     }
@@ -81,9 +82,10 @@ final class KeySwap: Talker {
 
   func push(_ samples: [Int16]) {
     for case .message(let bytes) in receiver.push(samples).map(\.content) {
-      guard let frame = Frame(bytes), frame.key != own.key else { continue }  // or it is an echo
+      guard let frame = Frame(bytes), frame.key != own.key else { continue }  // ignores its echo
       let isForThis = frame.heard == own.key
-      // Until it is sure, a new key may be the other side starting again.
+      // Until the swap is confirmed, a new key is accepted, since the other side may have
+      // restarted.
       guard own.isSure ? frame.key == own.heard : isForThis || !frame.isSure else { continue }
       own.heard = frame.key
       own.isSure = own.isSure || isForThis

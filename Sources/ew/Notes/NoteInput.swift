@@ -5,7 +5,8 @@ enum NoteInput {
   /// Far more than a note takes, however it is spaced or encoded.
   private static let maxBytes = 8192
 
-  /// It is a secret, so it is never an argument. A person may try again.
+  /// Reads a note's text from the terminal or standard input, never from an argument, since it is
+  /// secret. On a terminal the user may try again after an error.
   static func text(in session: VaultSession) throws -> Note {
     guard File.standardInput.isTerminal else {
       var text = try utf8(in: .standardInput)[...]
@@ -48,7 +49,8 @@ enum NoteInput {
     return true
   }
 
-  /// Without a byte-order mark. Windows saves "Unicode" as UTF-16 with one.
+  /// Reads a text file as UTF-8, and drops any byte-order mark. UTF-16 with such a mark is
+  /// converted, since that is what Windows saves as "Unicode".
   static func utf8(in file: File) throws -> [UInt8] {
     let bytes = try file.read(upTo: maxBytes + 1)
     guard bytes.count <= maxBytes else { throw Problem("\(file.name) is far too long") }

@@ -65,7 +65,7 @@ enum NoteTasks {
     let arguments = session.arguments
     let (profile, volume) = try (arguments.sendingProfile(), arguments.volume())
     let (book, contact, text) = try draft(session)
-    // A device that fails to open wastes no key.
+    // The device is opened before the note is sealed, so that a failure does not use up a key.
     let speaker = try Speaker(device: arguments.speaker, preferredRate: Modem.defaultRate)
     try profile.checkFits(speaker.rate)
     let note = try book.seal(text, for: contact)
@@ -180,7 +180,7 @@ enum NoteTasks {
     contacts.first { $0.id == note.contact }?.value.name ?? note.name
   }
 
-  /// A pipe or file gets exactly the text. A terminal gets a line that cannot command it.
+  /// A pipe or file gets the exact text. A terminal gets it with control characters escaped.
   private static func output(_ text: String) throws {
     try Console.output(
       File.standardOutput.isTerminal ? printable(Array(text.utf8), keepingLines: true) + "\n" : text

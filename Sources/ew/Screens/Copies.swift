@@ -1,6 +1,7 @@
-/// What must not go back in time with a copy of a vault.
+/// Adjusts a backup or a restored vault, for the data that must not be rolled back.
 extension VaultStore {
-  /// A token's counter would repeat. Returns how many there were.
+  /// Deletes all tokens, since a restored one would repeat its counter. Returns how many there
+  /// were.
   func dropTokens() throws -> Int {
     guard file.role == .wallet else { return 0 }
     let tokens = try all(CardRow.self).filter { $0.value.token != nil }
@@ -8,7 +9,8 @@ extension VaultStore {
     return tokens.count
   }
 
-  /// A sale that was under way may have been approved since, so it is left for a person to settle.
+  /// A sale that was pending in the backup may have been approved since. So its gateway is
+  /// forgotten, which leaves it for a person to settle.
   func keepPendingSalesFromReversal() throws {
     guard file.role == .merchant else { return }
     for var row in try open(PaymentRow.self) where row.value.status == .pending {
@@ -18,7 +20,7 @@ extension VaultStore {
     }
   }
 
-  /// `later` is the vault that this one replaces.
+  /// Copies newer revocation lists from `later`, the vault that this one replaces.
   func keepRevocations(of later: VaultStore) throws {
     guard [.wallet, .issuer].contains(file.role) else { return }
     let own = try all(IssuerRow.self)

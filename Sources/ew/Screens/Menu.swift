@@ -1,8 +1,8 @@
-/// A numbered list of tasks, to which each of them returns.
+/// A numbered list of tasks, which is shown again after each task.
 struct Menu {
   struct Item {
     let label: String
-    /// The only program that shows it; nil for all.
+    /// The only role whose menu shows this item, or nil for all roles.
     let role: Role?
     let run: (VaultSession) throws -> Void
 

@@ -19,7 +19,7 @@ extension VaultSession {
     }
   }
 
-  /// Asks before a file is replaced, and never lets a vault be.
+  /// Asks before a file is replaced, and refuses any of a vault's own files.
   func approveWriting(to path: Word) throws {
     try checkIsNoVaultFile(path)
     guard path.status?.isPlainFile == true else { return }
@@ -36,7 +36,8 @@ extension VaultSession {
 }
 
 extension Word {
-  /// A path that no shell has seen: it may begin with ~/, or have the quotes of a dropped file.
+  /// A path typed at a prompt. It expands ~/, and removes the quotes that a terminal adds to a file
+  /// that is dragged in.
   init(typedPath text: String) throws {
     guard !text.utf8.contains(0) else { throw Problem("that is not the name of a file") }
     let isQuoted = text.count > 2 && text.first == text.last && "'\"".contains(text.prefix(1))

@@ -31,8 +31,8 @@ extension Arguments {
 }
 
 extension VaultSession {
-  /// What `parse` makes of `given`, or else of what the person types, who may try again. `missing`
-  /// says what a script should have given. Text arrives trimmed, and in Unicode's composed form.
+  /// Parses `given`, or if that is nil, asks `question` until `parse` accepts the answer. With no
+  /// terminal, the error names `missing`. The text is trimmed and put in Unicode's form NFC first.
   func value<Value>(
     _ given: Word?, or question: String, missing: String, isHidden: Bool = false,
     parse: (String) throws -> Value
@@ -56,7 +56,7 @@ extension VaultSession {
     return Self.isYes(try Prompt(question + " [y/N]", isWeighty: true).wait(seconds: idleSeconds))
   }
 
-  /// Throws unless the person agrees. `outcome` says what a no leaves.
+  /// Throws unless the person agrees. `outcome` is the error's text, such as "the card was kept".
   func confirm(_ question: String, else outcome: String) throws {
     guard try confirm(question) else { throw Problem(outcome, status: .nothingHeard) }
   }
@@ -85,12 +85,12 @@ extension VaultSession {
     }
   }
 
-  /// If so, it is the first line there, and other input follows it.
+  /// If true, the password is the first line of standard input, and other input follows it.
   var isPasswordOnStandardInput: Bool {
     arguments[.passwordFile] == "-" || arguments[.passwordDescriptor] == "0"
   }
 
-  /// From the script, or typed twice.
+  /// Reads a new password from the given file or descriptor, or has the user type it twice.
   func newPassword(file: Option, descriptor: Option) throws -> Password {
     if let password = try scriptedPassword(file: file, descriptor: descriptor) {
       try password.checkLength()

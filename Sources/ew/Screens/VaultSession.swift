@@ -1,17 +1,18 @@
 import CWipe
 import Glibc
 
-/// One run of a command that has a vault: that vault, and the person or script at it.
+/// One run of a command that has a vault: the vault, the arguments, and the means to ask the user.
 ///
-/// A task is the same function whether it comes from the menu or the command line. What the command
-/// line did not say, it asks for.
+/// A task is the same function whether it is run from a menu or from the command line. It asks for
+/// whatever the command line did not give.
 final class VaultSession {
   let role: Role
   let arguments: Arguments
   let folder: Word
   /// How long a question waits before the vault is locked.
   let idleSeconds: Double
-  /// Once it has, only a person can unlock it: else a password file would undo the lock.
+  /// After the vault has been locked, only a typed password unlocks it. A password file would
+  /// defeat the lock.
   private(set) var hasLocked = false
   private var unlocked: VaultStore?
   private var madeClaims: Claims?
@@ -23,7 +24,8 @@ final class VaultSession {
     let minutes = try arguments.number(
       .lockAfter, in: 0.01...15, expected: "a number of minutes up to 15")
     idleSeconds = 60 * (minutes ?? 15)
-    // Now, before a file of the vault can take the number of one that is closed.
+    // The descriptors are checked before any file is opened. If one is closed, a vault file could
+    // otherwise get its number and be read as the password.
     for option in [.passwordDescriptor, .newPasswordDescriptor, .tokenPasswordDescriptor]
       as [Option]
     {
@@ -34,7 +36,7 @@ final class VaultSession {
     setrlimit(__rlimit_resource_t(RLIMIT_CORE.rawValue), &none)
   }
 
-  /// Runs one task. The vault is let go of afterwards.
+  /// Runs one task, and releases the vault afterwards.
   static func run<Value>(
     _ role: Role, _ arguments: Arguments, _ task: (VaultSession) throws -> Value
   ) throws -> Value {
@@ -83,14 +85,13 @@ final class VaultSession {
     wipe_stack()
   }
 
-  /// Lets other programs change the payments that a task was working on, and wipes what it left of
-  /// any card.
+  /// Releases the task's claims on payments, and wipes any card data that it left on the stack.
   func endTask() {
     madeClaims?.releasePayments()
     wipe_stack()
   }
 
-  /// No other program can replace it from now until `lock`.
+  /// Opens the vault's file, if there is one. No other program can restore over it until `lock`.
   func existingFile() throws -> VaultFile? {
     guard vaultPath.exists else { return nil }
     try claims().enter()
@@ -109,8 +110,8 @@ final class VaultSession {
     return claims
   }
 
-  /// Held by the one program that pays from a wallet, or follows up a till's payments. Nil if another
-  /// has it.
+  /// Takes the lock that lets only one program pay from a wallet, or follow up a till's payments.
+  /// Returns nil if another program holds it.
   func takePaymentLock() throws -> File? {
     let file = try File(makingPrivate: folder.appending("/\(role).pay"))
     if lockf(file.descriptor, F_TLOCK, 0) == 0 { return file }

@@ -75,7 +75,8 @@ enum VaultTasks {
       throw Problem(path.exists ? "\(path.quoted) is empty" : "there is no file \(path.quoted)")
     }
     try session.makeFolder()
-    // A count of its own: knowing some backup's password must not win more tries at the vault.
+    // Backups have their own count of wrong passwords. Otherwise anyone who knew one backup's
+    // password could use it to reset the vault's count.
     let lockout = Lockout(path: session.folder.appending("/\(session.role)-backup.tries"))
     var (isAlone, hadTokens) = (false, false)
     defer { if isAlone { session.lock() } }

@@ -1,8 +1,8 @@
-/// The payer's word on an offer. It is polled, so that the sound goes on while they think.
+/// Asks the payer to approve an offer. It is polled, so that the sound goes on while they decide.
 final class Approval {
   enum Choice {
     case pay(Question, Payer.Means, Payer.Terms)
-    /// With the cause, if it was not a person's word.
+    /// The text is the cause, if the wallet declined by itself.
     case decline(Question, String?)
   }
 
@@ -17,8 +17,8 @@ final class Approval {
   /// The tip or the open amount, once it is known.
   private var (chosen, needsAmount) = (Money?.none, false)
   private var prompt: Prompt?
-  /// An offer went while its question was open. A password that comes now may be meant for that
-  /// one, so none is taken until the payer has answered about the new one.
+  /// Set when an offer is withdrawn while its question is open. A password typed next could be
+  /// meant for the old offer, so the payer must first confirm the new one with a y.
   private var hasChanged = false
   private var lastTyped = Timestamp.now
 
@@ -40,7 +40,7 @@ final class Approval {
     if !isAutomatic { try showQuestion() }
   }
 
-  /// The payer's own limit or the till's has refused the amount. A person may choose another.
+  /// Handles an amount that is above the payer's limit or the till's. A person may enter another.
   func refuseAmount(_ question: Question, about offer: Offer) throws -> Choice? {
     let cause = "the till's limit or your own does not allow that amount"
     guard !isAutomatic, exactAmount == nil else { return .decline(question, cause) }
@@ -98,7 +98,7 @@ final class Approval {
   private func payment(_ question: Question) -> Choice {
     var terms = Payer.Terms()
     (terms.chosen, terms.welcomesPartial) = (chosen, session.arguments.has(PayTask.partial))
-    // A password in a file shows nothing of who is there.
+    // A password read from a file does not show that the cardholder is present.
     terms.verification = isAutomatic ? .nobody : .password
     return .pay(question, choice.value.means, terms)
   }

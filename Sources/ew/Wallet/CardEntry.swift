@@ -66,7 +66,7 @@ struct CardEntry {
     }
     return try zip(names, values).map { name, value in
       guard let value, value.pointee.type != JSON_NULL else { return "" }
-      // As a number it would have lost its leading zeros, or its last digits.
+      // A JSON number could have lost its leading zeros or its last digits.
       guard let text = json_string_value(value) else {
         throw Problem("the card's \(name) must be in quotes")
       }

@@ -60,7 +60,7 @@ struct Cards {
 
   var usable: [Stored<CardRow>] { all.filter { !$0.value.card.isExpired(on: today) } }
 
-  /// The one that was chosen, or else the oldest that has not expired.
+  /// The default card: the one that the user chose, or else the oldest that has not expired.
   var preferred: Stored<CardRow>? { all.first { $0.id == defaultID } ?? usable.first ?? all.first }
 
   static let none = Problem("the wallet has no card", advice: "Add one with 'ew wallet card add'.")

@@ -70,8 +70,8 @@ enum CardTasks {
         : "\(card.label) was already card \(row.id), which is now up to date.")
   }
 
-  /// Returns the row, and whether it is new. `renew` replaces one of the same number, but a card and a
-  /// token never take each other's place.
+  /// Adds a card or token, and returns its row and whether that is new. If the number is already
+  /// stored, `renew` updates that row instead. A card never replaces a token, nor a token a card.
   static func store(in vault: VaultStore, like new: CardRow, renew: (CardRow) throws -> CardRow)
     throws -> (Stored<CardRow>, Bool)
   {
@@ -87,7 +87,8 @@ enum CardTasks {
     return (row, false)
   }
 
-  /// What was left out stays as it was, but a new expiry comes with a new security code.
+  /// Keeps the old value of each field that was left out. The old security code is dropped if the
+  /// expiry has changed, since a reissued card has a new one.
   private static func renewed(_ old: Card, as new: Card) throws -> Card {
     let keepsCode = new.securityCode.isEmpty && new.expiry == old.expiry
     return try Card(
@@ -108,7 +109,8 @@ enum CardTasks {
 
   private static func revealAfterPassword(_ session: VaultSession) throws {
     let (row, vault) = try (choose(in: session, "show"), session.vault())
-    // Typed even if a file gave it at the start: someone else may have sat down since.
+    // The password must be typed even if a file gave it at the start, since someone else may now be
+    // at the keyboard.
     let typed = try Prompt("Password, to show the whole card:", isHidden: true, isWeighty: true)
       .wait(seconds: session.idleSeconds)
     guard !typed.isEmpty else { return }

@@ -40,8 +40,8 @@ enum PayTask {
         advice: "Give --yes, with --amount or --limit.")
     }
     let vault = try session.vault()
-    // One program pays at a time. So a pending payment has no owner left, and two programs cannot
-    // both reply to one offer.
+    // Only one program may pay at a time. That keeps two from replying to one offer, and means that
+    // any pending payment was left by a program that died.
     guard let lock = try session.takePaymentLock() else {
       throw Problem("another ew is paying from this wallet", advice: "Finish or stop that first.")
     }
@@ -50,7 +50,7 @@ enum PayTask {
     let pending = try vault.open(PaymentRow.self).filter { $0.value.status == .pending }
     for row in pending { try vault.claim(row.id) }
     let issuers = try vault.all(IssuerRow.self).map(\.value)
-    // A payment that is under way is finished even if its card has gone since.
+    // An error here, such as having no card, must not keep a pending payment from being finished.
     let approval = Result { try prepare(session, wishes, tip: tip, hasIssuers: !issuers.isEmpty) }
     if pending.isEmpty { _ = try approval.get() }
 
@@ -98,7 +98,7 @@ enum PayTask {
           "\(choice.value.label) has expired",
           advice: "Ask your bank for a new one, or name a card with --card.")
       }
-      // A person sees which card stands in; a script would not.
+      // Another card replaces the expired default only if a person will see that before approving.
       guard named == nil, !session.arguments.has(.yes), let other = cards.usable.first else {
         throw Problem(
           "\(choice.value.card.label) has expired",

@@ -1,9 +1,10 @@
-/// Does what a payer asks for one payment, with the screen, the vault and the sound device.
+/// Runs one payment, carrying out the payer's steps with the screen, the vault and the sound
+/// device.
 final class Purchase {
   private let payer: Payer
   private let wishes: Payer.Wishes
   private let loop: any SoundLoop
-  /// Or why the wallet cannot pay, which does not keep it from finishing an earlier payment.
+  /// Holds an error if the wallet cannot make a new payment. It can still finish an earlier one.
   private let approval: Result<Approval, any Error>
   private let session: VaultSession
   private var ledger: Ledger
@@ -26,7 +27,7 @@ final class Purchase {
     (ledger, today) = try (Ledger(session.vault()), .today())
   }
 
-  /// Throws only if no card was played. Whatever stops it after that, an outcome is returned.
+  /// Throws only if no card was sent. Once one has been, this always returns the payment's row.
   func run() throws -> Stored<PaymentRow> {
     defer { try? approval.get().withdraw() }
     try payer.start(wishes)
@@ -127,7 +128,7 @@ final class Purchase {
   }
 
   private func listen(after outcome: Outcome?, _ offer: Offer?) throws {
-    // What is left to do here must not keep the payer from settling earlier payments.
+    // Earlier payments are released, so that the user can settle them while this program listens.
     session.endTask()
     try approval.get().withdraw()
     defer { shown = nil }
@@ -199,7 +200,7 @@ extension Stored<PaymentRow> {
 }
 
 extension PaymentRow {
-  /// The subject of a sentence.
+  /// Names the payment at the start of a message.
   fileprivate var subject: String {
     "The payment of \(amountText) to \(merchant) at \(time.dateAndTime)"
   }

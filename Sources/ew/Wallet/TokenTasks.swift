@@ -50,7 +50,8 @@ enum TokenTasks {
         + (isDefault ? "" : " To pay with it always, run 'ew wallet card default \(row.id)'."))
   }
 
-  /// A token that came again would start its counter again, and a bank declines one that it has seen.
+  /// Records the token's sequence number, and refuses a token that was added before. That would
+  /// restart its counter, and the bank declines a counter that it has seen.
   private static func note(_ token: Token, in vault: VaultStore) throws {
     let tag = try vault.key.tag(token.card.number)
     try vault.changeSettings {
@@ -63,7 +64,8 @@ enum TokenTasks {
     }
   }
 
-  /// Another program may have removed or replaced the token since it was read. It then pays no more.
+  /// Stores the token's new counter. Throws, which stops the payment, if another program has
+  /// removed or replaced the token since it was read.
   static func store(counter: Int, in paying: Stored<CardRow>?, _ vault: VaultStore) throws {
     guard let paying, var row = try vault.row(CardRow.self, id: paying.id),
       var token = row.value.token, token.sequence == paying.value.token?.sequence,

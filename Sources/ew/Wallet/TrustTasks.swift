@@ -3,9 +3,9 @@ struct IssuerRow: Row {
   static let table = Table.issuers
 
   let key: PublicKey
-  /// The payer's own word for it. It may be empty.
+  /// The name that the user gave it, which may be empty.
   var name: String
-  /// Its newest.
+  /// The newest of its revocation lists.
   var revocations: RevocationList?
 
   var fields: Fields {
@@ -23,7 +23,7 @@ extension IssuerRow {
     do { try take(list) } catch { throw Fields.Unreadable() }
   }
 
-  /// Throws if the list is older than the one that it has.
+  /// Throws if the list is older than the stored one.
   mutating func take(_ list: [UInt8]) throws {
     revocations = try RevocationList(bytes: list, trusting: [key], replacing: revocations)
   }
@@ -91,7 +91,7 @@ enum TrustTasks {
     try report(row, in: session, "Trusting certificate issuer \(row.id): \(row.value.label).")
   }
 
-  /// One that is trusted already keeps its id, and its name unless it is given another.
+  /// An issuer that is already trusted keeps its id, and keeps its name unless a new one is given.
   private static func store(_ issuer: IssuerRow, in vault: VaultStore) throws -> Stored<IssuerRow> {
     let all = try vault.all(IssuerRow.self)
     if var row = all.first(where: { $0.value.key == issuer.key }) {
