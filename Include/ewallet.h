@@ -18,7 +18,8 @@
  *
  *   Messages             ew_encode(), ew_decode(), ew_sender, ew_receiver, the bulk profiles
  *   Keys and digits      ew_dialer, ew_dtmf_receiver, ew_digits_receiver
- *   Payment              ew_link, ew_terminal, ew_wallet, money, cards and certificates
+ *   Payment              ew_link, ew_till, ew_payer, ew_clerk and tokens; the lower-level
+ *                        ew_terminal and ew_wallet; money, cards and certificates
  *   Your own exchange    ew_service, ew_client
  *   The rest             ew_vault, contacts and notes, ew_beacon, ew_self_test(), ew_strerror()
  *
@@ -28,19 +29,19 @@
  *             need not use the same. Counts and capacities of sound are in samples, not bytes.
  *
  * Objects     Ask ew_x_size() how many bytes an object needs, or take EW_X_MAX_SIZE, and give
- *             that memory to ew_x_init(). It must be aligned to 8 bytes, which EW_MEMORY() and
- *             malloc() both do, and may hold anything. While the object is in use, do not move,
- *             copy or change it. There is nothing to free: just stop using it, after ew_x_wipe()
- *             if it has one.
+ *             that memory to ew_x_init(). It must be aligned to 8 bytes, as it is from EW_MEMORY()
+ *             and malloc(), and need not be cleared. While the object is in use, do not move, copy
+ *             or change it. There is nothing to free: just stop using it, after ew_x_wipe() if it
+ *             has one.
  *
  * Results     A negative int32_t is an EW_ERROR_ code. Besides those that a function lists, it
  *             may return EW_ERROR_NULL or EW_ERROR_ALIGNMENT for any pointer, EW_ERROR_OBJECT
  *             for any object, EW_ERROR_STRUCT_SIZE for any struct, and EW_ERROR_ARGUMENT for a
- *             count that no real array could have.
+ *             count that is too large to be an array's.
  *
- * Buffers     Each comes with its length or capacity, and may be null if that is 0. No message
- *             is cut short to fit. None is used after the call returns, except that of a long
- *             message, where a function says so.
+ * Buffers     Each comes with its length or capacity, and may be null if that is 0. A message is
+ *             never truncated to fit. The library does not use a buffer after the call returns,
+ *             unless the function says so.
  *
  * Structs     Set the `size` field to the struct's sizeof before passing it. That lets later
  *             versions add fields and still work with your program.
@@ -51,6 +52,9 @@
  * Interrupts  Functions marked "May run in an interrupt" do work in proportion to the samples
  *             that they are given, plus a bounded amount. The rule above still holds, so mask
  *             that interrupt around your other calls on the same object.
+ *
+ * Terms       The acquirer is the merchant's bank. The history is your store of payments. To seal
+ *             is to encrypt and authenticate. A hail is a wallet's call for the offers nearby.
  *
  * The library never allocates, waits, calls back, reads a clock or does any I/O.
  *
@@ -106,18 +110,18 @@ extern "C" {
 #define EW_PROFILE_SILENT 0x080u     /* inaudible, near a till */
 #define EW_PROFILE_SILENT_FAR 0x100u /* inaudible, across a room */
 #define EW_PROFILE_LANDLINE 0x200u   /* a telephone line, or any 8 kHz path */
-/* As a set: all of those ten that fit the sample rate. A later profile must be asked for by name. */
+/* The set of all ten profiles above that fit the sample rate. Later ones are not added to it. */
 #define EW_EVERY_PROFILE 0u
 
 /* Profiles for long messages between devices that lie still. Only the ew_bulk_ functions take
- * them, so a program that calls none of those holds none of their code. */
+ * them, so a program that does not call those functions does not link their code. */
 #define EW_PROFILE_BULK 0x400u       /* twice as fast as desk, and on more devices */
 #define EW_PROFILE_BULK_DENSE 0x800u /* twice as fast again; needs a good speaker and little echo */
 
 /* Options for a receiver or a link, to add to its set: EW_LINK_AUDIBLE | EW_LISTEN_ANY_CLOCK.
- * They take memory beyond the MAX_SIZE constants, so add EW_LISTEN_EXTRA_SIZE or ask ew_x_size(). */
+ * They need more than the MAX_SIZE constants, so add EW_LISTEN_EXTRA_SIZE or ask ew_x_size(). */
 #define EW_LISTEN_ANY_CLOCK 0x10000u   /* also hear audible senders whose clocks are 1% off */
-#define EW_LISTEN_ADD_REPEATS 0x20000u /* add up the repeats of a damaged frame */
+#define EW_LISTEN_ADD_REPEATS 0x20000u /* combine the repeats of a damaged frame */
 #define EW_LISTEN_EXTRA_SIZE 20480     /* bytes that are enough for both */
 
 #define EW_MIN_RATE 8000     /* samples a second */
@@ -159,11 +163,11 @@ typedef struct ew_profile_info {
 #define EW_EVENT_MESSAGE 1  /* a message arrived whole */
 #define EW_EVENT_DAMAGED 2  /* a frame could not be repaired, or a long message failed its check */
 #define EW_EVENT_PROGRESS 3 /* a part of a long message arrived, and more are needed */
-#define EW_EVENT_TOO_LONG 4 /* a long message does not fit the buffer; once for each sending */
+#define EW_EVENT_TOO_LONG 4 /* a long message does not fit the buffer; once per transmission */
 
-/* What was heard, and how well. For a long message, `start` and `end` span the whole sending, and
- * the level and SNR are its latest frame's. It is delivered as soon as enough parts are in, so
- * wait until `end` before you answer: spare frames may still be playing. */
+/* What was heard, and how well. For a long message, `start` and `end` span the whole transmission,
+ * and the level and SNR are those of its latest frame. A long message is delivered as soon as
+ * enough parts are in, so wait until `end` before you answer: spare frames may still be playing. */
 typedef struct ew_reception {
   uint32_t size;          /* set this to sizeof(ew_reception) */
   uint32_t profile;       /* its EW_PROFILE_ bit */
@@ -172,14 +176,16 @@ typedef struct ew_reception {
   const uint8_t *payload; /* a message's bytes, or null; valid until the receiver's next call */
   uint32_t length;        /* bytes in the message; 0 if that is not known */
   int32_t level_db;       /* the signal's power in its band; a full-scale sine is 0 */
-  int32_t snr_db;         /* over noise, echo and the sender's own distortion (9 to 24 dB down) */
+  int32_t snr_db;         /* signal over noise, echo and the sender's own distortion. That
+                             distortion is 9 to 24 dB below the signal. */
   uint32_t id;            /* with `length`, tells one long message from another */
-  uint32_t parts;         /* the different parts of a long message that have been collected */
+  uint32_t parts;         /* how many distinct parts of a long message have been collected */
   uint32_t parts_needed;  /* how many it takes; 0 unless this is about a long message */
-  int64_t rate_error_ppm; /* how much faster than nominal it came: clocks, and 2915 for each m/s */
+  int64_t rate_error_ppm; /* how much faster than nominal it came: the two clocks' difference,
+                             plus a Doppler shift of 2915 for each m/s of approach */
 } ew_reception;
 
-/* What the receiver makes of its input right now. */
+/* The state of the receiver's input right now. */
 typedef struct ew_input_status {
   uint32_t size;      /* set this to sizeof(ew_input_status) */
   int32_t trouble;    /* why nothing came since the last message: EW_ERROR_SILENCE,
@@ -194,7 +200,7 @@ typedef struct ew_input_status {
 #define EW_ERROR_NOT_A_KEY (-20)   /* a character is not a telephone key */
 #define EW_ERROR_NOT_A_DIGIT (-21) /* a character is not a digit or a comma */
 #define EW_ERROR_CUT_SHORT (-22)   /* digit tones lack their start or their end, or break off */
-#define EW_ERROR_GARBLED (-23)     /* a digit tone is unclear, or is not the one whose turn it is */
+#define EW_ERROR_GARBLED (-23)     /* a digit tone is unclear, or is out of sequence */
 #define EW_ERROR_CHECKSUM (-24)    /* the last field is not the CRC of the digits */
 
 #define EW_MAX_DIALED 255        /* keys, or digits and commas, in one text */
@@ -236,12 +242,12 @@ typedef struct ew_digits_message {
 } ew_digits_message;
 
 /* Errors of the exchange and of payment. */
-#define EW_ERROR_ORDER (-31)        /* this call does not fit the step that the object is at */
+#define EW_ERROR_ORDER (-31)        /* the call is not allowed in the object's current state */
 #define EW_ERROR_COUNTER (-32)      /* the counter is not higher than the last one used */
 #define EW_ERROR_KEY (-33)          /* a key is zero, or is not the certificate's */
-#define EW_ERROR_VERSION (-34)      /* it is in a version of the format that is not known */
+#define EW_ERROR_VERSION (-34)      /* the data is in an unknown version of its format */
 #define EW_ERROR_CERTIFICATE (-35)  /* the certificate is damaged or was altered */
-#define EW_ERROR_UNTRUSTED (-36)    /* its certificate issuer is not a trusted one */
+#define EW_ERROR_UNTRUSTED (-36)    /* the certificate issuer is not a trusted one */
 #define EW_ERROR_CERTIFICATE_EXPIRED (-37) /* the certificate has expired */
 #define EW_ERROR_APPLICATION (-38)  /* the certificate is for another application */
 #define EW_ERROR_OFFER (-39)        /* the offer is not well formed */
@@ -252,30 +258,30 @@ typedef struct ew_digits_message {
 #define EW_ERROR_DATE (-44)         /* there is no such date */
 #define EW_ERROR_CURRENCY (-45)     /* no such currency, or not with that exponent */
 #define EW_ERROR_AMOUNT (-46)       /* not an amount of 1 to 12 digits of the minor unit */
-#define EW_ERROR_AMBIGUOUS (-47)    /* the mark in the amount could be for decimals or for thousands */
+#define EW_ERROR_AMBIGUOUS (-47)    /* the separator could mark either decimals or thousands */
 #define EW_ERROR_TOO_PRECISE (-48)  /* the amount has more decimals than its currency */
 #define EW_ERROR_CARD_NUMBER (-49)  /* the card number has a mistake in it */
 #define EW_ERROR_CARD_LENGTH (-50)  /* the card number has the wrong length for its brand */
-#define EW_ERROR_SECURITY_CODE (-51) /* the security code does not have the brand's number of digits */
+#define EW_ERROR_SECURITY_CODE (-51) /* the security code has the wrong length for its brand */
 #define EW_ERROR_CARD_EXPIRED (-52) /* the card has expired */
 #define EW_ERROR_ALREADY_PAID (-53) /* this sale has just been approved */
 #define EW_ERROR_CLOCK (-56)        /* the clock is not set: today is given as before 2000 */
-#define EW_ERROR_OFFER_TOO_LONG (-57) /* the sale id and the name leave no room for this kind */
+#define EW_ERROR_OFFER_TOO_LONG (-57) /* the sale id and name are too long for this kind of sale */
 #define EW_ERROR_LIMIT (-58)        /* the tip or the amount is outside what the sale allows */
-#define EW_ERROR_OTHER_CURRENCY (-59) /* the amount has the sign of another currency */
+#define EW_ERROR_OTHER_CURRENCY (-59) /* the amount has the symbol of another currency */
 
-/* Applications. A certificate allows one. Take your own from EW_APPLICATION_PRIVATE up. */
+/* Applications. A certificate is valid for one. Number your own from EW_APPLICATION_PRIVATE up. */
 #define EW_APPLICATION_PAYMENT 1u
 #define EW_APPLICATION_PRIVATE 0x10000u
 
-/* The profiles that a link can use. An exchange steps down within one of the two sets. */
+/* The profiles that a link can use. An exchange retries on slower profiles of the same set. */
 #define EW_LINK_AUDIBLE (EW_PROFILE_COUNTER | EW_PROFILE_TAP | EW_PROFILE_NOISY | EW_PROFILE_TONES)
 #define EW_LINK_SILENT (EW_PROFILE_SILENT | EW_PROFILE_SILENT_FAR)
 
-#define EW_MAX_EXCHANGE_BYTES 65309 /* an application's own, in one offer, request or answer */
+#define EW_MAX_EXCHANGE_BYTES 65309 /* of payload in one offer, request or answer */
 #define EW_MAX_ISSUERS 32           /* that a wallet or a client trusts */
-#define EW_MAX_LIFETIME 3600        /* seconds of an offer */
-#define EW_APPROVAL_GUARD_MS 1000   /* for which to refuse approval when the offer shown changes */
+#define EW_MAX_LIFETIME 3600        /* seconds for which an offer may be valid */
+#define EW_APPROVAL_GUARD_MS 1000   /* refuse approval this long after the offer shown changes */
 
 /* Bytes that are enough, in this version and later ones. */
 #define EW_LINK_MAX_SIZE 47500 /* with `max_bytes` of 0 */
@@ -291,17 +297,17 @@ typedef struct ew_wallet ew_wallet;
 typedef struct ew_service ew_service;
 typedef struct ew_client ew_client;
 
-/* In the exchange and in payment, a day is the number YYYYMMDD, and a text is UTF-8 that ends in a
- * 0 and has no control or direction characters. An id or a code is a text of ASCII. */
+/* In the exchange and in payment, a day is the number YYYYMMDD. A text is a C string in UTF-8, with
+ * no control or bidirectional formatting characters. An id or a code is a text in ASCII. */
 
 /* A public key, or a secret. Any 32 bytes from a good random source are a secret key. */
 typedef struct ew_key {
   uint8_t bytes[32];
 } ew_key;
 
-/* What makes an offer or a reply unlike any other. Either half is enough if the other fails. */
+/* Makes each offer or reply unique. Provide both fields: each is a safeguard if the other fails. */
 typedef struct ew_fresh {
-  uint64_t counter;    /* above 0 and above any that this device has used: store it first */
+  uint64_t counter;    /* above 0 and any that this device has used; store it before the call */
   uint8_t entropy[32]; /* new random bytes */
 } ew_fresh;
 
@@ -309,20 +315,20 @@ typedef struct ew_fresh {
 typedef struct ew_identity {
   uint32_t size;        /* set this to sizeof(ew_identity) */
   uint32_t application; /* such as EW_APPLICATION_PAYMENT */
-  uint32_t last_day;    /* on which it is valid */
+  uint32_t last_day;    /* the last day on which it is valid */
   ew_key key;           /* from ew_service_public_key() */
   char merchant_id[16]; /* an id of 1 to 15 characters */
   char terminal_id[12]; /* an id of 1 to 8 characters */
   char name[52];        /* 1 to 48 bytes, which the payer is shown */
 } ew_identity;
 
-/* What a terminal or a service proves itself with. It is all copied. */
+/* The certificate and keys of a till, a terminal or a service. The library copies them all. */
 typedef struct ew_credentials {
   uint32_t size; /* set this to sizeof(ew_credentials) */
   uint32_t certificate_length;
   const void *certificate;     /* as it was issued, or as ew_line_parse() gives it */
   const ew_key *secret_key;    /* or null if it is in a secure element: see EW_EVENT_KEY_NEEDED */
-  const ew_key *device_secret; /* random, and kept for good; if null, the secret key serves */
+  const ew_key *device_secret; /* random, made once and stored; or null to use `secret_key` */
 } ew_credentials;
 
 /* An exact amount. ew_money_parse() fills it in. */
@@ -338,7 +344,7 @@ typedef struct ew_terms {
   uint32_t today;    /* for the certificate's and the card's expiry */
   uint32_t lifetime; /* seconds for which it is repeated, up to EW_MAX_LIFETIME; 0 means 90 */
   uint32_t silent;   /* 1 to keep the whole exchange above 17 kHz, else 0 */
-  uint32_t on_hail;  /* 1 to offer only when a wallet hails, else 0; version 0.1 never does */
+  uint32_t on_hail;  /* 1 to offer only when hailed, else 0; 0.1 wallets never hail */
 } ew_terms;
 
 typedef struct ew_card {
@@ -362,7 +368,7 @@ typedef struct ew_card_label {
 #define EW_OUTCOME_DECLINED 2u
 #define EW_OUTCOME_UNKNOWN 3u     /* money may have moved: settle it with the acquirer */
 #define EW_OUTCOME_NOT_CHARGED 4u /* in a wallet: the terminal never took this card */
-#define EW_OUTCOME_PENDING 5u     /* in a step: none yet; a stored one that stays so is unknown */
+#define EW_OUTCOME_PENDING 5u     /* in a step: no outcome yet. If left so, it counts as unknown */
 #define EW_OUTCOME_PARTIAL 6u     /* in a step: approved for less, and the rest is a new sale */
 
 /* How a payment ended. */
@@ -374,7 +380,7 @@ typedef struct ew_outcome {
   char text[88];              /* the receipt or the reason, up to 84 bytes */
 } ew_outcome;
 
-/* What polling a terminal, wallet, service or client returns, beside EW_EVENT_NONE. Each poll
+/* What polling a terminal, wallet, service or client returns, besides EW_EVENT_NONE. Each poll
  * function says which it gives, and what to do. Skip kinds that you do not know. */
 #define EW_EVENT_OFFER 16
 #define EW_EVENT_REFUSED 17
@@ -389,8 +395,8 @@ typedef struct ew_outcome {
 #define EW_EVENT_NOT_USED 26
 #define EW_EVENT_NO_ANSWER 27
 
-/* An event's details. What it points to is the object's, and is wiped by the next poll. Whatever
- * does not apply is null or 0. */
+/* An event's details. The pointers lead into the object's memory, which the next poll wipes. A
+ * field that does not apply is null or 0. */
 typedef struct ew_event {
   uint32_t size;  /* set this to sizeof(ew_event) */
   int32_t reason; /* why an offer was refused: an EW_ERROR_ code */
@@ -399,7 +405,7 @@ typedef struct ew_event {
   uint64_t counter;            /* with the terminal id, the reference for an unknown payment */
   uint32_t check_code;         /* 0 to 9999: show it, to tell two tills apart */
   uint32_t unresolved;         /* 1 if another payment to this merchant is unknown: warn */
-  const ew_identity *identity; /* who made it */
+  const ew_identity *identity; /* who made the offer */
   const ew_money *amount;
   const char *sale_id;
   /* What has happened. */
@@ -407,7 +413,7 @@ typedef struct ew_event {
   const ew_card_label *label;
   const ew_outcome *outcome;
   const ew_key *peer_key;
-  const uint8_t *bytes; /* an application's own, from an offer, a request or an answer */
+  const uint8_t *bytes; /* the payload of your application's offer, request or answer */
   size_t length;
   /* How a wallet or a client heard the offer, as in ew_reception. */
   int64_t rate_error_ppm;
@@ -418,8 +424,8 @@ typedef struct ew_event {
   size_t emv_length;
 } ew_event;
 
-/* A till, a payer and a clerk hold the rules of a sale. Each says what its host must do next, and
- * goes on when the host has replied. Their poll functions say what each step asks. */
+/* A till, a payer and a clerk enforce the rules of a sale. Polling one returns a step, which tells
+ * your program what to do next. Their poll functions describe each step. */
 #define EW_STEP_NONE 0
 #define EW_STEP_RECALL 32
 #define EW_STEP_STORE 33
@@ -449,13 +455,14 @@ typedef struct ew_event {
 #define EW_ACTION_REFUND 2u
 #define EW_ACTION_REVERSAL 3u /* undo an attempt that is unknown, or release a hold */
 
-/* What an acquirer takes beside plain sales by card. Each is one bit. */
+/* What your acquirer supports besides plain sales by card. Each is one bit, and off unless set. */
 #define EW_TAKES_TOKENS 0x1u     /* it passes the step's `emv` on to the card's bank */
 #define EW_TAKES_PARTIAL 0x2u    /* it may approve less, and the shop can ask for the rest */
-#define EW_TAKES_FOLLOW_UPS 0x4u /* and you run a clerk; a hold needs this */
+#define EW_TAKES_FOLLOW_UPS 0x4u /* it takes follow-ups, and you run a clerk; holds need this */
 
-/* Why a payment ended as it did, when it was not the acquirer's word. Translate by the code, and
- * show the step's `text` for one that you do not know. First, a till's once it has a card. */
+/* Why a payment ended as it did, when the library decided and not the acquirer. Translate by the
+ * code, and show the step's `text` for a code that you do not know. */
+/* From a till that has received a card. */
 #define EW_REASON_TRIAL 1u              /* approved, but no money moved */
 #define EW_REASON_CARD_EXPIRED 2u       /* declined */
 #define EW_REASON_CARD_INVALID 3u       /* declined */
@@ -468,11 +475,11 @@ typedef struct ew_event {
 #define EW_REASON_ACQUIRER_LATE 10u     /* unknown */
 #define EW_REASON_UNCLEAR 11u           /* unknown: the answer had no status; details may follow */
 #define EW_REASON_TILL_STOPPED 12u      /* unknown: stopped while waiting for the acquirer */
-#define EW_REASON_OTHER_AMOUNT 13u      /* unknown: approved, but for the amount that follows */
-/* A payer's, once it has sealed a card. */
+#define EW_REASON_OTHER_AMOUNT 13u      /* unknown: approved for another amount; see the text */
+/* From a payer that has sealed a card. */
 #define EW_REASON_STOPPED_UNSENT 14u    /* not charged */
 #define EW_REASON_OFFER_ENDED 15u       /* not charged: the offer ran out first */
-#define EW_REASON_NOT_TAKEN 16u         /* not charged: the till says that it did not use the card */
+#define EW_REASON_NOT_TAKEN 16u         /* not charged: the till says it did not use the card */
 #define EW_REASON_WALLET_UNRECORDED 17u /* not charged: the payment could not be stored */
 #define EW_REASON_STOPPED_SENDING 18u   /* unknown */
 #define EW_REASON_UNHEARD 19u           /* unknown: no answer came from the till */
@@ -485,27 +492,27 @@ typedef struct ew_event {
 #define EW_REASON_UNRESOLVED 25u        /* `past_id` may have paid: settle it first */
 #define EW_REASON_HISTORY_UNREAD 26u    /* EW_STEP_RECALL failed */
 #define EW_REASON_NO_TILL 27u           /* ew_link_status() may say why */
-#define EW_REASON_OFFER_REFUSED 28u     /* it cannot be trusted, for the step's `error` */
+#define EW_REASON_OFFER_REFUSED 28u     /* the offer cannot be trusted: see the step's `error` */
 #define EW_REASON_PAYER_DECLINED 29u
 #define EW_REASON_OUT_OF_BOUNDS 30u     /* the `amount` is not within the payer's `limit` */
-/* A till's again. */
+/* More from a till that has received a card. */
 #define EW_REASON_TOKENS_OFF 31u        /* declined: the sale is without EW_TAKES_TOKENS */
 #define EW_REASON_TOKEN_DATE 32u        /* declined: the two clocks are over a day apart */
 #define EW_REASON_OUTCOME_UNRECORDED 33u /* unknown, until a clerk has settled it */
-/* A clerk's. With all but the first two, nothing is stored or sent. */
+/* From a clerk. All but the first two refuse a follow-up, and nothing is stored or sent. */
 #define EW_REASON_REVERSING 34u         /* unknown: the reversal is not yet acknowledged */
 #define EW_REASON_REVERSED 35u          /* not charged */
 #define EW_REASON_NO_SUCH_PAYMENT 36u
-#define EW_REASON_NO_FOLLOW_UPS 37u     /* it was taken without EW_TAKES_FOLLOW_UPS */
-#define EW_REASON_NOTHING_TAKEN 38u     /* so there is nothing to refund */
-#define EW_REASON_NO_OPEN_HOLD 39u      /* so there is nothing to complete or release */
-#define EW_REASON_TOO_MUCH 40u
+#define EW_REASON_NO_FOLLOW_UPS 37u     /* the payment was taken without EW_TAKES_FOLLOW_UPS */
+#define EW_REASON_NOTHING_TAKEN 38u     /* the payment took no money, so none can be refunded */
+#define EW_REASON_NO_OPEN_HOLD 39u      /* the payment is not a hold that can still be completed */
+#define EW_REASON_TOO_MUCH 40u          /* the amount is more than is left of the payment */
 #define EW_REASON_OTHER_CURRENCY 41u
 
-#define EW_MAX_ACQUIRER_MS 30000 /* the cashier has what it leaves of 45 s */
+#define EW_MAX_ACQUIRER_MS 30000 /* the cashier's time is 45 s less the sale's `acquirer_ms` */
 #define EW_MAX_TEXT 1000         /* bytes of an acquirer's text that a till can keep */
-#define EW_RECENT_PAYMENTS 16    /* that a payer recalls, whatever their status */
-#define EW_RESUME_SECONDS 120    /* for which a payer resumes a payment that was left pending */
+#define EW_RECENT_PAYMENTS 16    /* how many a payer recalls, whatever their status */
+#define EW_RESUME_SECONDS 120    /* the age up to which a payer resumes a pending payment */
 
 /* Bytes that are enough, in this version and later ones. */
 #define EW_TILL_MAX_SIZE 4096 /* with `text_bytes` of 0 */
@@ -522,10 +529,10 @@ typedef struct ew_sale {
   uint32_t size;         /* set this to sizeof(ew_sale) */
   uint32_t asks_cashier; /* 1 if a person confirms each card, else 0 */
   uint32_t is_trial;     /* 1 to approve every card with no acquirer, else 0 */
-  uint32_t acquirer_ms;  /* how long to wait for it, up to EW_MAX_ACQUIRER_MS; 0 means that */
+  uint32_t acquirer_ms;  /* the acquirer's timeout, up to EW_MAX_ACQUIRER_MS; 0 means the most */
   ew_money amount;
-  const char *id; /* of the order, which is paid at most once: 1 to 64 characters. One of more than
-                     20 goes through the air as a hash. */
+  const char *id; /* names the order, which is paid at most once: 1 to 64 characters. If it has
+                     more than 20, the wallet gets a hash of it. */
   uint32_t kind;  /* an EW_SALE_ code */
   uint32_t takes; /* EW_TAKES_ bits */
   const ew_money *tip_limit; /* for EW_SALE_TIP, and otherwise null */
@@ -536,17 +543,18 @@ typedef struct ew_follow_up {
   uint32_t size;          /* set this to sizeof(ew_follow_up) */
   uint32_t action;        /* EW_ACTION_COMPLETION, REFUND, or REVERSAL to release a hold */
   uint64_t original_id;   /* your own id of that attempt */
-  const ew_money *amount; /* or null for all that is left, as a reversal needs */
+  const ew_money *amount; /* or null for all that is left; always null for a reversal */
 } ew_follow_up;
 
-/* What a payer asks of one payment. Zeros are the usual choice. */
+/* A payer's options for one payment. Zeros are the usual choice. */
 typedef struct ew_wishes {
   uint32_t size;          /* set this to sizeof(ew_wishes) */
   uint32_t silent;        /* 1 to hail above 17 kHz, else 0 */
-  uint32_t patience_ms;   /* how long to listen with no offer to answer; 0 means 120 s */
-  uint32_t is_unattended; /* 1 if no person approves: an unknown payment then stops it, else 0 */
+  uint32_t patience_ms;   /* how long to wait for an acceptable offer; 0 means 120 s */
+  uint32_t is_unattended; /* 1 if no person approves, else 0. The payer then refuses a merchant to
+                             whom an earlier payment is unknown. It needs a `limit`. */
   uint32_t is_exact;      /* 1 to pay the limit and no less, else 0 */
-  const ew_money *limit;  /* offers of more, or of another currency, are passed over; or null */
+  const ew_money *limit;  /* offers for more, or in another currency, are skipped; or null */
 } ew_wishes;
 
 /* A stored payment, for EW_STEP_RECALL. */
@@ -561,7 +569,7 @@ typedef struct ew_past_payment {
   const void *record; /* or null */
   size_t record_length;
   const ew_money *amount;
-  /* As in the step that stored it, for a clerk and ew_takings(). A till reads only `action`. */
+  /* For a clerk and ew_takings(), as in the step that stored it. A till also reads `action`. */
   uint32_t action;
   uint32_t kind;
   uint32_t reason; /* ew_reason_of() its text */
@@ -583,29 +591,29 @@ typedef struct ew_answer {
   const char *acquirer_reference; /* such as ISO 8583's field 37; up to 63 bytes are kept */
 } ew_answer;
 
-/* A step's details. What it points to is the object's, and is valid until its next poll or start.
- * Whatever does not apply is null or 0. */
+/* A step's details. The pointers lead into the object's memory, and are valid until its next poll
+ * or start. A field that does not apply is null or 0. */
 typedef struct ew_step {
   uint32_t size;    /* set this to sizeof(ew_step) */
-  uint32_t number;  /* give it back with the reply, so that a late one cannot answer another */
-  uint32_t wait_ms; /* how long a till waits for the reply */
+  uint32_t number;  /* pass it with your reply, so that a late reply is not misapplied */
+  uint32_t wait_ms; /* how long a till or a clerk waits for the reply, or a clerk pauses */
   int32_t error;    /* why an offer was refused: an EW_ERROR_ code */
   uint64_t past_id; /* the earlier payment that the step is about */
   /* The sale, and the attempt to pay it. */
   const ew_money *amount; /* as offered; once there is a card, as the payer chose, with any tip */
   const char *sale_id;
   const ew_identity *identity; /* the till's */
-  const char *reference;       /* by which both sides look it up: the terminal id and `counter` */
+  const char *reference;       /* the terminal id and `counter`; the same on both sides */
   const char *idempotency_key; /* 32 hexadecimal digits, new for each attempt */
   uint64_t counter;
   uint32_t check_code;       /* 0 to 9999: show it, to tell two tills apart */
-  uint32_t certificate_days; /* in a till's last two weeks, the days that it has left, with today */
+  uint32_t certificate_days; /* days left in the certificate, counting today; 0 if over 15 */
   const ew_card_label *label;
   const ew_card *card;
   const ew_key *peer_key;
   const uint8_t *record;
   size_t record_length;
-  /* How it stands. These strings are never null. They are safe to show, and hold no card. */
+  /* The outcome so far. These strings are never null, are safe to show, and hold no card. */
   uint32_t status;       /* an EW_OUTCOME_ code */
   uint32_t reason;       /* an EW_REASON_ code, or 0 if the text is the acquirer's */
   uint32_t store_failed; /* 1 if the outcome could not be stored: have it written down */
@@ -613,8 +621,8 @@ typedef struct ew_step {
   const char *authorization_code;
   const char *text;
   const char *acquirer_reference;
-  const ew_money *approved; /* with EW_OUTCOME_APPROVED or PARTIAL: what was */
-  /* What a sale may have beside its amount. */
+  const ew_money *approved; /* with EW_OUTCOME_APPROVED or PARTIAL: the amount approved */
+  /* Kinds of sale, follow-ups and tokens. */
   uint32_t kind;           /* an EW_SALE_ code */
   uint32_t action;         /* an EW_ACTION_ code */
   uint32_t has_follow_ups; /* 1 if a clerk may follow it up, else 0 */
@@ -631,18 +639,19 @@ typedef struct ew_step {
 } ew_step;
 
 /* Tokens. A token pays with a cryptogram that is good for one sale. */
-#define EW_ERROR_EMV (-100)             /* a data object is missing, repeated, malformed or not allowed */
+#define EW_ERROR_EMV (-100)             /* a data object is missing, repeated or invalid */
 #define EW_ERROR_CRYPTOGRAM (-101)      /* the cryptogram is wrong */
 #define EW_ERROR_OTHER_SALE (-102)      /* the cryptogram is for another sale */
 #define EW_ERROR_CRYPTOGRAM_DATE (-103) /* the cryptogram's date is over three days away */
 #define EW_ERROR_TOKEN_SPENT (-104)     /* the token has made its 65,535 payments */
 
-/* How a wallet knew its owner. */
+/* How the wallet verified its owner. */
 #define EW_VERIFIED_NONE 0u
 #define EW_VERIFIED_PASSWORD 1u
 #define EW_VERIFIED_BIOMETRIC 2u
 
-/* Keep it encrypted, and out of backups: a bank declines a counter that it has seen. */
+/* A token. Store it encrypted, and keep it out of backups: a restored token would repeat counters,
+ * which its bank declines. */
 typedef struct ew_token {
   uint32_t size;         /* set this to sizeof(ew_token) */
   uint32_t sequence;     /* 0 to 99: tells apart the tokens that have had this number */
@@ -691,14 +700,14 @@ typedef struct ew_proof {
   uint32_t welcomes_partial;
 } ew_proof;
 
-/* Signing elsewhere, and revoking. */
+/* Signing outside the library, and revoking terminals. */
 #define EW_ERROR_REVOKED (-110)           /* the certificate has been revoked */
 #define EW_ERROR_REVOCATIONS (-111)       /* the revocation list is damaged or was altered */
 #define EW_ERROR_OLDER_REVOCATIONS (-112) /* the revocation list is not newer than the one held */
 
 #define EW_MAX_REVOKED 2000 /* keys in one list */
 
-/* Ed25519's, of the bytes themselves and not of a hash. */
+/* A pure Ed25519 signature: sign the bytes themselves, and not a hash of them. */
 typedef struct ew_signature {
   uint8_t bytes[64];
 } ew_signature;
@@ -712,8 +721,8 @@ typedef struct ew_revocations {
   size_t count;
 } ew_revocations;
 
-/* The lines of text that certificate issuers, merchants, payers and contacts pass on. None is in
- * need of secrecy: a token's is sealed. */
+/* Lines of text, in which people pass on public keys, certificates and tokens. No line has to be
+ * kept secret: a token's line is encrypted under a password, and the others are public. */
 #define EW_ERROR_LINE (-54)         /* not one of these lines, or not of the kind needed */
 #define EW_ERROR_LINE_DAMAGED (-55) /* the line is damaged or cut short */
 
@@ -725,7 +734,7 @@ typedef struct ew_revocations {
 #define EW_LINE_TOKEN 5u       /* a sealed token: see ew_token_format() */
 #define EW_LINE_REVOCATIONS 6u /* a revocation list */
 
-/* Bytes that are enough for any but a revocation list, as a string or as what it holds. */
+/* Bytes that are enough for any line, as text or decoded, except a revocation list. */
 #define EW_LINE_MAX_SIZE 640
 
 /* The vault. */
@@ -744,7 +753,7 @@ typedef struct ew_revocations {
 
 typedef struct ew_vault ew_vault;
 
-/* The wrong passwords in a row, for ew_vault_attempt(). It starts as zeros. */
+/* Counts wrong passwords in a row, for ew_vault_attempt(). Start with zeros. */
 typedef struct ew_attempts {
   uint64_t failures;
   uint64_t last; /* the time of the last one */
@@ -792,7 +801,7 @@ typedef struct ew_note_report {
 #define EW_ERROR_NOT_A_BEACON (-90) /* the message is not a beacon's */
 #define EW_ERROR_BEACON_CODE (-91)  /* the code is not this beacon's, or not of this time */
 
-#define EW_BEACON_STEP_MS 30000       /* for which a code is played */
+#define EW_BEACON_STEP_MS 30000       /* how often the code changes */
 #define EW_BEACON_DEFAULT_LEVEL (-72) /* dB at 1 m: a guess for a small speaker and a phone */
 
 /* Bytes that are enough at any rate, in this version and later ones. */
@@ -807,7 +816,7 @@ typedef struct ew_beacon ew_beacon;
 
 /* Which beacon it is, as in iBeacon. */
 typedef struct ew_beacon_address {
-  uint8_t uuid[16]; /* whose it is; the bytes in the order that a UUID is written */
+  uint8_t uuid[16]; /* the owner; the bytes are in the order that a UUID is written */
   uint16_t major;   /* such as the room */
   uint16_t minor;   /* such as the beacon in that room */
 } ew_beacon_address;
@@ -820,7 +829,7 @@ typedef struct ew_beacon_code {
 typedef struct ew_beacon_sighting {
   uint32_t size;             /* set this to sizeof(ew_beacon_sighting) */
   uint32_t proximity;        /* an EW_PROXIMITY_ code */
-  int32_t level_db;          /* the reception's */
+  int32_t level_db;          /* as in ew_reception */
   ew_beacon_address address; /* anyone can play any address, so verify the code */
   ew_beacon_code code;
 } ew_beacon_sighting;
@@ -837,12 +846,12 @@ typedef struct ew_beacon_sighting {
 int32_t ew_encode(void *memory, size_t size, uint32_t profile, uint32_t rate, const void *payload,
                   size_t length, int16_t *samples, size_t capacity, size_t *count);
 
-/* Finds the first message in a recording, on any profile that fits the rate.
+/* Finds the first message in a recording, on any profile of EW_EVERY_PROFILE that fits the rate.
  *
  * `memory` is only used during the call; EW_RECEIVER_MAX_SIZE bytes are enough. `*length` is set
- * to the number of bytes in the message, also when they do not fit. For further messages, and
- * for profile, position, level and SNR, use a receiver. A long message is put together in
- * `payload`; whatever is not delivered is set to zero again.
+ * to the number of bytes in the message, also when they do not fit. For further messages, and for
+ * profile, position, level and SNR, use a receiver. A long message is reassembled in `payload`,
+ * and the parts of one that is not delivered are zeroed again.
  *
  * Errors: EW_ERROR_SILENCE, EW_ERROR_CLIPPING, EW_ERROR_DAMAGED, EW_ERROR_INCOMPLETE or
  * EW_ERROR_NO_FRAME when there is no message, EW_ERROR_CAPACITY, and those of ew_receiver_init().
@@ -870,9 +879,9 @@ int32_t ew_sender_init(void *memory, size_t size, uint32_t profiles, uint32_t ra
  * Errors: EW_ERROR_ARGUMENT. */
 int32_t ew_sender_set_volume(ew_sender *sender, uint32_t percent);
 
-/* Sets how many of a later long message's frames may be lost, whichever they are: from 0 to
- * EW_MAX_REDUNDANCY percent. Spare frames are sent to make up for them. It starts at
- * EW_DEFAULT_REDUNDANCY.
+/* Sets the share of a long message's frames that may be lost, from 0 to EW_MAX_REDUNDANCY percent.
+ * The sender adds spare frames, any of which can replace any lost one. The setting starts at
+ * EW_DEFAULT_REDUNDANCY, and applies to later messages.
  *
  * Errors: EW_ERROR_ARGUMENT. */
 int32_t ew_sender_set_redundancy(ew_sender *sender, uint32_t percent);
@@ -908,11 +917,11 @@ int32_t ew_receiver_size(uint32_t profiles, uint32_t rate, size_t *size);
 int32_t ew_receiver_init(void *memory, size_t size, uint32_t profiles, uint32_t rate,
                          ew_receiver **receiver);
 
-/* Lends the receiver a buffer in which to put long messages together. It need be no larger than
- * the longest that you expect, and needs no alignment. Short messages never use it.
+/* Lends the receiver a buffer in which to reassemble long messages. It must hold the longest
+ * message that you expect, and needs no alignment. Short messages never use it.
  *
  * Leave the buffer alone until you lend another or stop using the receiver. Each call drops the
- * parts heard so far, and a `capacity` of 0 takes the buffer back. Without one, every long
+ * parts heard so far, and a `capacity` of 0 takes the buffer back. Without a buffer, every long
  * message gives EW_EVENT_TOO_LONG. */
 int32_t ew_receiver_set_buffer(ew_receiver *receiver, void *buffer, size_t capacity);
 
@@ -935,7 +944,7 @@ int32_t ew_receiver_finish(ew_receiver *receiver);
  * which takes time in proportion to its length times the number of parts that were lost. */
 int32_t ew_receiver_poll(ew_receiver *receiver, ew_reception *reception);
 
-/* Fills in `*status`: for a level meter, and to tell a person why nothing arrives. */
+/* Fills in `*status`. Use it for a level meter, or to tell the user why no message arrives. */
 int32_t ew_receiver_status(ew_receiver *receiver, ew_input_status *status);
 
 /* ---- The bulk profiles, for long messages ---------------------------------------------------- */
@@ -944,23 +953,23 @@ int32_t ew_receiver_status(ew_receiver *receiver, ew_input_status *status);
  * for a message of 16,384 bytes at EW_DEFAULT_REDUNDANCY. */
 int32_t ew_bulk_profile_at(uint32_t index, ew_profile_info *info);
 
-/* As ew_sender_size(), for a set that may also hold EW_PROFILE_BULK and EW_PROFILE_BULK_DENSE.
- * EW_EVERY_PROFILE does not hold them. */
+/* As ew_sender_size(), but `profiles` may also include EW_PROFILE_BULK and EW_PROFILE_BULK_DENSE.
+ * EW_EVERY_PROFILE does not include them. */
 int32_t ew_bulk_sender_size(uint32_t profiles, uint32_t rate, size_t *size);
 
-/* As ew_sender_init(), for the sets and the memory of ew_bulk_sender_size(). The other ew_sender_
- * functions take the sender that it makes. On a bulk profile, ew_sender_pull() makes each symbol
- * of 93 ms all at once, so a small processor should keep it out of interrupts. */
+/* As ew_sender_init(), with the profiles and the size of ew_bulk_sender_size(). Use the result
+ * with the other ew_sender_ functions. On a bulk profile, ew_sender_pull() computes a whole symbol
+ * of 93 ms in one call, so a small processor should keep it out of interrupts. */
 int32_t ew_bulk_sender_init(void *memory, size_t size, uint32_t profiles, uint32_t rate,
                             ew_sender **sender);
 
-/* As ew_receiver_size(), for a set that may also hold EW_PROFILE_BULK and EW_PROFILE_BULK_DENSE.
- * EW_EVERY_PROFILE does not hold them. */
+/* As ew_receiver_size(), but `profiles` may also include EW_PROFILE_BULK and
+ * EW_PROFILE_BULK_DENSE. EW_EVERY_PROFILE does not include them. */
 int32_t ew_bulk_receiver_size(uint32_t profiles, uint32_t rate, size_t *size);
 
-/* As ew_receiver_init(), for the sets and the memory of ew_bulk_receiver_size(). The other
- * ew_receiver_ functions take the receiver that it makes. ew_receiver_push() reads each bulk
- * symbol of 93 ms all at once, so a small processor should keep it out of interrupts. */
+/* As ew_receiver_init(), with the profiles and the size of ew_bulk_receiver_size(). Use the result
+ * with the other ew_receiver_ functions. On a bulk profile, ew_receiver_push() demodulates a whole
+ * symbol of 93 ms in one call, so a small processor should keep it out of interrupts. */
 int32_t ew_bulk_receiver_init(void *memory, size_t size, uint32_t profiles, uint32_t rate,
                               ew_receiver **receiver);
 
@@ -1054,15 +1063,17 @@ int32_t ew_digits_receiver_poll(ew_digits_receiver *receiver, ew_digits_message 
 
 /* ---- The link: sound for an exchange --------------------------------------------------------- */
 
-/* Sets `*size` to the bytes of memory that a link needs. A link is the speaker and microphone of
- * one terminal, wallet, service or client at a time.
+/* Sets `*size` to the bytes of memory that a link needs. A link sends and receives the sound for
+ * one till, payer, terminal, wallet, service or client at a time.
  *
- * `profiles` is EW_LINK_AUDIBLE, EW_LINK_SILENT, both, or a part of them; EW_EVERY_PROFILE means
- * all of those that fit the rate. A wallet should add both EW_LISTEN_ options. `max_bytes` is 0 for
- * payments, else the service's or client's.
+ * `profiles` is EW_LINK_AUDIBLE, EW_LINK_SILENT, both, or a subset; EW_EVERY_PROFILE means all of
+ * those that fit the rate. A wallet should add both EW_LISTEN_ options, so that it also hears a
+ * till with an inaccurate clock and replies at that till's rate. `max_bytes` is 0 for payments, and
+ * otherwise the same as the service's or client's.
  *
- * EW_PROFILE_TAP and EW_PROFILE_TONES fit a link from 15,625 Hz, a little below their `min_rate`,
- * as that is what many PDM microphones give. Give the true rate, and not the nearest usual one.
+ * A link accepts EW_PROFILE_TAP and EW_PROFILE_TONES from 15,625 Hz, a little below their
+ * `min_rate`, because many PDM microphones run at that rate. Give the true rate, and not the
+ * nearest standard one.
  *
  * Errors: EW_ERROR_PROFILE, EW_ERROR_RATE, EW_ERROR_BAND, EW_ERROR_TOO_LONG. */
 int32_t ew_link_size(uint32_t profiles, uint32_t rate, size_t max_bytes, size_t *size);
@@ -1085,16 +1096,16 @@ int32_t ew_link_init_with_speaker(void *memory, size_t size, uint32_t profiles, 
 /* As ew_sender_set_volume(). */
 int32_t ew_link_set_volume(ew_link *link, uint32_t percent);
 
-/* Takes a block of the microphone's samples, all of it. Go on pushing while the speaker plays,
- * although the link then looks for no frame.
+/* Gives the link a block of the microphone's samples, and always takes all of them. Keep pushing
+ * while the speaker plays, although the link does not look for frames then.
  *
- * It runs no cryptography. May run in an interrupt if `max_bytes` is 0. A call on a terminal,
- * wallet, service or client counts as a call on its link. */
+ * It runs no cryptography. May run in an interrupt if `max_bytes` is 0. A call on the object that
+ * uses the link, such as a till, counts as a call on the link, so the two must not overlap. */
 int32_t ew_link_push(ew_link *link, const int16_t *samples, size_t count);
 
-/* Fills all `capacity` samples for the speaker, with silence when there is nothing to say. `*count`
- * is set to how many are sound. Keep the delay to the speaker under 250 ms, and likewise from the
- * microphone. It runs no cryptography. May run in an interrupt. */
+/* Fills all `capacity` samples for the speaker, with silence when there is nothing to send.
+ * `*count` is set to how many belong to a frame. Keep the output latency and the input latency
+ * each under 250 ms. It runs no cryptography. May run in an interrupt. */
 int32_t ew_link_pull(ew_link *link, int16_t *samples, size_t capacity, size_t *count);
 
 /* As ew_receiver_status(). */
@@ -1102,57 +1113,60 @@ int32_t ew_link_status(ew_link *link, ew_input_status *status);
 
 /* ---- Taking a payment ------------------------------------------------------------------------ */
 
-/* Sets `*size` to the bytes of memory that a till needs, beside its link's. `text_bytes` is how much
- * of an acquirer's text to keep for the history, up to EW_MAX_TEXT. With 0 it is the 84 bytes that
- * the wallet is told.
+/* Sets `*size` to the bytes of memory that a till needs, not counting its link. `text_bytes` is how
+ * much of an acquirer's text to keep for the history, up to EW_MAX_TEXT. With 0, the till keeps
+ * only the 84 bytes that it sends to the wallet.
  *
  * Errors: EW_ERROR_ARGUMENT. */
 int32_t ew_till_size(uint32_t text_bytes, size_t *size);
 
-/* Sets up a till in `memory`, and sets `*till` to it. It goes on using `link`.
+/* Sets up a till in `memory`, and sets `*till` to it. The till keeps a pointer to `link`.
  *
  * Errors: those of ew_terminal_init(), and EW_ERROR_ARGUMENT. */
 int32_t ew_till_init(void *memory, size_t size, ew_link *link, const ew_credentials *credentials,
                      uint32_t text_bytes, ew_till **till);
 
-/* Begins a sale, in place of any that has no card yet. To offer a sale again, as after a decline,
- * start it again with the same id and a new `fresh`.
+/* Begins a sale, and cancels any earlier one that has not yet received a card. To offer a sale
+ * again, for example after a decline, start it with the same id and a new `fresh`.
  *
- * Errors: EW_ERROR_ORDER between a card's coming and EW_STEP_ENDED, EW_ERROR_COUNTER,
+ * Errors: EW_ERROR_ORDER from the arrival of a card until EW_STEP_ENDED, EW_ERROR_COUNTER,
  * EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_AMOUNT, EW_ERROR_CURRENCY, EW_ERROR_TEXT,
  * EW_ERROR_TEXT_TOO_LONG, EW_ERROR_DATE, EW_ERROR_CLOCK, EW_ERROR_OFFER_TOO_LONG,
  * EW_ERROR_ARGUMENT for a field out of range or a hold without EW_TAKES_FOLLOW_UPS, and
- * EW_ERROR_PROFILE if the link has none for the terms. */
+ * EW_ERROR_PROFILE if the link has no profile in the band that the terms ask for. */
 int32_t ew_till_start(ew_till *till, const ew_sale *sale, const ew_terms *terms,
                       const ew_fresh *fresh);
 
-/* Does the till's work, and returns its next step. Call it after each block of sound and after
- * each reply, until EW_STEP_NONE, and go on calling it while a question is open. `now_ms` is any
- * clock of milliseconds that only goes forward, read afresh for each call; it may wrap.
+/* Does the till's work, and returns its next step. Call it until EW_STEP_NONE after each block of
+ * sound and after each reply, and keep calling it while a question is open. `now_ms` is any
+ * monotonic clock in milliseconds, read afresh for each call; it may wrap.
  *
- * The questions. Any later step but EW_STEP_AGREE withdraws the one that is open.
+ * These steps are questions, which you answer with ew_till_reply() unless another call is named.
+ * Any later step except EW_STEP_AGREE withdraws the open question.
  *
  *   EW_STEP_RECALL     Give ew_till_recall() every stored payment with this `sale_id`. Then reply
  *                      1, or 0 if they could not be read.
- *   EW_STEP_CONFIRM    Ask the cashier whether to charge the card of this `label`, and reply
- *                      within `wait_ms`.
- *   EW_STEP_STORE      Store the payment and its `status`, over any with the same
+ *   EW_STEP_CONFIRM    Only if the sale has `asks_cashier`. Ask the cashier whether to charge the
+ *                      card with this `label`, and reply within `wait_ms`.
+ *   EW_STEP_STORE      Store the payment and its `status`, replacing any with the same
  *                      `idempotency_key`. Reply 1 once it is safe from a power cut, or else 0. A
  *                      `record` holds the card's number for a reversal: store it encrypted or not
- *                      at all, and erase it when a later step has none.
+ *                      at all, and erase it when a later EW_STEP_STORE has none.
  *   EW_STEP_AUTHORIZE  Send the `card` with any `emv`, the `amount`, its `kind`, `allows_partial`
  *                      and the `idempotency_key` to the acquirer, and call ew_till_answer() within
- *                      `wait_ms`. Reply 0 only if nothing was sent.
+ *                      `wait_ms`. The next poll wipes the card. A reply of 0 declines the sale, so
+ *                      give that only if nothing was sent.
  *   EW_STEP_AGREE      Only with a secure element: see ew_till_agree().
  *
- * The news.
+ * These steps need no reply.
  *
- *   EW_STEP_OFFER      Show the `check_code`, and warn if there are `certificate_days`.
- *   EW_STEP_ENDED      Show the `status`, with the `reason` or the `text`. It comes once for each
- *                      sale that is not replaced. The next may start. If it is unknown and
- *                      `has_follow_ups`, call ew_clerk_start().
- *   EW_STEP_QUIET      No wallet is asking any more, so a program may exit.
- *   EW_STEP_FINISHED   Late wallets have had 30 s to ask again, and the sale's keys are wiped. */
+ *   EW_STEP_OFFER     Show the `check_code`. If `certificate_days` is not 0, warn that the
+ *                     certificate expires soon.
+ *   EW_STEP_ENDED     Show the `status`, with the `reason` or the `text`. Each sale ends once,
+ *                     unless ew_till_start() replaced it, and the next may then start. If the
+ *                     status is unknown and `has_follow_ups` is 1, call ew_clerk_start().
+ *   EW_STEP_QUIET     No wallet is asking for the outcome any more, so a program may exit.
+ *   EW_STEP_FINISHED  Late wallets have had 30 s to ask again, and the sale's keys are wiped. */
 int32_t ew_till_poll(ew_till *till, uint32_t now_ms, ew_step *step);
 
 /* Hands over one stored payment for EW_STEP_RECALL. Only its `id`, `status` and `action` are read.
@@ -1163,23 +1177,27 @@ int32_t ew_till_recall(ew_till *till, uint32_t step, const ew_past_payment *past
 
 /* Replies to a question: `yes` is 1 or 0.
  *
- * Errors: EW_ERROR_ORDER if it is not open, as when the cashier was too late; EW_ERROR_ARGUMENT. */
+ * Errors: EW_ERROR_ORDER if that question is not open, for example because the cashier was too
+ * late; EW_ERROR_ARGUMENT. */
 int32_t ew_till_reply(ew_till *till, uint32_t step, uint32_t yes);
 
-/* Gives the acquirer's answer to EW_STEP_AUTHORIZE, as it came. The till cleans and shortens its
- * strings, and masks the card in them. An approval of less than was asked ends as
- * EW_OUTCOME_PARTIAL if the step `allows_partial`. Any other amount ends as unknown, with
- * EW_REASON_OTHER_AMOUNT.
+/* Answers EW_STEP_AUTHORIZE with the acquirer's response, unedited. The till shortens its strings,
+ * removes control characters, and masks the card's number and security code. An approval for less
+ * than was asked ends as EW_OUTCOME_PARTIAL if the step had `allows_partial`. An approval for any
+ * other amount ends as unknown, with EW_REASON_OTHER_AMOUNT.
  *
  * Errors: EW_ERROR_ORDER if the question is not open. The sale has then ended as unknown. */
 int32_t ew_till_answer(ew_till *till, uint32_t step, const ew_answer *answer);
 
-/* Answers EW_STEP_AGREE, as ew_terminal_agree() answers its event. */
+/* Answers EW_STEP_AGREE with the secure element's X25519 of its secret key and the step's
+ * `peer_key`, or with null if that failed. Until then the till reads no other wallet's reply.
+ *
+ * Errors: EW_ERROR_ORDER if no key agreement is needed now. */
 int32_t ew_till_agree(ew_till *till, const ew_key *shared_secret);
 
-/* Ends the sale as soon as it can: it cancels the offer, declines a card that the acquirer has not
- * been asked about, or stops waiting for the acquirer, which leaves the sale unknown. An outcome
- * that is known stands. Go on polling until EW_STEP_ENDED. */
+/* Ends the sale as soon as possible. An offer is cancelled, and a card that has not yet gone to
+ * the acquirer is declined. If the till is waiting for the acquirer, the sale ends as unknown. An
+ * outcome that is already known does not change. Keep polling until EW_STEP_ENDED. */
 int32_t ew_till_stop(ew_till *till);
 
 /* Overwrites all of the till's memory, which is then no longer an object. */
@@ -1187,7 +1205,7 @@ int32_t ew_till_wipe(ew_till *till);
 
 /* ---- Making a payment ------------------------------------------------------------------------ */
 
-/* Sets `*size` to the bytes of memory that a payer needs, beside its link's. */
+/* Sets `*size` to the bytes of memory that a payer needs, not counting its link. */
 int32_t ew_payer_size(size_t *size);
 
 /* Sets up a payer in `memory`, and sets `*payer` to it. The arguments and errors are those of
@@ -1196,65 +1214,74 @@ int32_t ew_payer_init(void *memory, size_t size, ew_link *link, const ew_key *is
                       size_t issuer_count, const ew_key *device_secret, ew_payer **payer);
 
 /* Makes the payer refuse the tills on a revocation list, with EW_ERROR_REVOKED. Give it the newest
- * list of each certificate issuer before ew_payer_start(). The list is not copied: keep it in place
- * until a newer one has replaced it, or the payer is wiped.
+ * list of each certificate issuer before ew_payer_start(). The list is not copied: keep it in
+ * place until a newer one has replaced it, or the payer is wiped.
  *
  * Errors: those of ew_revocations_check(). */
 int32_t ew_payer_revoke(ew_payer *payer, const void *list, size_t length);
 
-/* Begins one payment. If a restart cut the last one short, that is the one. Otherwise it hails the
- * tills nearby.
+/* Begins one payment, by hailing the tills nearby. If a restart interrupted the last payment, the
+ * payer first resumes that one instead: see EW_RESUME_SECONDS.
  *
- * Errors: EW_ERROR_ORDER until the last has ended, EW_ERROR_AMOUNT, EW_ERROR_CURRENCY, and
- * EW_ERROR_ARGUMENT for a field out of range or for one that needs a `limit` and has none. */
+ * Errors: EW_ERROR_ORDER until the last payment has ended, EW_ERROR_AMOUNT, EW_ERROR_CURRENCY, and
+ * EW_ERROR_ARGUMENT for a field out of range, or for `is_unattended` or `is_exact` without a
+ * `limit`. */
 int32_t ew_payer_start(ew_payer *payer, const ew_wishes *wishes);
 
 /* Does the payer's work, and returns its next step. Call it as you would ew_till_poll().
  *
- * The questions. Any later step withdraws the one that is open.
+ * These steps are questions, which you answer with ew_payer_reply() unless another call is named.
+ * Any later step withdraws the open question.
  *
- *   EW_STEP_RECALL     Give ew_payer_recall() the latest EW_RECENT_PAYMENTS stored payments and all
- *                      older ones that are pending or unknown, newest first. Then reply 1, or 0 if
- *                      they could not be read.
- *   EW_STEP_CONFIRM    The offer may now be approved: call ew_payer_approve(), or reply 0.
- *   EW_STEP_STORE      Store the payment with its `status` and its `record`, over any with the
- *                      same `idempotency_key`. With a `past_id` it is that one, which keeps its
- *                      label. A record holds a key, so encrypt it. With a `token_counter`, also
- *                      store that as the token's `counter`. Reply 1 once all is safe from a power
- *                      cut, or else 0. After a 0, see that the record is never recalled: the
- *                      payer has said that nothing was charged, and would resume it.
+ *   EW_STEP_RECALL   Give ew_payer_recall() the latest EW_RECENT_PAYMENTS stored payments and all
+ *                    older ones that are pending or unknown, newest first. Then reply 1, or 0 if
+ *                    they could not be read.
+ *   EW_STEP_CONFIRM  The user may now approve the offer: call ew_payer_approve(), or reply 0 to
+ *                    decline it and hail again. For any offer but the first, this step comes
+ *                    EW_APPROVAL_GUARD_MS late, so that the user sees the change before approving.
+ *   EW_STEP_STORE    Store the payment with its `status` and its `record`, replacing any with the
+ *                    same `idempotency_key`. If there is a `past_id`, update that payment and keep
+ *                    its stored label. The record holds a key, so encrypt it. If there is a
+ *                    `token_counter`, also store that as the token's `counter`. Reply 1 once all
+ *                    is safe from a power cut, or else 0. After a 0, never recall the record: the
+ *                    payer reports that nothing was charged, but would resume the payment.
  *
- * The news.
+ * These steps need no reply.
  *
- *   EW_STEP_LISTENING  There is no offer to show. A `reason` says why one was passed over.
- *   EW_STEP_OFFER      Show the `identity`'s name, the `amount`, its `kind` and the `check_code`, in
- *                      place of any offer before. With a `past_id`, warn that paying may pay
- *                      twice. It can be declined at once: EW_STEP_CONFIRM follows, with the same
- *                      `number`.
+ *   EW_STEP_LISTENING  Take any offer off the screen. A `reason` says why one was skipped.
+ *   EW_STEP_OFFER      Show the `identity`'s name, the `amount`, its `kind` and the `check_code`,
+ *                      in place of any earlier offer, and authenticate the user afresh. A
+ *                      `past_id` names an unknown payment to this merchant: warn that the user may
+ *                      pay twice. You may decline at once, since EW_STEP_CONFIRM will have the
+ *                      same `number`.
  *   EW_STEP_SENDING    The card is being played. With a `past_id`, that payment is being resumed.
  *   EW_STEP_WAITING    The till has the card, and is asking its acquirer.
- *   EW_STEP_RESUMED    The resumed payment has this `status`. It is outside the `limit`, so the
- *                      payer goes on to listen.
+ *   EW_STEP_RESUMED    A resumed payment has ended with this `status`. Its amount is outside the
+ *                      `limit`, so it is not the payment that you started, and the payer goes on
+ *                      to listen for offers.
  *   EW_STEP_ENDED      Show the `status`, with the `reason` or the `text`. It comes once for each
  *                      start.
  *
- * Errors: EW_ERROR_DATE and EW_ERROR_CLOCK, but not once a card is sealed or the payer is stopped.
- */
+ * Errors: EW_ERROR_DATE and EW_ERROR_CLOCK. Once a card is sealed or the payer is stopped, `today`
+ * is ignored. */
 int32_t ew_payer_poll(ew_payer *payer, uint32_t now_ms, uint32_t today, ew_step *step);
 
-/* Hands over one stored payment for EW_STEP_RECALL, whose `number` is `step`. It returns
- * EW_OUTCOME_UNKNOWN for one that was left pending and is too old to resume: store that status
- * over it, with the text of EW_REASON_WALLET_STOPPED. Otherwise it returns EW_OK.
+/* Hands over one stored payment for EW_STEP_RECALL, whose `number` is `step`.
+ *
+ * Returns EW_OUTCOME_UNKNOWN if the payment was left pending and is too old to resume. Then change
+ * its stored status to unknown, with the text of EW_REASON_WALLET_STOPPED. Otherwise returns
+ * EW_OK.
  *
  * Errors: EW_ERROR_ORDER if that question is not open, EW_ERROR_ARGUMENT. */
 int32_t ew_payer_recall(ew_payer *payer, uint32_t step, const ew_past_payment *past);
 
 /* Replies to a question: `yes` is 1 or 0.
  *
- * Errors: EW_ERROR_ORDER if it is not open, EW_ERROR_ARGUMENT. */
+ * Errors: EW_ERROR_ORDER if that question is not open, EW_ERROR_ARGUMENT. */
 int32_t ew_payer_reply(ew_payer *payer, uint32_t step, uint32_t yes);
 
-/* Seals a card or a token for the offer that the payer saw, named by its step's `number`.
+/* Seals a card or a token for the offer that the user saw. `step` is the `number` of that offer's
+ * step.
  *
  * Errors: EW_ERROR_OFFER_GONE, EW_ERROR_ORDER before EW_STEP_CONFIRM, EW_ERROR_OFFER,
  * EW_ERROR_COUNTER, EW_ERROR_LIMIT, EW_ERROR_CURRENCY, EW_ERROR_KEY, EW_ERROR_TOKEN_SPENT,
@@ -1263,21 +1290,21 @@ int32_t ew_payer_reply(ew_payer *payer, uint32_t step, uint32_t yes);
 int32_t ew_payer_approve(ew_payer *payer, uint32_t step, const ew_approval *approval,
                          const ew_fresh *fresh);
 
-/* Writes what a card network's SDK must make its cryptogram for: the EMV data objects 9F02, 9F03,
- * 5F2A, 9C and 9F37, in BER-TLV. `chosen` is as in ew_approval. `*length` is set to their bytes,
- * also when they do not fit.
+/* Writes the input for a card network's SDK, which makes its own cryptogram: the EMV data objects
+ * 9F02, 9F03, 5F2A, 9C and 9F37, in BER-TLV. `chosen` is as in ew_approval. `*length` is set to
+ * their bytes, also when they do not fit.
  *
- * Of what the SDK gives back, approve with 9A, 9F26 and 9F36, and any of 82, 84, 95, 5F34, 9F10,
- * 9F1A, 9F27, 9F34 and the five above.
+ * Pass the SDK's objects to ew_payer_approve() as `emv`. They must include 9A, 9F26 and 9F36, and
+ * may include only 82, 84, 95, 5F34, 9F10, 9F1A, 9F27, 9F34 and the five above.
  *
  * Errors: EW_ERROR_OFFER_GONE, EW_ERROR_ORDER before EW_STEP_CONFIRM, EW_ERROR_LIMIT,
  * EW_ERROR_CURRENCY, EW_ERROR_CAPACITY. */
 int32_t ew_payer_sale_data(ew_payer *payer, uint32_t step, const ew_money *chosen, void *emv,
                            size_t capacity, size_t *length);
 
-/* Stops listening, or gives up on the payment. That ends as not charged if the card has not yet
- * been played, and otherwise as unknown. Go on polling until EW_STEP_ENDED: it needs no more sound.
- */
+/* Stops listening, or gives up on the payment. The payment ends as not charged if the card has not
+ * yet been played, and otherwise as unknown. Keep polling until EW_STEP_ENDED, which comes without
+ * any more sound. */
 int32_t ew_payer_stop(ew_payer *payer);
 
 /* Overwrites all of the payer's memory, which is then no longer an object. */
@@ -1296,44 +1323,52 @@ int32_t ew_clerk_size(uint32_t text_bytes, size_t *size);
  * Errors: EW_ERROR_MEMORY, EW_ERROR_ARGUMENT. */
 int32_t ew_clerk_init(void *memory, size_t size, uint32_t text_bytes, ew_clerk **clerk);
 
-/* Begins to settle all that is open: it reverses unknown attempts, and repeats completions and
- * refunds that have had no clear answer. Call it after a restart, and whenever a sale ends unknown.
+/* Begins to settle everything that is open: the clerk reverses unknown attempts, and repeats
+ * completions and refunds that have had no clear answer. Call it after a restart, and whenever a
+ * sale ends unknown.
  *
- * With a `follow_up`, it does that first, and `fresh` makes its idempotency key. Otherwise both are
- * null. `acquirer_ms` is as in ew_sale.
+ * To request a completion, a refund or the release of a hold, pass a `follow_up`, and a `fresh`
+ * from which its idempotency key is made. The clerk carries that out first. Otherwise pass null
+ * for both. `acquirer_ms` is as in ew_sale.
  *
  * Errors: EW_ERROR_ORDER for a follow-up, unless the clerk is new, pausing or finished;
  * EW_ERROR_ARGUMENT, EW_ERROR_AMOUNT, EW_ERROR_CURRENCY. */
 int32_t ew_clerk_start(ew_clerk *clerk, const ew_follow_up *follow_up, const ew_fresh *fresh,
                        uint32_t acquirer_ms);
 
-/* Does the clerk's work, and returns its next step. Call it after each reply until EW_STEP_NONE,
+/* Does the clerk's work, and returns its next step. Call it until EW_STEP_NONE after each reply,
  * and a few times a second while it waits. `now_ms` is as for ew_till_poll().
  *
- * The questions. Any later step withdraws the one that is open.
+ * These steps are questions, which you answer with ew_clerk_reply() unless another call is named.
+ * Any later step withdraws the open question.
  *
- *   EW_STEP_RECALL     Give ew_clerk_recall() the payment `original_id` and its follow-ups; or if
- *                      that is 0, every payment and follow-up that is pending or unknown. Then
- *                      reply 1, or 0 if they could not be read.
- *   EW_STEP_STORE      Store the follow-up and its `status`, over any with the same
- *                      `idempotency_key`. A reversal has its attempt's key, and changes only that
- *                      one's `status`, `text` and `record`. Reply as to a till.
- *   EW_STEP_FOLLOW_UP  Ask the acquirer that took the payment `original_id` for the `action`, with
- *                      the `amount` and the `idempotency_key`. A reversal has a `card` with no
- *                      security code, if its `record` was kept. Call ew_clerk_answer() within
- *                      `wait_ms`. Reply 0 only if nothing was sent.
+ *   EW_STEP_RECALL     Give ew_clerk_recall() the payment `original_id` and its follow-ups. If
+ *                      `original_id` is 0, give it every payment and follow-up that is pending or
+ *                      unknown. Then reply 1, or 0 if they could not be read.
+ *   EW_STEP_STORE      Store the follow-up and its `status`, replacing any with the same
+ *                      `idempotency_key`. A completion or a refund is a row of its own. A reversal
+ *                      has its attempt's key, and changes only that row's `status`, `text` and
+ *                      `record`. Reply 1 once it is safe from a power cut, or else 0.
+ *   EW_STEP_FOLLOW_UP  Send the `action`, the `amount` and the `idempotency_key` to the acquirer
+ *                      that took the payment `original_id`, and never to another. A reversal has a
+ *                      `card` with no security code, if you kept its `record`. Call
+ *                      ew_clerk_answer() within `wait_ms`. Reply 0 only if nothing was sent.
  *
- * The news.
+ * These steps need no reply.
  *
- *   EW_STEP_ENDED      One try has this `status`. If you gave a follow-up, the first is about that.
- *   EW_STEP_PAUSING    Some are still open, and will be tried again after `wait_ms`. It is safe to
- *                      stop here or at any other step: the next start goes on from the history.
- *   EW_STEP_FINISHED   None is open. */
+ *   EW_STEP_ENDED     One try has ended with this `status`. If you passed a follow-up to
+ *                     ew_clerk_start(), the first such step is about it.
+ *   EW_STEP_PAUSING   Some payments are still open, and will be tried again after `wait_ms`. It is
+ *                     safe to stop here or at any other step: the next start continues from the
+ *                     history.
+ *   EW_STEP_FINISHED  Nothing is open. */
 int32_t ew_clerk_poll(ew_clerk *clerk, uint32_t now_ms, ew_step *step);
 
-/* Hands over one stored payment or follow-up for EW_STEP_RECALL, whose `number` is `step`. A till
- * may still be working on a pending payment, so that is left for ten minutes. Give it as unknown
- * if you know that its till has stopped, as after a restart.
+/* Hands over one stored payment or follow-up for EW_STEP_RECALL, whose `number` is `step`.
+ *
+ * The clerk leaves a pending payment alone for its first ten minutes, because a till may still be
+ * working on it. If you know that the till has stopped, as after a restart, give its status as
+ * unknown.
  *
  * Errors: EW_ERROR_ORDER if that question is not open, EW_ERROR_ARGUMENT, EW_ERROR_AMOUNT,
  * EW_ERROR_CURRENCY, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG. */
@@ -1342,57 +1377,62 @@ int32_t ew_clerk_recall(ew_clerk *clerk, uint32_t step, const ew_past_payment *p
 /* Replies to a question, as ew_till_reply() does. */
 int32_t ew_clerk_reply(ew_clerk *clerk, uint32_t step, uint32_t yes);
 
-/* Gives the acquirer's answer to EW_STEP_FOLLOW_UP, as ew_till_answer() does. To approve a reversal
- * is to promise that its attempt is undone, or will be declined should it still arrive. */
+/* Answers EW_STEP_FOLLOW_UP with the acquirer's response, as ew_till_answer() does. Report a
+ * reversal as approved only if the acquirer has undone the attempt, or will decline it should it
+ * still arrive. */
 int32_t ew_clerk_answer(ew_clerk *clerk, uint32_t step, const ew_answer *answer);
 
 /* Overwrites all of the clerk's memory, which is then no longer an object. */
 int32_t ew_clerk_wipe(ew_clerk *clerk);
 
 /* Sets `*units` to what a stored payment or follow-up adds to the takings, in its minor unit, and
- * `*tip` to the part of that which is a tip. A refund takes away. A hold adds nothing, and its
- * completion does. A partial approval pays for the goods before the tip.
+ * `*tip` to the part of that which is a tip. A refund is negative. A hold counts as 0, and its
+ * completion counts in full. A partial approval pays for the goods before the tip.
  *
  * Errors: those of ew_clerk_recall(). */
 int32_t ew_takings(const ew_past_payment *past, int64_t *units, int64_t *tip);
 
 /* ---- Issuing tokens, and verifying their cryptograms ----------------------------------------- */
 
-/* Sets the token's `key` from a bank's master key, and its `counter` to 0. Set its number, expiry
- * and `sequence` first. Each token of one number needs a sequence of its own, or they share a key.
+/* Derives the token's `key` from a bank's master key, and sets its `counter` to 0. Fill in its
+ * number, expiry and `sequence` first. Tokens with the same number need different sequence
+ * numbers, or they get the same key.
  *
  * Errors: EW_ERROR_KEY, EW_ERROR_CARD_NUMBER, EW_ERROR_CARD_LENGTH, EW_ERROR_DATE,
  * EW_ERROR_ARGUMENT. */
 int32_t ew_token_issue(const ew_key *master_key, ew_token *token);
 
-/* Writes a token as a line of text, sealed under a one-time password, as ew_line_format() would.
- * The password, `rounds` and `entropy` are as for ew_vault_create(). Whoever gets the line can try
- * passwords at leisure, so make a long random one, and send it another way.
+/* Encrypts a token under a one-time password, and writes it as a line of text as ew_line_format()
+ * does. The password, `rounds` and `entropy` are as for ew_vault_create(). Anyone who gets the
+ * line can guess passwords offline, so use a long random one, and send it by another channel.
  *
  * Errors: those of ew_vault_create() and of ew_token_issue(). */
 int32_t ew_token_format(const ew_token *token, const void *password, size_t password_length,
                         uint32_t rounds, const ew_key *entropy, char *text, size_t capacity,
                         size_t *size);
 
-/* Reads such a line, as ew_line_parse() would, and fills in `*token`. A wallet must refuse a token
- * whose number and sequence it has already, or the counter would start again.
+/* Reads a line from ew_token_format(), as ew_line_parse() does, and fills in `*token`. A wallet
+ * must refuse a token whose number and sequence it already holds, or the counter would start
+ * again.
  *
  * Errors: EW_ERROR_LINE, EW_ERROR_LINE_DAMAGED, EW_ERROR_VERSION, EW_ERROR_VAULT,
  * EW_ERROR_PASSWORD, EW_ERROR_TEXT_TOO_LONG. */
 int32_t ew_token_parse(const char *text, size_t text_length, const void *password,
                        size_t password_length, ew_token *token);
 
-/* For a token whose key is in a key store. Have the store encrypt `*blocks` with AES-256 in ECB
- * mode and no padding: the result is the `session_key` of the token's next payment.
+/* Writes the input from which a key store, if it holds the token's key, derives a session key.
+ * Have the store encrypt `*blocks` with AES-256 in ECB mode and no padding. The result is the
+ * `session_key` for the token's next payment.
  *
  * Errors: EW_ERROR_TOKEN_SPENT, and those of ew_token_issue(). */
 int32_t ew_token_session_blocks(const ew_token *token, ew_key *blocks);
 
 /* Verifies the cryptogram in a field 55, for a token's `number`, and fills in `*proof`.
  *
- * With a null `claim` it checks the MAC alone, which is not enough to move money. With one, the
- * amount, currency, merchant, kind and date must also agree. To authorise, a bank must further
- * know the proof's `sequence` to be a live token's, and never have seen its `counter`.
+ * With a null `claim` it checks the MAC alone, which is not enough to move money. With a claim,
+ * the amount, currency, merchant, kind and date must also agree. Before it authorises, the bank
+ * must still check that the proof's `sequence` is that of a live token, and that it has never seen
+ * the proof's `counter` for that token.
  *
  * Errors: EW_ERROR_EMV, EW_ERROR_CRYPTOGRAM, EW_ERROR_VERSION, EW_ERROR_OTHER_SALE,
  * EW_ERROR_CRYPTOGRAM_DATE, EW_ERROR_CARD_NUMBER, EW_ERROR_KEY, EW_ERROR_DATE, EW_ERROR_CLOCK,
@@ -1406,63 +1446,68 @@ int32_t ew_token_verify(const ew_key *master_key, const char *number, const void
  * that is not known, and never null. */
 const char *ew_reason_text(uint32_t reason);
 
-/* The EW_REASON_ code of a payment's stored `text`, by which to translate it. It is 0 for an
- * acquirer's own words. After the reason's sentence, the text may have a colon and details. */
+/* Returns the EW_REASON_ code for a payment's stored `text`, so that you can translate it, or 0 if
+ * the text is an acquirer's own. The text may have a colon and details after the reason's
+ * sentence. */
 uint32_t ew_reason_of(const char *text);
 
-/* Overwrites memory with zeros, even if it is never read again: for your own copies of a card. */
+/* Overwrites memory with zeros, in a way that the compiler cannot optimise out. Use it on your own
+ * copies of a card or a key. */
 int32_t ew_wipe(void *memory, size_t size);
 
 /* ---- Under the till: one offer and its answer, with the rules of a sale left to you ---------- */
 
-/* Sets `*size` to the bytes of memory that a terminal needs, beside its link's. */
+/* Sets `*size` to the bytes of memory that a terminal needs, not counting its link. */
 int32_t ew_terminal_size(size_t *size);
 
-/* Sets up a terminal in `memory`, and sets `*terminal` to it. It goes on using `link`.
+/* Sets up a terminal in `memory`, and sets `*terminal` to it. The terminal keeps a pointer to
+ * `link`.
  *
  * Errors: EW_ERROR_MEMORY, EW_ERROR_KEY, EW_ERROR_CERTIFICATE, EW_ERROR_VERSION,
  * EW_ERROR_APPLICATION. */
 int32_t ew_terminal_init(void *memory, size_t size, ew_link *link,
                          const ew_credentials *credentials, ew_terminal **terminal);
 
-/* With `yes` of 1, the terminal takes tokens from now on. Your acquirer must then get the event's
- * `emv` with the card. Until this call, and with 0, a token is declined with code 14.
+/* Sets whether the terminal accepts tokens: `yes` is 1 or 0. If it does, you must send the event's
+ * `emv` to your acquirer with the card. By default it declines a token with code 14.
  *
  * Errors: EW_ERROR_ARGUMENT. */
 int32_t ew_terminal_take_tokens(ew_terminal *terminal, uint32_t yes);
 
-/* Begins to ask for an amount, in place of any earlier offer. The offer is played whenever a wallet
- * hails, and also about every 4 s unless the terms say `on_hail`.
+/* Begins to ask for an amount, in place of any earlier offer. The offer is played whenever a
+ * wallet hails, and also about every 4 s unless the terms say `on_hail`.
  *
- * `sale_id` is an id of 1 to 20 characters. Keep it the same when you offer a sale again, but
- * first settle any attempt that ended unknown. It is no idempotency key, or a second card would get
- * the first one's decline: make that from the merchant, the terminal and the event's `counter`.
+ * `sale_id` is an id of 1 to 20 characters. Keep it the same when you offer a sale again, but first
+ * settle any attempt that ended unknown. Do not use it as an idempotency key, or a second card
+ * would get the first card's decline. Make that key from the certificate issuer, the merchant id,
+ * the terminal id and the event's `counter`.
  *
  * Errors: EW_ERROR_ORDER between EW_EVENT_AUTHORIZE and EW_EVENT_OUTCOME, EW_ERROR_ALREADY_PAID,
  * EW_ERROR_COUNTER, EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_AMOUNT, EW_ERROR_CURRENCY,
  * EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG, EW_ERROR_DATE, EW_ERROR_CLOCK, EW_ERROR_ARGUMENT for
- * terms out of range, and EW_ERROR_PROFILE if the link has none for the terms. */
+ * terms out of range, and EW_ERROR_PROFILE if the link has no profile in the band that the terms
+ * ask for. */
 int32_t ew_terminal_charge(ew_terminal *terminal, const ew_money *amount, const char *sale_id,
                            const ew_terms *terms, const ew_fresh *fresh);
 
 /* Does the terminal's work, and returns its next event. Call it after each block of sound, until
- * EW_EVENT_NONE. `now_ms` is any clock of milliseconds that only goes forward; it may wrap.
+ * EW_EVENT_NONE. `now_ms` is any monotonic clock in milliseconds; it may wrap.
  *
  *   EW_EVENT_OFFER       The offer has begun. Show its `check_code`.
- *   EW_EVENT_AUTHORIZE   Here is the `card`, this once. Record the sale as pending, ask your
- *                        acquirer, and call ew_terminal_decide() within 45 s. Go on polling.
- *   EW_EVENT_OUTCOME     Record this `outcome`: yours, or the terminal's own for a bad card or
- *                        after those 45 s. The next sale may begin.
+ *   EW_EVENT_AUTHORIZE   Only this event has the `card`. Record the sale as pending, ask your
+ *                        acquirer, and call ew_terminal_decide() within 45 s. Keep polling.
+ *   EW_EVENT_OUTCOME     Record this `outcome`. It is your decision, unless the terminal declined
+ *                        an invalid card or the 45 s ran out. The next sale may begin.
  *   EW_EVENT_EXPIRED     Nobody paid in time.
  *   EW_EVENT_KEY_NEEDED  Only with a secure element: see ew_terminal_agree().
  *   EW_EVENT_FINISHED    Late wallets have had 30 s to ask again, and the sale's keys are wiped. */
 int32_t ew_terminal_poll(ew_terminal *terminal, uint32_t now_ms, ew_event *event);
 
 /* Gives the acquirer's answer: approved, declined or unknown. It cannot be changed afterwards.
- * `offer_id` is EW_EVENT_AUTHORIZE's, so that a late answer cannot land on the next sale.
+ * `offer_id` comes from EW_EVENT_AUTHORIZE, so that a late answer cannot apply to the next sale.
  *
- * Errors: EW_ERROR_ORDER unless that event is waiting for it, so also once the terminal has
- * said unknown by itself; EW_ERROR_ARGUMENT, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG. */
+ * Errors: EW_ERROR_ORDER if that event is not waiting for an answer, for example after its 45 s;
+ * EW_ERROR_ARGUMENT, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG. */
 int32_t ew_terminal_decide(ew_terminal *terminal, uint64_t offer_id, const ew_outcome *outcome);
 
 /* Withdraws the offer. EW_OK means that no card will be taken for it.
@@ -1471,9 +1516,9 @@ int32_t ew_terminal_decide(ew_terminal *terminal, uint64_t offer_id, const ew_ou
 int32_t ew_terminal_cancel(ew_terminal *terminal);
 
 /* Answers EW_EVENT_KEY_NEEDED with the secure element's X25519 of its secret key and the event's
- * `peer_key`, or with null if that failed. No other reply is read until then.
+ * `peer_key`, or with null if that failed. Until then the terminal reads no other wallet's reply.
  *
- * Errors: EW_ERROR_ORDER if none is needed now. */
+ * Errors: EW_ERROR_ORDER if no key agreement is needed now. */
 int32_t ew_terminal_agree(ew_terminal *terminal, const ew_key *shared_secret);
 
 /* Overwrites all of the terminal's memory, which is then no longer an object. */
@@ -1481,12 +1526,14 @@ int32_t ew_terminal_wipe(ew_terminal *terminal);
 
 /* ---- Under the payer: one reply and its outcome, with the rules left to you ------------------ */
 
-/* Sets `*size` to the bytes of memory that a wallet needs, beside its link's. */
+/* Sets `*size` to the bytes of memory that a wallet needs, not counting its link. */
 int32_t ew_wallet_size(size_t *size);
 
-/* Sets up a wallet in `memory`, listening for offers, and sets `*wallet` to it. It goes on using
- * `link`. It copies the public keys of the certificate issuers that it is to trust, up to
- * EW_MAX_ISSUERS, and `device_secret`, which is random and kept for good.
+/* Sets up a wallet in `memory`, listening for offers, and sets `*wallet` to it. The wallet keeps a
+ * pointer to `link`.
+ *
+ * `issuers` are the public keys of the certificate issuers to trust, up to EW_MAX_ISSUERS.
+ * `device_secret` is a random key that you make once and store. Both are copied.
  *
  * Errors: EW_ERROR_MEMORY, EW_ERROR_KEY, EW_ERROR_ARGUMENT above EW_MAX_ISSUERS. */
 int32_t ew_wallet_init(void *memory, size_t size, ew_link *link, const ew_key *issuers,
@@ -1495,24 +1542,25 @@ int32_t ew_wallet_init(void *memory, size_t size, ew_link *link, const ew_key *i
 /* Gives the wallet a revocation list, as ew_payer_revoke() does. */
 int32_t ew_wallet_revoke(ew_wallet *wallet, const void *list, size_t length);
 
-/* Asks the tills nearby for their offers, so that the payer need not wait for one. Call it when the
- * payer asks to pay, and again after declining an offer. It is a short sound that names nobody.
- * Until an offer comes or ew_wallet_stop(), it is tried a few times and then every 20 s for five
- * minutes. If `silent` is 1, it stays above 17 kHz.
+/* Asks the tills nearby for their offers, so that the user need not wait for one. Call it when the
+ * user asks to pay, and again after declining an offer. If `silent` is 1, it stays above 17 kHz.
+ *
+ * A hail is a short sound that does not identify the wallet. It is played a few times, and then
+ * every 20 s for five minutes, until an offer comes or you call ew_wallet_stop().
  *
  * Errors: EW_ERROR_ORDER during a payment, EW_ERROR_ARGUMENT, and EW_ERROR_PROFILE if the link has
- * none for `silent`. */
+ * no profile in the band that `silent` asks for. */
 int32_t ew_wallet_hail(ew_wallet *wallet, uint32_t silent);
 
 /* Does the wallet's work, and returns its next event. Call it after each block of sound, until
- * EW_EVENT_NONE, also while the payer thinks. `now_ms` is as for ew_terminal_poll().
+ * EW_EVENT_NONE, also while the user decides. `now_ms` is as for ew_terminal_poll().
  *
  *   EW_EVENT_OFFER    Show the `identity`'s name, the `amount` and the `check_code`, in place of
- *                     any offer before, and warn if `unresolved`. Then approve, or stop. A
+ *                     any earlier offer, and warn if `unresolved` is 1. Then approve, or stop. A
  *                     clearly louder till replaces the offer, so after a change refuse approval
  *                     for EW_APPROVAL_GUARD_MS.
- *   EW_EVENT_REFUSED  An offer cannot be trusted, for this `reason`. Nothing else is told of it,
- *                     and any offer that is being shown still stands.
+ *   EW_EVENT_REFUSED  An offer cannot be trusted, for this `reason`. The event has no other
+ *                     details, and any offer that is being shown is still valid.
  *   EW_EVENT_EXPIRED  The offer ran out before it was approved.
  *   EW_EVENT_PENDING  The terminal has the card, and is asking its acquirer.
  *   EW_EVENT_OUTCOME  Record this `outcome`, then show it. One comes for each approval.
@@ -1520,19 +1568,20 @@ int32_t ew_wallet_hail(ew_wallet *wallet, uint32_t silent);
  * Errors: EW_ERROR_DATE, EW_ERROR_CLOCK. */
 int32_t ew_wallet_poll(ew_wallet *wallet, uint32_t now_ms, uint32_t today, ew_event *event);
 
-/* Seals a card for the offer that the payer saw, named by its event's `offer_id`. Nothing is played
+/* Seals a card for the offer that the user saw, named by its event's `offer_id`. Nothing is played
  * yet: store the record as a pending payment, and then give it to ew_wallet_pay().
  *
- * The record holds no card, but a key to the terminal's answer, so store it encrypted. `capacity`
- * must be EW_RECORD_MAX_SIZE or more, and `*length` is set to what was used, or else to that.
+ * The record holds no readable card, but it holds the key to the terminal's answer, so store it
+ * encrypted. `capacity` must be at least EW_RECORD_MAX_SIZE. `*length` is set to the record's
+ * bytes, or to EW_RECORD_MAX_SIZE if the capacity is too small.
  *
  * Errors: EW_ERROR_OFFER_GONE, EW_ERROR_OFFER, EW_ERROR_CAPACITY, EW_ERROR_COUNTER, and those of
  * ew_card_check(). After any of them nothing has been sealed. */
 int32_t ew_wallet_approve(ew_wallet *wallet, uint64_t offer_id, const ew_card *card,
                           const ew_fresh *fresh, void *record, size_t capacity, size_t *length);
 
-/* The same with a token, whose `counter` it raises. Store the token with the record, before
- * ew_wallet_pay().
+/* As ew_wallet_approve(), but pays with a token and increments its `counter`. Store the token with
+ * the record before you call ew_wallet_pay().
  *
  * Errors: those of ew_wallet_approve(), EW_ERROR_KEY, EW_ERROR_TOKEN_SPENT. */
 int32_t ew_wallet_approve_token(ew_wallet *wallet, uint64_t offer_id, ew_token *token,
@@ -1541,22 +1590,25 @@ int32_t ew_wallet_approve_token(ew_wallet *wallet, uint64_t offer_id, ew_token *
 
 /* Plays the sealed card of a record until the outcome is known, for at most 75 s.
  *
- * After a restart, give it any record that is still pending. That sends the same bytes again, so it
- * cannot pay twice; but it does pay if the terminal is still waiting. So never give it a record
- * whose outcome was anything but unknown.
+ * After a restart, call it with any record that is still pending. The wallet sends the same bytes
+ * again, so it cannot pay twice. It does pay if the terminal is still waiting, so never pass a
+ * record that has ended with any outcome other than unknown.
  *
  * Errors: EW_ERROR_RECORD, EW_ERROR_VERSION, EW_ERROR_ORDER during another payment, and
- * EW_ERROR_OFFER_GONE for the payment that last ended not charged. */
+ * EW_ERROR_OFFER_GONE if this is the payment that most recently ended as not charged. */
 int32_t ew_wallet_pay(ew_wallet *wallet, const void *record, size_t length);
 
-/* Declines the offer, which is then not shown again, or gives up on the payment. That ends as not
- * charged if the card has not yet been played, and otherwise as unknown. The wallet stops hailing,
- * and goes on listening for other offers. */
+/* Declines the offer, which is then not shown again, or gives up on the payment. The payment ends
+ * as not charged if the card has not yet been played, and otherwise as unknown. The wallet stops
+ * hailing, and keeps listening for other offers. */
 int32_t ew_wallet_stop(ew_wallet *wallet);
 
 /* Tells the wallet of an earlier payment, so that it does not show that offer again. If
- * `unresolved` is 1, it warns of offers from that merchant until it is told 0. After set-up, give
- * it the unknown payments and then the latest ones, oldest first: it keeps 16 of each.
+ * `unresolved` is 1, the wallet also flags that merchant's offers as `unresolved`, until you pass
+ * the record again with 0.
+ *
+ * After set-up, pass the unknown payments and then the latest ones, each oldest first. The wallet
+ * remembers 16 of each.
  *
  * Errors: EW_ERROR_RECORD, EW_ERROR_VERSION. */
 int32_t ew_wallet_remember(ew_wallet *wallet, const void *record, size_t length,
@@ -1595,7 +1647,8 @@ int32_t ew_card_parse_digits(const char *number, const char *security_code, ew_c
 int32_t ew_card_parse_expiry(const char *text, ew_card *card);
 
 /* Checks a card's digits, length for its brand, security code and expiry, and fills in `*label`.
- * That is also done for one that is merely expired. A card is good through its month's last day.
+ * The label is also filled in for EW_ERROR_CARD_EXPIRED. A card is valid through the last day of
+ * its month.
  *
  * Errors: EW_ERROR_CARD_NUMBER, EW_ERROR_CARD_LENGTH, EW_ERROR_SECURITY_CODE,
  * EW_ERROR_CARD_EXPIRED, EW_ERROR_DATE, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG, EW_ERROR_ARGUMENT.
@@ -1622,16 +1675,17 @@ int32_t ew_service_public_key(const ew_key *secret_key, ew_key *public_key);
 int32_t ew_certificate_issue(const ew_key *issuer_secret, const ew_identity *identity,
                              void *certificate, size_t capacity, size_t *length);
 
-/* Writes the bytes that a certificate issuer must sign to certify an identity, for when its secret
- * key is elsewhere, as in a hardware security module. `issuer` is its public key. `*length` is set
- * to their number, also when they do not fit; EW_CERTIFICATE_MAX_SIZE are enough.
+/* Writes the bytes that a certificate issuer must sign to certify an identity. Use it when the
+ * issuer's secret key is elsewhere, such as in a hardware security module. `issuer` is its public
+ * key. `*length` is set to the number of bytes, also when they do not fit; EW_CERTIFICATE_MAX_SIZE
+ * are enough.
  *
  * Errors: those of ew_certificate_issue(). */
 int32_t ew_certificate_prepare(const ew_key *issuer, const ew_identity *identity, void *to_sign,
                                size_t capacity, size_t *length);
 
-/* Makes the certificate from the same identity and the signature of those bytes, as
- * ew_certificate_issue() would have.
+/* Makes the certificate from the identity that you gave to ew_certificate_prepare() and the
+ * signature of the bytes that it wrote. The result is the same as ew_certificate_issue()'s.
  *
  * Errors: those of ew_certificate_issue(), and EW_ERROR_CERTIFICATE if the signature is wrong. */
 int32_t ew_certificate_finish(const ew_key *issuer, const ew_identity *identity,
@@ -1639,8 +1693,10 @@ int32_t ew_certificate_finish(const ew_key *issuer, const ew_identity *identity,
                               size_t *length);
 
 /* Checks a certificate as a wallet would, against `issuer_count` trusted public keys, and fills in
- * `*identity`. That is also done for one that is merely expired. The certificate may be as
- * ew_line_parse() gives it; the key before it is then not trusted for being there.
+ * `*identity`. The identity is also filled in for EW_ERROR_CERTIFICATE_EXPIRED.
+ *
+ * You may pass the bytes from ew_line_parse(), which begin with the certificate issuer's key. That
+ * key is trusted only if it is also among `issuers`.
  *
  * Errors: EW_ERROR_VERSION, EW_ERROR_CERTIFICATE, EW_ERROR_UNTRUSTED,
  * EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE, EW_ERROR_CLOCK, EW_ERROR_ARGUMENT above
@@ -1650,23 +1706,27 @@ int32_t ew_certificate_check(const void *certificate, size_t length, const ew_ke
 
 /* ---- Revoking terminals ---------------------------------------------------------------------- */
 
-/* Writes the bytes that a certificate issuer must sign to revoke terminals. The list is those bytes
- * and then their signature, from ew_issuer_sign() or from elsewhere. `*length` is set to their
- * number, also when they do not fit.
+/* Writes the bytes that a certificate issuer must sign to revoke terminals. To make the list,
+ * append their signature, from ew_issuer_sign() or from your own signer. `*length` is set to the
+ * number of bytes, also when they do not fit.
  *
  * Errors: EW_ERROR_CAPACITY, EW_ERROR_KEY, EW_ERROR_ARGUMENT above EW_MAX_REVOKED. */
 int32_t ew_revocations_prepare(const ew_revocations *revocations, void *to_sign, size_t capacity,
                                size_t *length);
 
-/* Signs bytes that were prepared for it, with a certificate issuer's secret key.
+/* Signs the bytes from ew_revocations_prepare() or ew_certificate_prepare() with a certificate
+ * issuer's secret key.
  *
  * Errors: EW_ERROR_KEY. */
 int32_t ew_issuer_sign(const ew_key *issuer_secret, const void *to_sign, size_t length,
                        ew_signature *signature);
 
 /* Checks a revocation list against `issuer_count` trusted public keys, and fills in `*revocations`,
- * which then points into it. Before you store one, call this again with the list that you hold of
- * the same `issuer`, if any, as `held`: a wallet must never go back to an older one.
+ * whose `keys` then point into the list.
+ *
+ * A wallet must never go back to an older list. So first call this with a null `held` to learn the
+ * `issuer`. If you have a stored list from that issuer, call again with it as `held` before you
+ * replace it.
  *
  * Errors: EW_ERROR_REVOCATIONS, EW_ERROR_VERSION, EW_ERROR_UNTRUSTED, EW_ERROR_OLDER_REVOCATIONS,
  * and EW_ERROR_ARGUMENT above EW_MAX_ISSUERS or if `held` is another certificate issuer's. */
@@ -1697,9 +1757,9 @@ int32_t ew_line_parse(const char *text, size_t text_length, uint32_t *kind, void
  * Errors: EW_ERROR_CAPACITY, EW_ERROR_KEY, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG. */
 int32_t ew_request_format(const ew_identity *identity, char *text, size_t capacity, size_t *size);
 
-/* Reads such a line, as ew_line_parse() would, and fills in `*identity`. Its `application` is
- * EW_APPLICATION_PAYMENT and its `last_day` is 0: set that before ew_certificate_issue(). Anyone
- * can write a request, so make sure who sent it.
+/* Reads a line from ew_request_format(), as ew_line_parse() does, and fills in `*identity`. Its
+ * `application` is EW_APPLICATION_PAYMENT. Its `last_day` is 0, so set that before
+ * ew_certificate_issue(). A request is not signed, so confirm who sent it.
  *
  * Errors: EW_ERROR_LINE, EW_ERROR_LINE_DAMAGED, EW_ERROR_VERSION, EW_ERROR_KEY, EW_ERROR_TEXT,
  * EW_ERROR_TEXT_TOO_LONG. */
@@ -1707,33 +1767,35 @@ int32_t ew_request_parse(const char *text, size_t text_length, ew_identity *iden
 
 /* ---- Offering an application of your own ----------------------------------------------------- */
 
-/* Sets `*size` to the bytes of memory that a service needs, beside its link's. A service is to an
- * application of your own what a terminal is to payment. `max_bytes` is the most that an offer, a
- * request or an answer carries, up to EW_MAX_EXCHANGE_BYTES. Give both sides the same.
+/* Sets `*size` to the bytes of memory that a service needs, not counting its link. A service is
+ * the certified side of an application of your own, as a terminal is in a payment. `max_bytes` is
+ * the most that an offer, a request or an answer carries, up to EW_MAX_EXCHANGE_BYTES. Give the
+ * same value to the service, the client and both links.
  *
  * Errors: EW_ERROR_TOO_LONG. */
 int32_t ew_service_size(size_t max_bytes, size_t *size);
 
-/* Sets up a service in `memory`, for its certificate's application, and sets `*service` to it. It
- * goes on using `link`.
+/* Sets up a service in `memory`, for its certificate's application, and sets `*service` to it. The
+ * service keeps a pointer to `link`.
  *
  * Errors: EW_ERROR_CAPACITY if the link's `max_bytes` is less, and those of ew_service_size() and
  * ew_terminal_init(). */
 int32_t ew_service_init(void *memory, size_t size, ew_link *link, size_t max_bytes,
                         const ew_credentials *credentials, ew_service **service);
 
-/* Begins to offer, in place of any earlier offer or client. The payload may be empty. It goes in
- * clear, and a client can only be sure of it once an answer has come.
+/* Begins to offer, and drops any earlier offer or client. The payload may be empty. It is not
+ * encrypted, and a client knows that it is authentic only once an answer has come.
  *
- * Errors: EW_ERROR_ORDER while a request waits for its answer, EW_ERROR_TOO_LONG, EW_ERROR_COUNTER,
- * EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE, EW_ERROR_ARGUMENT, EW_ERROR_PROFILE. */
+ * Errors: EW_ERROR_ORDER while a request waits for its answer, EW_ERROR_TOO_LONG,
+ * EW_ERROR_COUNTER, EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE, EW_ERROR_ARGUMENT,
+ * EW_ERROR_PROFILE. */
 int32_t ew_service_offer(ew_service *service, const void *payload, size_t length,
                          const ew_terms *terms, const ew_fresh *fresh);
 
 /* As ew_terminal_poll(), with EW_EVENT_OFFER, EW_EVENT_EXPIRED, EW_EVENT_KEY_NEEDED, and:
  *
- *   EW_EVENT_REQUEST   Here are a request's `bytes`, this once. Call ew_service_answer() within
- *                      45 s. All requests of one offer are from one client, who is anonymous.
+ *   EW_EVENT_REQUEST   Only this event has the request's `bytes`. Call ew_service_answer() within
+ *                      45 s. All requests for one offer are from the same anonymous client.
  *   EW_EVENT_FINISHED  No request has come for 30 s, and the keys are wiped. */
 int32_t ew_service_poll(ew_service *service, uint32_t now_ms, ew_event *event);
 
@@ -1754,8 +1816,8 @@ int32_t ew_service_wipe(ew_service *service);
 
 /* ---- Using an application of your own -------------------------------------------------------- */
 
-/* Sets `*size` to the bytes of memory that a client needs, beside its link's. A client is to a
- * service what a wallet is to a terminal. `max_bytes` is as for ew_service_size().
+/* Sets `*size` to the bytes of memory that a client needs, not counting its link. A client replies
+ * to a service, as a wallet does to a terminal. `max_bytes` is as for ew_service_size().
  *
  * Errors: EW_ERROR_TOO_LONG. */
 int32_t ew_client_size(size_t max_bytes, size_t *size);
@@ -1802,8 +1864,9 @@ int32_t ew_client_wipe(ew_client *client);
 
 /* ---- Keeping secrets under a password -------------------------------------------------------- */
 
-/* Sets `*size` to the bytes of memory that a vault needs. A vault seals rows under a key that a
- * password guards. Storing the key block and the rows is up to you. */
+/* Sets `*size` to the bytes of memory that a vault needs. A vault encrypts and authenticates rows
+ * of data under a random key. The key block holds that key, encrypted under a password. Storing
+ * the key block and the rows is up to you. */
 int32_t ew_vault_size(size_t *size);
 
 /* Sets up a locked vault in `memory`, and sets `*vault` to it.
@@ -1815,8 +1878,8 @@ int32_t ew_vault_init(void *memory, size_t size, ew_vault **vault);
  * `*length` is set to the block's bytes, also when they do not fit.
  *
  * A password is UTF-8 of at least 8 characters and at most 1024 bytes. Normalise it to NFC first,
- * so that an accent is the same however it is typed. `rounds` of PBKDF2-HMAC-SHA256 guard it: from
- * 1,000 to 20,000,000, and EW_VAULT_ROUNDS if you can wait for them.
+ * so that an accent is the same however it is typed. `rounds` is the iteration count of
+ * PBKDF2-HMAC-SHA256, from 1,000 to 20,000,000. Use EW_VAULT_ROUNDS if the device is fast enough.
  *
  * Errors: EW_ERROR_PASSWORD_TOO_SHORT, EW_ERROR_TEXT_TOO_LONG, EW_ERROR_ARGUMENT,
  * EW_ERROR_CAPACITY, and EW_ERROR_KEY for entropy of zeros. */
@@ -1824,10 +1887,10 @@ int32_t ew_vault_create(ew_vault *vault, const void *password, size_t password_l
                         uint32_t rounds, const ew_key *entropy, void *block, size_t capacity,
                         size_t *length);
 
-/* Unlocks the vault with a stored key block and its password. An error leaves it as it was.
+/* Unlocks the vault with a stored key block and its password. An error leaves the vault as it was.
  *
- * Errors: EW_ERROR_PASSWORD, EW_ERROR_TEXT_TOO_LONG; and before any slow work, and whatever the
- * password, EW_ERROR_VAULT for a damaged block and EW_ERROR_VERSION for a newer one. */
+ * Errors: EW_ERROR_PASSWORD, EW_ERROR_TEXT_TOO_LONG, EW_ERROR_VAULT for a damaged block, and
+ * EW_ERROR_VERSION for a newer one. The last two are found before the password is tried. */
 int32_t ew_vault_unlock(ew_vault *vault, const void *block, size_t length, const void *password,
                         size_t password_length);
 
@@ -1840,19 +1903,19 @@ int32_t ew_vault_change_password(const void *block, size_t length, const void *o
                                  uint32_t rounds, const ew_key *entropy, void *new_block,
                                  size_t capacity, size_t *new_block_length);
 
-/* Call this before each try of a password. It counts the try as a wrong one: store `*attempts`
- * durably, then try, and store zeros if the password was right.
+/* Limits the rate of password guesses. Call it before each try, which it counts as wrong in
+ * advance. Store `*attempts` durably, then try the password, and store zeros if it was right.
  *
- * After three wrong ones in a row there is a wait of 30 s, which doubles with each further one up
- * to a day. `now` is in seconds, on a clock that goes on while the device is off.
+ * After three wrong passwords in a row there is a wait of 30 s, which doubles with each further
+ * one up to a day. `now` is in seconds, on a clock that keeps running while the device is off.
  *
- * Errors: EW_ERROR_LOCKED_OUT, with `*wait_seconds` set to what is left. Store `*attempts` then too.
- */
+ * Errors: EW_ERROR_LOCKED_OUT, with `*wait_seconds` set to the time left. Store `*attempts` then
+ * too. */
 int32_t ew_vault_attempt(ew_attempts *attempts, uint64_t now, uint32_t *wait_seconds);
 
-/* Seals a row for one `table` and one `id`, which are numbers of your own. Never give a deleted
- * row's id to another. `*sealed_length` is set to the row's length plus EW_VAULT_OVERHEAD, also when
- * that does not fit. The row's length is not hidden, so pad it if that matters.
+/* Encrypts a row, and binds it to a `table` and an `id`, which are numbers of your own. Never
+ * reuse a deleted row's id. `*sealed_length` is set to the row's length plus EW_VAULT_OVERHEAD,
+ * also when that does not fit. The row's length is not hidden, so pad it if that matters.
  *
  * Errors: EW_ERROR_ORDER while the vault is locked, EW_ERROR_CAPACITY, and EW_ERROR_TOO_LONG above
  * EW_VAULT_MAX_ROW. */
@@ -1885,8 +1948,8 @@ int32_t ew_contact_public_key(const ew_key *secret_key, ew_key *public_key);
 int32_t ew_contact_pair(const ew_key *secret_key, const ew_key *peer_key, void *contact,
                         size_t capacity, size_t *length);
 
-/* Writes the string that both sides compare, to be sure that nobody came between them. `*size` is
- * set to its bytes with the final 0, also when they do not fit.
+/* Writes the string that the two people compare to rule out a man in the middle. `*size` is set to
+ * its bytes with the final 0, also when they do not fit.
  *
  * Errors: EW_ERROR_CONTACT, EW_ERROR_VERSION, EW_ERROR_CAPACITY. */
 int32_t ew_contact_fingerprint(const void *contact, size_t length, char *text, size_t capacity,
@@ -1894,26 +1957,30 @@ int32_t ew_contact_fingerprint(const void *contact, size_t length, char *text, s
 
 /* ---- Sealed notes ---------------------------------------------------------------------------- */
 
-/* Counts the septets of a UTF-8 text, and says whether ew_note_seal() would take it. The report is
- * filled in for the first two errors too, and names the character at fault.
+/* Counts the septets (7-bit GSM characters) of a UTF-8 text, and says whether ew_note_seal() would
+ * take it. The report is also filled in for EW_ERROR_ALPHABET and EW_ERROR_NOTE_TOO_LONG, and then
+ * names the character at fault.
  *
  * Errors: EW_ERROR_ALPHABET, EW_ERROR_NOTE_TOO_LONG, and EW_ERROR_TEXT_TOO_LONG above
  * EW_NOTE_MAX_INPUT. */
 int32_t ew_note_count(const char *text, size_t text_length, ew_note_report *report);
 
-/* Seals a text with the contact's next key, and erases that key. Store the contact before you show
- * the note. An error leaves it as it was. `*length` is set to EW_NOTE_BYTES.
+/* Encrypts a text with the contact's next key, and erases that key from `contact`. Store the
+ * changed contact before you show the note. An error leaves the contact as it was. `*length` is
+ * set to EW_NOTE_BYTES.
  *
  * Errors: those of ew_note_count(), EW_ERROR_CONTACT, EW_ERROR_VERSION, EW_ERROR_CAPACITY. */
 int32_t ew_note_seal(void *contact, size_t contact_length, const char *text, size_t text_length,
                      void *note, size_t capacity, size_t *length);
 
-/* Opens a note of EW_NOTE_BYTES as a string, and erases its key from the contact. Store the
- * contact and the text together. An error leaves it as it was, so to find a sender, try each one.
- * `*size` is set to the string's bytes with the final 0, also when they do not fit.
+/* Decrypts a note of EW_NOTE_BYTES to a string, and erases its key from `contact`. Store the
+ * changed contact and the text together. An error leaves the contact as it was, so you can try
+ * each contact in turn to find the sender. `*size` is set to the string's bytes with the final 0,
+ * also when they do not fit.
  *
  * Errors: EW_ERROR_NOTE_REFUSED, EW_ERROR_CONTACT, EW_ERROR_VERSION, EW_ERROR_CAPACITY,
- * EW_ERROR_ARGUMENT for the length, and EW_ERROR_ALPHABET if the contact sealed what is no text. */
+ * EW_ERROR_ARGUMENT for the length, and EW_ERROR_ALPHABET if the note is authentic but its content
+ * is not valid text. */
 int32_t ew_note_open(void *contact, size_t contact_length, const void *note, size_t length,
                      char *text, size_t capacity, size_t *size);
 
@@ -1955,8 +2022,8 @@ int32_t ew_note_unwrap(uint32_t kind, const void *payload, size_t payload_length
 int32_t ew_beacon_size(uint32_t rate, size_t *size);
 
 /* Sets up a beacon in `memory`, and sets `*beacon` to it. The address and the key are copied. Give
- * each beacon a random key of its own, and of two in one room give one an odd minor and one an
- * even, so that they take turns.
+ * each beacon a random key of its own. If two beacons share a room, give one an odd `minor` and
+ * the other an even one, so that they take turns.
  *
  * Errors: EW_ERROR_MEMORY, EW_ERROR_KEY for a key of zeros, and those of ew_beacon_size(). */
 int32_t ew_beacon_init(void *memory, size_t size, const ew_beacon_address *address,
@@ -1967,15 +2034,17 @@ int32_t ew_beacon_init(void *memory, size_t size, const ew_beacon_address *addre
  * Errors: EW_ERROR_ARGUMENT. */
 int32_t ew_beacon_set_volume(ew_beacon *beacon, uint32_t percent);
 
-/* Plans the next frame. `unix_ms` is when the next sample that you pull will sound, in milliseconds
- * since 1970 in UTC. It may jump either way. Call this at least once for each second of sound:
- * without it the beacon falls silent. A clock of whole seconds loses frames, unless you call this
- * only as it ticks. Keep it out of interrupts. */
+/* Schedules the next frame. `unix_ms` is the time at which the next sample that you pull will be
+ * played, in milliseconds since 1970 in UTC. It may jump either way.
+ *
+ * Call this at least once for each second of sound, or the beacon falls silent. If your clock has
+ * only whole seconds, call this just as it ticks and at no other time, or frames are lost. Keep it
+ * out of interrupts. */
 int32_t ew_beacon_poll(ew_beacon *beacon, uint64_t unix_ms);
 
 /* Fills all `capacity` samples with the frames and the silence between them. Play them all.
- * `*count` is set to how many belong to frames, wherever in the block they are, so stopping when
- * it is 0 makes no click. May run in an interrupt. */
+ * `*count` is set to how many belong to frames, anywhere in the block. To stop without a click,
+ * wait for a count of 0. May run in an interrupt. */
 int32_t ew_beacon_pull(ew_beacon *beacon, int16_t *samples, size_t capacity, size_t *count);
 
 /* Overwrites the beacon's memory, which is then no longer an object. */
@@ -1993,8 +2062,9 @@ int32_t ew_beacon_wipe(ew_beacon *beacon);
 int32_t ew_beacon_read(const ew_reception *reception, int32_t level_at_one_metre,
                        ew_beacon_sighting *sighting);
 
-/* Checks that a code is this beacon's, for the step that `unix_ms` falls in, the one before or the
- * one after. That shows that somebody heard it lately: a code can be passed on, and used twice.
+/* Checks that a code is this beacon's, for the 30 s step that `unix_ms` falls in, the one before or
+ * the one after. A valid code shows only that somebody heard the beacon recently: a code can be
+ * passed on, and used twice.
  *
  * Errors: EW_ERROR_BEACON_CODE, and EW_ERROR_KEY for a key of zeros. */
 int32_t ew_beacon_verify(const ew_beacon_address *address, const ew_beacon_code *code,

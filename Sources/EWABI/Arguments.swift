@@ -42,7 +42,7 @@ func bytes(_ pointer: UnsafeRawPointer?, _ count: Int) throws(Failure) -> Region
   try buffer(UnsafeMutableRawPointer(mutating: pointer)?.assumingMemoryBound(to: UInt8.self), count)
 }
 
-/// The first `needed` bytes of an output buffer. `*length` reports that number either way.
+/// The first `needed` bytes of an output buffer. `*length` is set to `needed` even if that throws.
 func room(
   _ buffer: UnsafeMutableRawPointer?, _ capacity: Int, for needed: Int,
   _ length: UnsafeMutablePointer<Int>?

@@ -24,8 +24,8 @@ public func ew_beacon_size(_ rate: UInt32, _ size: UnsafeMutablePointer<Int>?) -
 }
 
 /// Sets up a beacon in `memory`, and sets `*beacon` to it. The address and the key are copied. Give
-/// each beacon a random key of its own, and of two in one room give one an odd minor and one an
-/// even, so that they take turns.
+/// each beacon a random key of its own. If two beacons share a room, give one an odd `minor` and
+/// the other an even one, so that they take turns.
 ///
 /// Errors: EW_ERROR_MEMORY, EW_ERROR_KEY for a key of zeros, and those of ew_beacon_size().
 @_cdecl("ew_beacon_init")
@@ -48,10 +48,12 @@ public func ew_beacon_set_volume(_ beacon: BeaconHandle?, _ percent: UInt32) -> 
   result { () throws(Failure) in try Object<Beacon>(beacon).state.pointee.setVolume(percent) }
 }
 
-/// Plans the next frame. `unixMs` is when the next sample that you pull will sound, in milliseconds
-/// since 1970 in UTC. It may jump either way. Call this at least once for each second of sound:
-/// without it the beacon falls silent. A clock of whole seconds loses frames, unless you call this
-/// only as it ticks. Keep it out of interrupts.
+/// Schedules the next frame. `unixMs` is the time at which the next sample that you pull will be
+/// played, in milliseconds since 1970 in UTC. It may jump either way.
+///
+/// Call this at least once for each second of sound, or the beacon falls silent. If your clock has
+/// only whole seconds, call this just as it ticks and at no other time, or frames are lost. Keep it
+/// out of interrupts.
 @_cdecl("ew_beacon_poll")
 public func ew_beacon_poll(_ beacon: BeaconHandle?, _ unixMs: UInt64) -> Int32 {
   secretly { () throws(Failure) in
@@ -60,8 +62,8 @@ public func ew_beacon_poll(_ beacon: BeaconHandle?, _ unixMs: UInt64) -> Int32 {
 }
 
 /// Fills all `capacity` samples with the frames and the silence between them. Play them all.
-/// `*count` is set to how many belong to frames, wherever in the block they are, so stopping when
-/// it is 0 makes no click. May run in an interrupt.
+/// `*count` is set to how many belong to frames, anywhere in the block. To stop without a click,
+/// wait for a count of 0. May run in an interrupt.
 @_cdecl("ew_beacon_pull")
 public func ew_beacon_pull(
   _ beacon: BeaconHandle?, _ samples: UnsafeMutablePointer<Int16>?, _ capacity: Int,

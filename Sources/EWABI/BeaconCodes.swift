@@ -30,8 +30,9 @@ public func ew_beacon_read(
   }
 }
 
-/// Checks that a code is this beacon's, for the step that `unixMs` falls in, the one before or the
-/// one after. That shows that somebody heard it lately: a code can be passed on, and used twice.
+/// Checks that a code is this beacon's, for the 30 s step that `unixMs` falls in, the one before or
+/// the one after. A valid code shows only that somebody heard the beacon recently: a code can be
+/// passed on, and used twice.
 ///
 /// Errors: EW_ERROR_BEACON_CODE, and EW_ERROR_KEY for a key of zeros.
 @_cdecl("ew_beacon_verify")

@@ -24,8 +24,8 @@ public func ew_bulk_profile_at(_ index: UInt32, _ info: UnsafeMutablePointer<ew_
   }
 }
 
-/// As ew_sender_size(), for a set that may also hold EW_PROFILE_BULK and EW_PROFILE_BULK_DENSE.
-/// EW_EVERY_PROFILE does not hold them.
+/// As ew_sender_size(), but `profiles` may also include EW_PROFILE_BULK and EW_PROFILE_BULK_DENSE.
+/// EW_EVERY_PROFILE does not include them.
 @_cdecl("ew_bulk_sender_size")
 public func ew_bulk_sender_size(
   _ profiles: UInt32, _ rate: UInt32, _ size: UnsafeMutablePointer<Int>?
@@ -33,9 +33,9 @@ public func ew_bulk_sender_size(
   Object<Sender>.measureWithBulk(profiles, rate, into: size)
 }
 
-/// As ew_sender_init(), for the sets and the memory of ew_bulk_sender_size(). The other ew_sender_
-/// functions take the sender that it makes. On a bulk profile, ew_sender_pull() makes each symbol
-/// of 93 ms all at once, so a small processor should keep it out of interrupts.
+/// As ew_sender_init(), with the profiles and the size of ew_bulk_sender_size(). Use the result
+/// with the other ew_sender_ functions. On a bulk profile, ew_sender_pull() computes a whole symbol
+/// of 93 ms in one call, so a small processor should keep it out of interrupts.
 @_cdecl("ew_bulk_sender_init")
 public func ew_bulk_sender_init(
   _ memory: UnsafeMutableRawPointer?, _ size: Int, _ profiles: UInt32, _ rate: UInt32,
@@ -44,8 +44,8 @@ public func ew_bulk_sender_init(
   Object<Sender>.initializeWithBulk(memory, size, profiles, rate, into: sender)
 }
 
-/// As ew_receiver_size(), for a set that may also hold EW_PROFILE_BULK and EW_PROFILE_BULK_DENSE.
-/// EW_EVERY_PROFILE does not hold them.
+/// As ew_receiver_size(), but `profiles` may also include EW_PROFILE_BULK and
+/// EW_PROFILE_BULK_DENSE. EW_EVERY_PROFILE does not include them.
 @_cdecl("ew_bulk_receiver_size")
 public func ew_bulk_receiver_size(
   _ profiles: UInt32, _ rate: UInt32, _ size: UnsafeMutablePointer<Int>?
@@ -53,9 +53,9 @@ public func ew_bulk_receiver_size(
   Object<Receiver>.measureWithBulk(profiles, rate, into: size)
 }
 
-/// As ew_receiver_init(), for the sets and the memory of ew_bulk_receiver_size(). The other
-/// ew_receiver_ functions take the receiver that it makes. ew_receiver_push() reads each bulk
-/// symbol of 93 ms all at once, so a small processor should keep it out of interrupts.
+/// As ew_receiver_init(), with the profiles and the size of ew_bulk_receiver_size(). Use the result
+/// with the other ew_receiver_ functions. On a bulk profile, ew_receiver_push() demodulates a whole
+/// symbol of 93 ms in one call, so a small processor should keep it out of interrupts.
 @_cdecl("ew_bulk_receiver_init")
 public func ew_bulk_receiver_init(
   _ memory: UnsafeMutableRawPointer?, _ size: Int, _ profiles: UInt32, _ rate: UInt32,
@@ -64,7 +64,8 @@ public func ew_bulk_receiver_init(
   Object<Receiver>.initializeWithBulk(memory, size, profiles, rate, into: receiver)
 }
 
-/// A sender or a receiver, as only this file sees it.
+/// A sender or a receiver that can take the bulk profiles. Only this file calls `addBulk`, so a
+/// program without the `ew_bulk_` functions does not link their code.
 protocol BulkEnd: ModemEnd, ~Copyable {
   mutating func addBulk(_ profiles: UInt32, in arena: inout Arena)
 }

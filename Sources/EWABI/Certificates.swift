@@ -5,6 +5,8 @@ import EWCrypto
 import EWExchange
 import EWTypes
 
+// The 183 in this file's buffer types is `Certificate.maxBytes`.
+
 /// Sets `*publicKey` to the Ed25519 key by which wallets and clients trust a certificate issuer.
 ///
 /// Errors: EW_ERROR_KEY for a secret of zeros.
@@ -51,9 +53,10 @@ public func ew_certificate_issue(
   }
 }
 
-/// Writes the bytes that a certificate issuer must sign to certify an identity, for when its secret
-/// key is elsewhere, as in a hardware security module. `issuer` is its public key. `*length` is set
-/// to their number, also when they do not fit; EW_CERTIFICATE_MAX_SIZE are enough.
+/// Writes the bytes that a certificate issuer must sign to certify an identity. Use it when the
+/// issuer's secret key is elsewhere, such as in a hardware security module. `issuer` is its public
+/// key. `*length` is set to the number of bytes, also when they do not fit; EW_CERTIFICATE_MAX_SIZE
+/// are enough.
 ///
 /// Errors: those of ew_certificate_issue().
 @_cdecl("ew_certificate_prepare")
@@ -74,8 +77,8 @@ public func ew_certificate_prepare(
   }
 }
 
-/// Makes the certificate from the same identity and the signature of those bytes, as
-/// ew_certificate_issue() would have.
+/// Makes the certificate from the identity that you gave to ew_certificate_prepare() and the
+/// signature of the bytes that it wrote. The result is the same as ew_certificate_issue()'s.
 ///
 /// Errors: those of ew_certificate_issue(), and EW_ERROR_CERTIFICATE if the signature is wrong.
 @_cdecl("ew_certificate_finish")
@@ -96,8 +99,10 @@ public func ew_certificate_finish(
 }
 
 /// Checks a certificate as a wallet would, against `issuerCount` trusted public keys, and fills in
-/// `*identity`. That is also done for one that is merely expired. The certificate may be as
-/// ew_line_parse() gives it; the key before it is then not trusted for being there.
+/// `*identity`. The identity is also filled in for EW_ERROR_CERTIFICATE_EXPIRED.
+///
+/// You may pass the bytes from ew_line_parse(), which begin with the certificate issuer's key. That
+/// key is trusted only if it is also among `issuers`.
 ///
 /// Errors: EW_ERROR_VERSION, EW_ERROR_CERTIFICATE, EW_ERROR_UNTRUSTED,
 /// EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE, EW_ERROR_CLOCK, EW_ERROR_ARGUMENT above

@@ -55,11 +55,13 @@ public func ew_clerk_init(
   }
 }
 
-/// Begins to settle all that is open: it reverses unknown attempts, and repeats completions and
-/// refunds that have had no clear answer. Call it after a restart, and whenever a sale ends unknown.
+/// Begins to settle everything that is open: the clerk reverses unknown attempts, and repeats
+/// completions and refunds that have had no clear answer. Call it after a restart, and whenever a
+/// sale ends unknown.
 ///
-/// With a `followUp`, it does that first, and `fresh` makes its idempotency key. Otherwise both are
-/// null. `acquirerMs` is as in ew_sale.
+/// To request a completion, a refund or the release of a hold, pass a `followUp`, and a `fresh`
+/// from which its idempotency key is made. The clerk carries that out first. Otherwise pass null
+/// for both. `acquirerMs` is as in ew_sale.
 ///
 /// Errors: EW_ERROR_ORDER for a follow-up, unless the clerk is new, pausing or finished;
 /// EW_ERROR_ARGUMENT, EW_ERROR_AMOUNT, EW_ERROR_CURRENCY.
@@ -79,28 +81,32 @@ public func ew_clerk_start(
   }
 }
 
-/// Does the clerk's work, and returns its next step. Call it after each reply until EW_STEP_NONE,
+/// Does the clerk's work, and returns its next step. Call it until EW_STEP_NONE after each reply,
 /// and a few times a second while it waits. `nowMs` is as for ew_till_poll().
 ///
-/// The questions. Any later step withdraws the one that is open.
+/// These steps are questions, which you answer with ew_clerk_reply() unless another call is named.
+/// Any later step withdraws the open question.
 ///
-///   EW_STEP_RECALL     Give ew_clerk_recall() the payment `original_id` and its follow-ups; or if
-///                      that is 0, every payment and follow-up that is pending or unknown. Then
-///                      reply 1, or 0 if they could not be read.
-///   EW_STEP_STORE      Store the follow-up and its `status`, over any with the same
-///                      `idempotency_key`. A reversal has its attempt's key, and changes only that
-///                      one's `status`, `text` and `record`. Reply as to a till.
-///   EW_STEP_FOLLOW_UP  Ask the acquirer that took the payment `original_id` for the `action`, with
-///                      the `amount` and the `idempotency_key`. A reversal has a `card` with no
-///                      security code, if its `record` was kept. Call ew_clerk_answer() within
-///                      `wait_ms`. Reply 0 only if nothing was sent.
+///   EW_STEP_RECALL     Give ew_clerk_recall() the payment `original_id` and its follow-ups. If
+///                      `original_id` is 0, give it every payment and follow-up that is pending or
+///                      unknown. Then reply 1, or 0 if they could not be read.
+///   EW_STEP_STORE      Store the follow-up and its `status`, replacing any with the same
+///                      `idempotency_key`. A completion or a refund is a row of its own. A reversal
+///                      has its attempt's key, and changes only that row's `status`, `text` and
+///                      `record`. Reply 1 once it is safe from a power cut, or else 0.
+///   EW_STEP_FOLLOW_UP  Send the `action`, the `amount` and the `idempotency_key` to the acquirer
+///                      that took the payment `original_id`, and never to another. A reversal has a
+///                      `card` with no security code, if you kept its `record`. Call
+///                      ew_clerk_answer() within `wait_ms`. Reply 0 only if nothing was sent.
 ///
-/// The news.
+/// These steps need no reply.
 ///
-///   EW_STEP_ENDED      One try has this `status`. If you gave a follow-up, the first is about that.
-///   EW_STEP_PAUSING    Some are still open, and will be tried again after `wait_ms`. It is safe to
-///                      stop here or at any other step: the next start goes on from the history.
-///   EW_STEP_FINISHED   None is open.
+///   EW_STEP_ENDED     One try has ended with this `status`. If you passed a follow-up to
+///                     ew_clerk_start(), the first such step is about it.
+///   EW_STEP_PAUSING   Some payments are still open, and will be tried again after `wait_ms`. It is
+///                     safe to stop here or at any other step: the next start continues from the
+///                     history.
+///   EW_STEP_FINISHED  Nothing is open.
 @_cdecl("ew_clerk_poll")
 public func ew_clerk_poll(
   _ clerk: ClerkHandle?, _ nowMs: UInt32, _ step: UnsafeMutablePointer<ew_step>?
@@ -130,9 +136,11 @@ extension StepReport {
   }
 }
 
-/// Hands over one stored payment or follow-up for EW_STEP_RECALL, whose `number` is `step`. A till
-/// may still be working on a pending payment, so that is left for ten minutes. Give it as unknown
-/// if you know that its till has stopped, as after a restart.
+/// Hands over one stored payment or follow-up for EW_STEP_RECALL, whose `number` is `step`.
+///
+/// The clerk leaves a pending payment alone for its first ten minutes, because a till may still be
+/// working on it. If you know that the till has stopped, as after a restart, give its status as
+/// unknown.
 ///
 /// Errors: EW_ERROR_ORDER if that question is not open, EW_ERROR_ARGUMENT, EW_ERROR_AMOUNT,
 /// EW_ERROR_CURRENCY, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG.
@@ -154,8 +162,9 @@ public func ew_clerk_reply(_ clerk: ClerkHandle?, _ step: UInt32, _ yes: UInt32)
   }
 }
 
-/// Gives the acquirer's answer to EW_STEP_FOLLOW_UP, as ew_till_answer() does. To approve a reversal
-/// is to promise that its attempt is undone, or will be declined should it still arrive.
+/// Answers EW_STEP_FOLLOW_UP with the acquirer's response, as ew_till_answer() does. Report a
+/// reversal as approved only if the acquirer has undone the attempt, or will decline it should it
+/// still arrive.
 @_cdecl("ew_clerk_answer")
 public func ew_clerk_answer(
   _ clerk: ClerkHandle?, _ step: UInt32, _ answer: UnsafePointer<ew_answer>?
@@ -175,8 +184,8 @@ public func ew_clerk_wipe(_ clerk: ClerkHandle?) -> Int32 {
 }
 
 /// Sets `*units` to what a stored payment or follow-up adds to the takings, in its minor unit, and
-/// `*tip` to the part of that which is a tip. A refund takes away. A hold adds nothing, and its
-/// completion does. A partial approval pays for the goods before the tip.
+/// `*tip` to the part of that which is a tip. A refund is negative. A hold counts as 0, and its
+/// completion counts in full. A partial approval pays for the goods before the tip.
 ///
 /// Errors: those of ew_clerk_recall().
 @_cdecl("ew_takings")

@@ -8,8 +8,8 @@ import EWTypes
 /// `ew_client *` in C.
 public typealias ClientHandle = OpaquePointer
 
-/// Sets `*size` to the bytes of memory that a client needs, beside its link's. A client is to a
-/// service what a wallet is to a terminal. `maxBytes` is as for ew_service_size().
+/// Sets `*size` to the bytes of memory that a client needs, not counting its link. A client replies
+/// to a service, as a wallet does to a terminal. `maxBytes` is as for ew_service_size().
 ///
 /// Errors: EW_ERROR_TOO_LONG.
 @_cdecl("ew_client_size")

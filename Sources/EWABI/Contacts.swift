@@ -33,8 +33,8 @@ public func ew_contact_pair(
   }
 }
 
-/// Writes the string that both sides compare, to be sure that nobody came between them. `*size` is
-/// set to its bytes with the final 0, also when they do not fit.
+/// Writes the string that the two people compare to rule out a man in the middle. `*size` is set to
+/// its bytes with the final 0, also when they do not fit.
 ///
 /// Errors: EW_ERROR_CONTACT, EW_ERROR_VERSION, EW_ERROR_CAPACITY.
 @_cdecl("ew_contact_fingerprint")

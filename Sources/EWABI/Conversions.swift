@@ -1,4 +1,4 @@
-// Between the C structs of the exchange and the core's own types, which check themselves.
+// Converts between the C structs and the core's types, whose initialisers validate the values.
 import EWBase
 import EWCrypto
 import EWExchange
@@ -37,7 +37,7 @@ private func string(in bytes: Region<UInt8>) throws(Failure) -> Region<UInt8> {
   throw .textTooLong
 }
 
-/// Fills the start of a C array that is zero.
+/// Fills the first `count` bytes of a C array. The rest must already be zero, to end the string.
 func fill<Field>(_ field: inout Field, count: Int, with byte: (Int) -> UInt8) {
   try? withBytes(of: &field) { bytes in
     for i in 0..<count { bytes[i] = byte(i) }
@@ -93,7 +93,7 @@ extension Credentials {
 }
 
 extension Terms {
-  /// `pace` is for an offer that does not wait for a hail.
+  /// `pace` applies unless the terms have `on_hail`.
   init(_ pointer: UnsafePointer<ew_terms>?, pace: Pace) throws(Failure) {
     let terms = try GrownStruct(pointer).pointee
     guard terms.silent <= 1, terms.on_hail <= 1 else { throw .argument }

@@ -63,9 +63,9 @@ public func ew_request_format(
   }
 }
 
-/// Reads such a line, as ew_line_parse() would, and fills in `*identity`. Its `application` is
-/// EW_APPLICATION_PAYMENT and its `last_day` is 0: set that before ew_certificate_issue(). Anyone
-/// can write a request, so make sure who sent it.
+/// Reads a line from ew_request_format(), as ew_line_parse() does, and fills in `*identity`. Its
+/// `application` is EW_APPLICATION_PAYMENT. Its `last_day` is 0, so set that before
+/// ew_certificate_issue(). A request is not signed, so confirm who sent it.
 ///
 /// Errors: EW_ERROR_LINE, EW_ERROR_LINE_DAMAGED, EW_ERROR_VERSION, EW_ERROR_KEY, EW_ERROR_TEXT,
 /// EW_ERROR_TEXT_TOO_LONG.
@@ -84,7 +84,7 @@ public func ew_request_parse(
   }
 }
 
-/// For where a parameter named `bytes` hides the function.
+/// Another name for `bytes(_:_:)`, for functions in which a parameter named `bytes` shadows it.
 private func region(_ pointer: UnsafeRawPointer?, _ count: Int) throws(Failure) -> Region<UInt8> {
   try bytes(pointer, count)
 }

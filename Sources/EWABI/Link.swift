@@ -9,15 +9,17 @@ import EWTypes
 /// `ew_link *` in C.
 public typealias LinkHandle = OpaquePointer
 
-/// Sets `*size` to the bytes of memory that a link needs. A link is the speaker and microphone of
-/// one terminal, wallet, service or client at a time.
+/// Sets `*size` to the bytes of memory that a link needs. A link sends and receives the sound for
+/// one till, payer, terminal, wallet, service or client at a time.
 ///
-/// `profiles` is EW_LINK_AUDIBLE, EW_LINK_SILENT, both, or a part of them; EW_EVERY_PROFILE means
-/// all of those that fit the rate. A wallet should add both EW_LISTEN_ options. `maxBytes` is 0 for
-/// payments, else the service's or client's.
+/// `profiles` is EW_LINK_AUDIBLE, EW_LINK_SILENT, both, or a subset; EW_EVERY_PROFILE means all of
+/// those that fit the rate. A wallet should add both EW_LISTEN_ options, so that it also hears a
+/// till with an inaccurate clock and replies at that till's rate. `maxBytes` is 0 for payments, and
+/// otherwise the same as the service's or client's.
 ///
-/// EW_PROFILE_TAP and EW_PROFILE_TONES fit a link from 15,625 Hz, a little below their `min_rate`,
-/// as that is what many PDM microphones give. Give the true rate, and not the nearest usual one.
+/// A link accepts EW_PROFILE_TAP and EW_PROFILE_TONES from 15,625 Hz, a little below their
+/// `min_rate`, because many PDM microphones run at that rate. Give the true rate, and not the
+/// nearest standard one.
 ///
 /// Errors: EW_ERROR_PROFILE, EW_ERROR_RATE, EW_ERROR_BAND, EW_ERROR_TOO_LONG.
 @_cdecl("ew_link_size")
@@ -71,11 +73,11 @@ public func ew_link_set_volume(_ link: LinkHandle?, _ percent: UInt32) -> Int32 
   result { () throws(Failure) in try Object<Link>(link).state.pointee.setVolume(percent) }
 }
 
-/// Takes a block of the microphone's samples, all of it. Go on pushing while the speaker plays,
-/// although the link then looks for no frame.
+/// Gives the link a block of the microphone's samples, and always takes all of them. Keep pushing
+/// while the speaker plays, although the link does not look for frames then.
 ///
-/// It runs no cryptography. May run in an interrupt if `max_bytes` is 0. A call on a terminal,
-/// wallet, service or client counts as a call on its link.
+/// It runs no cryptography. May run in an interrupt if `max_bytes` is 0. A call on the object that
+/// uses the link, such as a till, counts as a call on the link, so the two must not overlap.
 @_cdecl("ew_link_push")
 public func ew_link_push(_ link: LinkHandle?, _ samples: UnsafePointer<Int16>?, _ count: Int)
   -> Int32
@@ -86,9 +88,9 @@ public func ew_link_push(_ link: LinkHandle?, _ samples: UnsafePointer<Int16>?, 
   }
 }
 
-/// Fills all `capacity` samples for the speaker, with silence when there is nothing to say. `*count`
-/// is set to how many are sound. Keep the delay to the speaker under 250 ms, and likewise from the
-/// microphone. It runs no cryptography. May run in an interrupt.
+/// Fills all `capacity` samples for the speaker, with silence when there is nothing to send.
+/// `*count` is set to how many belong to a frame. Keep the output latency and the input latency
+/// each under 250 ms. It runs no cryptography. May run in an interrupt.
 @_cdecl("ew_link_pull")
 public func ew_link_pull(
   _ link: LinkHandle?, _ samples: UnsafeMutablePointer<Int16>?, _ capacity: Int,

@@ -82,7 +82,8 @@ public func ew_card_parse_expiry(
 }
 
 /// Checks a card's digits, length for its brand, security code and expiry, and fills in `*label`.
-/// That is also done for one that is merely expired. A card is good through its month's last day.
+/// The label is also filled in for EW_ERROR_CARD_EXPIRED. A card is valid through the last day of
+/// its month.
 ///
 /// Errors: EW_ERROR_CARD_NUMBER, EW_ERROR_CARD_LENGTH, EW_ERROR_SECURITY_CODE,
 /// EW_ERROR_CARD_EXPIRED, EW_ERROR_DATE, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG, EW_ERROR_ARGUMENT.

@@ -5,8 +5,9 @@ import EWCrypto
 import EWNotes
 import EWTypes
 
-/// Counts the septets of a UTF-8 text, and says whether ew_note_seal() would take it. The report is
-/// filled in for the first two errors too, and names the character at fault.
+/// Counts the septets (7-bit GSM characters) of a UTF-8 text, and says whether ew_note_seal() would
+/// take it. The report is also filled in for EW_ERROR_ALPHABET and EW_ERROR_NOTE_TOO_LONG, and then
+/// names the character at fault.
 ///
 /// Errors: EW_ERROR_ALPHABET, EW_ERROR_NOTE_TOO_LONG, and EW_ERROR_TEXT_TOO_LONG above
 /// EW_NOTE_MAX_INPUT.
@@ -23,8 +24,9 @@ public func ew_note_count(
   }
 }
 
-/// Seals a text with the contact's next key, and erases that key. Store the contact before you show
-/// the note. An error leaves it as it was. `*length` is set to EW_NOTE_BYTES.
+/// Encrypts a text with the contact's next key, and erases that key from `contact`. Store the
+/// changed contact before you show the note. An error leaves the contact as it was. `*length` is
+/// set to EW_NOTE_BYTES.
 ///
 /// Errors: those of ew_note_count(), EW_ERROR_CONTACT, EW_ERROR_VERSION, EW_ERROR_CAPACITY.
 @_cdecl("ew_note_seal")
@@ -45,12 +47,14 @@ public func ew_note_seal(
   }
 }
 
-/// Opens a note of EW_NOTE_BYTES as a string, and erases its key from the contact. Store the
-/// contact and the text together. An error leaves it as it was, so to find a sender, try each one.
-/// `*size` is set to the string's bytes with the final 0, also when they do not fit.
+/// Decrypts a note of EW_NOTE_BYTES to a string, and erases its key from `contact`. Store the
+/// changed contact and the text together. An error leaves the contact as it was, so you can try
+/// each contact in turn to find the sender. `*size` is set to the string's bytes with the final 0,
+/// also when they do not fit.
 ///
 /// Errors: EW_ERROR_NOTE_REFUSED, EW_ERROR_CONTACT, EW_ERROR_VERSION, EW_ERROR_CAPACITY,
-/// EW_ERROR_ARGUMENT for the length, and EW_ERROR_ALPHABET if the contact sealed what is no text.
+/// EW_ERROR_ARGUMENT for the length, and EW_ERROR_ALPHABET if the note is authentic but its content
+/// is not valid text.
 @_cdecl("ew_note_open")
 public func ew_note_open(
   _ contact: UnsafeMutableRawPointer?, _ contactLength: Int, _ note: UnsafeRawPointer?,

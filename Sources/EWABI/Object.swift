@@ -4,7 +4,7 @@ import EWTypes
 
 /// State that lives in a block of the caller's memory.
 protocol Resident: ~Copyable {
-  /// Tells this kind of object from the others.
+  /// Tells this kind of object from the others. Each is four ASCII letters that begin with "EW".
   static var tag: UInt { get }
 }
 
@@ -40,10 +40,10 @@ extension Receiver: ModemEnd {
   }
 }
 
-/// What a C handle points to: a seal, the state, and then whatever the state carved for itself.
+/// What a C handle points to: a check word (the seal), the state, and then the state's buffers.
 ///
-/// The seal is the tag mixed with the block's address, so it shows both a wrong kind of object and
-/// one that was moved, whose inner pointers would be stale.
+/// The seal is the tag XOR the block's address. So it detects both the wrong kind of object and an
+/// object that was moved, whose inner pointers would be stale.
 struct Object<State: Resident & ~Copyable> {
   let state: UnsafeMutablePointer<State>
   let handle: OpaquePointer

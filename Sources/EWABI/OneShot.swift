@@ -29,12 +29,12 @@ public func ew_encode(
   }
 }
 
-/// Finds the first message in a recording, on any profile that fits the rate.
+/// Finds the first message in a recording, on any profile of EW_EVERY_PROFILE that fits the rate.
 ///
 /// `memory` is only used during the call; EW_RECEIVER_MAX_SIZE bytes are enough. `*length` is set
-/// to the number of bytes in the message, also when they do not fit. For further messages, and
-/// for profile, position, level and SNR, use a receiver. A long message is put together in
-/// `payload`; whatever is not delivered is set to zero again.
+/// to the number of bytes in the message, also when they do not fit. For further messages, and for
+/// profile, position, level and SNR, use a receiver. A long message is reassembled in `payload`,
+/// and the parts of one that is not delivered are zeroed again.
 ///
 /// Errors: EW_ERROR_SILENCE, EW_ERROR_CLIPPING, EW_ERROR_DAMAGED, EW_ERROR_INCOMPLETE or
 /// EW_ERROR_NO_FRAME when there is no message, EW_ERROR_CAPACITY, and those of ew_receiver_init().

@@ -7,10 +7,11 @@ import EWTypes
 
 /// One side of an exchange.
 protocol Side: ~Copyable {
-  /// What its events or its steps point to.
+  /// Storage for the C structs that its events or steps point to.
   associatedtype Kept = Details
   static var tag: UInt { get }
-  /// Gives a link what this side needs beyond single frames. A program links only that code.
+  /// Turns on long messages in the link if this side needs them. A program whose sides do not, such
+  /// as a terminal, then leaves out that code.
   static func equip(_ link: inout Link)
 }
 
@@ -32,7 +33,7 @@ extension Client: Side {
   static func equip(_ link: inout Link) { link.addLongMessages() }
 }
 
-/// A side, with the link that it speaks through and the structs that its events point to.
+/// A side, with its link and the structs that its events point to.
 struct Party<Role: Side & ~Copyable>: Resident, ~Copyable {
   static var tag: UInt { Role.tag }
 
@@ -71,7 +72,8 @@ struct Party<Role: Side & ~Copyable>: Resident, ~Copyable {
     handle.pointee = object.handle
   }
 
-  /// A new side passes through the stack, so this must return before any cryptography runs.
+  /// A new side is built on the stack. Keeping this out of line frees that space before the
+  /// cryptography needs it.
   @inline(never)
   private static func create(
     in memory: UnsafeMutableRawPointer?, _ size: Int, _ make: (inout Arena) -> Role
@@ -85,7 +87,8 @@ struct Party<Role: Side & ~Copyable>: Resident, ~Copyable {
     EWCrypto.wipe(try bytes(UnsafeRawPointer(handle), size))
   }
 
-  /// Runs `body` on a side and its link, which may have been set up afresh since.
+  /// Runs `body` on a side and its link. The link is checked on every call, because the caller may
+  /// have initialised it again.
   static func with<Result>(
     _ handle: OpaquePointer?, _ body: (inout Role, inout Link) throws(Failure) -> Result
   ) throws(Failure) -> Result {
@@ -110,7 +113,7 @@ struct Party<Role: Side & ~Copyable>: Resident, ~Copyable {
 }
 
 extension Party where Role: ~Copyable, Role.Kept == Details {
-  /// Wipes the last event's details, and begins the next.
+  /// Wipes the last event's details, and returns an empty report for the next event.
   static func report(_ handle: OpaquePointer?, to event: UnsafeMutablePointer<ew_event>?)
     throws(Failure) -> Report
   {

@@ -15,7 +15,7 @@ extension Payer: Side {
   static var tag: UInt { 0x4557_5041 }
 }
 
-/// Sets `*size` to the bytes of memory that a payer needs, beside its link's.
+/// Sets `*size` to the bytes of memory that a payer needs, not counting its link.
 @_cdecl("ew_payer_size")
 public func ew_payer_size(_ size: UnsafeMutablePointer<Int>?) -> Int32 {
   result { () throws(Failure) in try aligned(size).pointee = Party.size { Payer(in: &$0) } }
@@ -40,8 +40,8 @@ public func ew_payer_init(
 }
 
 /// Makes the payer refuse the tills on a revocation list, with EW_ERROR_REVOKED. Give it the newest
-/// list of each certificate issuer before ew_payer_start(). The list is not copied: keep it in place
-/// until a newer one has replaced it, or the payer is wiped.
+/// list of each certificate issuer before ew_payer_start(). The list is not copied: keep it in
+/// place until a newer one has replaced it, or the payer is wiped.
 ///
 /// Errors: those of ew_revocations_check().
 @_cdecl("ew_payer_revoke")
@@ -55,11 +55,12 @@ public func ew_payer_revoke(_ payer: PayerHandle?, _ list: UnsafeRawPointer?, _ 
   }
 }
 
-/// Begins one payment. If a restart cut the last one short, that is the one. Otherwise it hails the
-/// tills nearby.
+/// Begins one payment, by hailing the tills nearby. If a restart interrupted the last payment, the
+/// payer first resumes that one instead: see EW_RESUME_SECONDS.
 ///
-/// Errors: EW_ERROR_ORDER until the last has ended, EW_ERROR_AMOUNT, EW_ERROR_CURRENCY, and
-/// EW_ERROR_ARGUMENT for a field out of range or for one that needs a `limit` and has none.
+/// Errors: EW_ERROR_ORDER until the last payment has ended, EW_ERROR_AMOUNT, EW_ERROR_CURRENCY, and
+/// EW_ERROR_ARGUMENT for a field out of range, or for `is_unattended` or `is_exact` without a
+/// `limit`.
 @_cdecl("ew_payer_start")
 public func ew_payer_start(_ payer: PayerHandle?, _ wishes: UnsafePointer<ew_wishes>?) -> Int32 {
   result { () throws(Failure) in
@@ -78,34 +79,40 @@ public func ew_payer_start(_ payer: PayerHandle?, _ wishes: UnsafePointer<ew_wis
 
 /// Does the payer's work, and returns its next step. Call it as you would ew_till_poll().
 ///
-/// The questions. Any later step withdraws the one that is open.
+/// These steps are questions, which you answer with ew_payer_reply() unless another call is named.
+/// Any later step withdraws the open question.
 ///
-///   EW_STEP_RECALL     Give ew_payer_recall() the latest EW_RECENT_PAYMENTS stored payments and all
-///                      older ones that are pending or unknown, newest first. Then reply 1, or 0 if
-///                      they could not be read.
-///   EW_STEP_CONFIRM    The offer may now be approved: call ew_payer_approve(), or reply 0.
-///   EW_STEP_STORE      Store the payment with its `status` and its `record`, over any with the
-///                      same `idempotency_key`. With a `past_id` it is that one, which keeps its
-///                      label. A record holds a key, so encrypt it. With a `token_counter`, also
-///                      store that as the token's `counter`. Reply 1 once all is safe from a power
-///                      cut, or else 0. After a 0, see that the record is never recalled: the
-///                      payer has said that nothing was charged, and would resume it.
+///   EW_STEP_RECALL   Give ew_payer_recall() the latest EW_RECENT_PAYMENTS stored payments and all
+///                    older ones that are pending or unknown, newest first. Then reply 1, or 0 if
+///                    they could not be read.
+///   EW_STEP_CONFIRM  The user may now approve the offer: call ew_payer_approve(), or reply 0 to
+///                    decline it and hail again. For any offer but the first, this step comes
+///                    EW_APPROVAL_GUARD_MS late, so that the user sees the change before approving.
+///   EW_STEP_STORE    Store the payment with its `status` and its `record`, replacing any with the
+///                    same `idempotency_key`. If there is a `past_id`, update that payment and keep
+///                    its stored label. The record holds a key, so encrypt it. If there is a
+///                    `token_counter`, also store that as the token's `counter`. Reply 1 once all
+///                    is safe from a power cut, or else 0. After a 0, never recall the record: the
+///                    payer reports that nothing was charged, but would resume the payment.
 ///
-/// The news.
+/// These steps need no reply.
 ///
-///   EW_STEP_LISTENING  There is no offer to show. A `reason` says why one was passed over.
-///   EW_STEP_OFFER      Show the `identity`'s name, the `amount`, its `kind` and the `check_code`, in
-///                      place of any offer before. With a `past_id`, warn that paying may pay
-///                      twice. It can be declined at once: EW_STEP_CONFIRM follows, with the same
-///                      `number`.
+///   EW_STEP_LISTENING  Take any offer off the screen. A `reason` says why one was skipped.
+///   EW_STEP_OFFER      Show the `identity`'s name, the `amount`, its `kind` and the `check_code`,
+///                      in place of any earlier offer, and authenticate the user afresh. A
+///                      `past_id` names an unknown payment to this merchant: warn that the user may
+///                      pay twice. You may decline at once, since EW_STEP_CONFIRM will have the
+///                      same `number`.
 ///   EW_STEP_SENDING    The card is being played. With a `past_id`, that payment is being resumed.
 ///   EW_STEP_WAITING    The till has the card, and is asking its acquirer.
-///   EW_STEP_RESUMED    The resumed payment has this `status`. It is outside the `limit`, so the
-///                      payer goes on to listen.
+///   EW_STEP_RESUMED    A resumed payment has ended with this `status`. Its amount is outside the
+///                      `limit`, so it is not the payment that you started, and the payer goes on
+///                      to listen for offers.
 ///   EW_STEP_ENDED      Show the `status`, with the `reason` or the `text`. It comes once for each
 ///                      start.
 ///
-/// Errors: EW_ERROR_DATE and EW_ERROR_CLOCK, but not once a card is sealed or the payer is stopped.
+/// Errors: EW_ERROR_DATE and EW_ERROR_CLOCK. Once a card is sealed or the payer is stopped, `today`
+/// is ignored.
 @_cdecl("ew_payer_poll")
 public func ew_payer_poll(
   _ payer: PayerHandle?, _ nowMs: UInt32, _ today: UInt32, _ step: UnsafeMutablePointer<ew_step>?
@@ -113,7 +120,8 @@ public func ew_payer_poll(
   secretValue { () throws(Failure) in
     let report = try StepReport(to: step, details: Party<Payer>.details(payer))
     return try Party<Payer>.with(payer) { payer, link throws(Failure) in
-      // A clock that is reset must not keep a payment from its outcome.
+      // A finishing payer needs no date, so any valid one will do. Otherwise a clock that was reset
+      // would make every poll fail, and the payment would never get its outcome.
       let today = try Day(today: payer.isFinishing ? 2000_01_01 : today)
       return report.add(payer.poll(now: nowMs, today: today, on: &link), of: &payer)
     }
@@ -142,9 +150,11 @@ extension StepReport {
   }
 }
 
-/// Hands over one stored payment for EW_STEP_RECALL, whose `number` is `step`. It returns
-/// EW_OUTCOME_UNKNOWN for one that was left pending and is too old to resume: store that status
-/// over it, with the text of EW_REASON_WALLET_STOPPED. Otherwise it returns EW_OK.
+/// Hands over one stored payment for EW_STEP_RECALL, whose `number` is `step`.
+///
+/// Returns EW_OUTCOME_UNKNOWN if the payment was left pending and is too old to resume. Then change
+/// its stored status to unknown, with the text of EW_REASON_WALLET_STOPPED. Otherwise returns
+/// EW_OK.
 ///
 /// Errors: EW_ERROR_ORDER if that question is not open, EW_ERROR_ARGUMENT.
 @_cdecl("ew_payer_recall")
@@ -167,7 +177,7 @@ public func ew_payer_recall(
 
 /// Replies to a question: `yes` is 1 or 0.
 ///
-/// Errors: EW_ERROR_ORDER if it is not open, EW_ERROR_ARGUMENT.
+/// Errors: EW_ERROR_ORDER if that question is not open, EW_ERROR_ARGUMENT.
 @_cdecl("ew_payer_reply")
 public func ew_payer_reply(_ payer: PayerHandle?, _ step: UInt32, _ yes: UInt32) -> Int32 {
   result { () throws(Failure) in
@@ -178,7 +188,8 @@ public func ew_payer_reply(_ payer: PayerHandle?, _ step: UInt32, _ yes: UInt32)
   }
 }
 
-/// Seals a card or a token for the offer that the payer saw, named by its step's `number`.
+/// Seals a card or a token for the offer that the user saw. `step` is the `number` of that offer's
+/// step.
 ///
 /// Errors: EW_ERROR_OFFER_GONE, EW_ERROR_ORDER before EW_STEP_CONFIRM, EW_ERROR_OFFER,
 /// EW_ERROR_COUNTER, EW_ERROR_LIMIT, EW_ERROR_CURRENCY, EW_ERROR_KEY, EW_ERROR_TOKEN_SPENT,
@@ -199,12 +210,12 @@ public func ew_payer_approve(
   }
 }
 
-/// Writes what a card network's SDK must make its cryptogram for: the EMV data objects 9F02, 9F03,
-/// 5F2A, 9C and 9F37, in BER-TLV. `chosen` is as in ew_approval. `*length` is set to their bytes,
-/// also when they do not fit.
+/// Writes the input for a card network's SDK, which makes its own cryptogram: the EMV data objects
+/// 9F02, 9F03, 5F2A, 9C and 9F37, in BER-TLV. `chosen` is as in ew_approval. `*length` is set to
+/// their bytes, also when they do not fit.
 ///
-/// Of what the SDK gives back, approve with 9A, 9F26 and 9F36, and any of 82, 84, 95, 5F34, 9F10,
-/// 9F1A, 9F27, 9F34 and the five above.
+/// Pass the SDK's objects to ew_payer_approve() as `emv`. They must include 9A, 9F26 and 9F36, and
+/// may include only 82, 84, 95, 5F34, 9F10, 9F1A, 9F27, 9F34 and the five above.
 ///
 /// Errors: EW_ERROR_OFFER_GONE, EW_ERROR_ORDER before EW_STEP_CONFIRM, EW_ERROR_LIMIT,
 /// EW_ERROR_CURRENCY, EW_ERROR_CAPACITY.
@@ -223,8 +234,9 @@ public func ew_payer_sale_data(
   }
 }
 
-/// Stops listening, or gives up on the payment. That ends as not charged if the card has not yet
-/// been played, and otherwise as unknown. Go on polling until EW_STEP_ENDED: it needs no more sound.
+/// Stops listening, or gives up on the payment. The payment ends as not charged if the card has not
+/// yet been played, and otherwise as unknown. Keep polling until EW_STEP_ENDED, which comes without
+/// any more sound.
 @_cdecl("ew_payer_stop")
 public func ew_payer_stop(_ payer: PayerHandle?) -> Int32 {
   result { () throws(Failure) in try Party<Payer>.with(payer) { payer, _ in payer.stop() } }

@@ -29,11 +29,11 @@ public func ew_receiver_init(
   Object<Receiver>.initialize(memory, size, profiles, rate, into: receiver)
 }
 
-/// Lends the receiver a buffer in which to put long messages together. It need be no larger than
-/// the longest that you expect, and needs no alignment. Short messages never use it.
+/// Lends the receiver a buffer in which to reassemble long messages. It must hold the longest
+/// message that you expect, and needs no alignment. Short messages never use it.
 ///
 /// Leave the buffer alone until you lend another or stop using the receiver. Each call drops the
-/// parts heard so far, and a `capacity` of 0 takes the buffer back. Without one, every long
+/// parts heard so far, and a `capacity` of 0 takes the buffer back. Without a buffer, every long
 /// message gives EW_EVENT_TOO_LONG.
 @_cdecl("ew_receiver_set_buffer")
 public func ew_receiver_set_buffer(
@@ -88,7 +88,7 @@ public func ew_receiver_poll(
   }
 }
 
-/// Fills in `*status`: for a level meter, and to tell a person why nothing arrives.
+/// Fills in `*status`. Use it for a level meter, or to tell the user why no message arrives.
 @_cdecl("ew_receiver_status")
 public func ew_receiver_status(
   _ receiver: ReceiverHandle?, _ status: UnsafeMutablePointer<ew_input_status>?

@@ -5,9 +5,9 @@ import EWCrypto
 import EWExchange
 import EWTypes
 
-/// Writes the bytes that a certificate issuer must sign to revoke terminals. The list is those bytes
-/// and then their signature, from ew_issuer_sign() or from elsewhere. `*length` is set to their
-/// number, also when they do not fit.
+/// Writes the bytes that a certificate issuer must sign to revoke terminals. To make the list,
+/// append their signature, from ew_issuer_sign() or from your own signer. `*length` is set to the
+/// number of bytes, also when they do not fit.
 ///
 /// Errors: EW_ERROR_CAPACITY, EW_ERROR_KEY, EW_ERROR_ARGUMENT above EW_MAX_REVOKED.
 @_cdecl("ew_revocations_prepare")
@@ -26,7 +26,8 @@ public func ew_revocations_prepare(
   }
 }
 
-/// Signs bytes that were prepared for it, with a certificate issuer's secret key.
+/// Signs the bytes from ew_revocations_prepare() or ew_certificate_prepare() with a certificate
+/// issuer's secret key.
 ///
 /// Errors: EW_ERROR_KEY.
 @_cdecl("ew_issuer_sign")
@@ -42,8 +43,11 @@ public func ew_issuer_sign(
 }
 
 /// Checks a revocation list against `issuerCount` trusted public keys, and fills in `*revocations`,
-/// which then points into it. Before you store one, call this again with the list that you hold of
-/// the same `issuer`, if any, as `held`: a wallet must never go back to an older one.
+/// whose `keys` then point into the list.
+///
+/// A wallet must never go back to an older list. So first call this with a null `held` to learn the
+/// `issuer`. If you have a stored list from that issuer, call again with it as `held` before you
+/// replace it.
 ///
 /// Errors: EW_ERROR_REVOCATIONS, EW_ERROR_VERSION, EW_ERROR_UNTRUSTED, EW_ERROR_OLDER_REVOCATIONS,
 /// and EW_ERROR_ARGUMENT above EW_MAX_ISSUERS or if `held` is another certificate issuer's.

@@ -38,9 +38,9 @@ public func ew_sender_set_volume(_ sender: SenderHandle?, _ percent: UInt32) -> 
   result { () throws(Failure) in try Object<Sender>(sender).state.pointee.setVolume(percent) }
 }
 
-/// Sets how many of a later long message's frames may be lost, whichever they are: from 0 to
-/// EW_MAX_REDUNDANCY percent. Spare frames are sent to make up for them. It starts at
-/// EW_DEFAULT_REDUNDANCY.
+/// Sets the share of a long message's frames that may be lost, from 0 to EW_MAX_REDUNDANCY percent.
+/// The sender adds spare frames, any of which can replace any lost one. The setting starts at
+/// EW_DEFAULT_REDUNDANCY, and applies to later messages.
 ///
 /// Errors: EW_ERROR_ARGUMENT.
 @_cdecl("ew_sender_set_redundancy")

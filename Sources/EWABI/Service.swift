@@ -8,9 +8,10 @@ import EWTypes
 /// `ew_service *` in C.
 public typealias ServiceHandle = OpaquePointer
 
-/// Sets `*size` to the bytes of memory that a service needs, beside its link's. A service is to an
-/// application of your own what a terminal is to payment. `maxBytes` is the most that an offer, a
-/// request or an answer carries, up to EW_MAX_EXCHANGE_BYTES. Give both sides the same.
+/// Sets `*size` to the bytes of memory that a service needs, not counting its link. A service is
+/// the certified side of an application of your own, as a terminal is in a payment. `maxBytes` is
+/// the most that an offer, a request or an answer carries, up to EW_MAX_EXCHANGE_BYTES. Give the
+/// same value to the service, the client and both links.
 ///
 /// Errors: EW_ERROR_TOO_LONG.
 @_cdecl("ew_service_size")
@@ -21,8 +22,8 @@ public func ew_service_size(_ maxBytes: Int, _ size: UnsafeMutablePointer<Int>?)
   }
 }
 
-/// Sets up a service in `memory`, for its certificate's application, and sets `*service` to it. It
-/// goes on using `link`.
+/// Sets up a service in `memory`, for its certificate's application, and sets `*service` to it. The
+/// service keeps a pointer to `link`.
 ///
 /// Errors: EW_ERROR_CAPACITY if the link's `max_bytes` is less, and those of ew_service_size() and
 /// ew_terminal_init().
@@ -41,11 +42,12 @@ public func ew_service_init(
   }
 }
 
-/// Begins to offer, in place of any earlier offer or client. The payload may be empty. It goes in
-/// clear, and a client can only be sure of it once an answer has come.
+/// Begins to offer, and drops any earlier offer or client. The payload may be empty. It is not
+/// encrypted, and a client knows that it is authentic only once an answer has come.
 ///
-/// Errors: EW_ERROR_ORDER while a request waits for its answer, EW_ERROR_TOO_LONG, EW_ERROR_COUNTER,
-/// EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE, EW_ERROR_ARGUMENT, EW_ERROR_PROFILE.
+/// Errors: EW_ERROR_ORDER while a request waits for its answer, EW_ERROR_TOO_LONG,
+/// EW_ERROR_COUNTER, EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_DATE, EW_ERROR_ARGUMENT,
+/// EW_ERROR_PROFILE.
 @_cdecl("ew_service_offer")
 public func ew_service_offer(
   _ service: ServiceHandle?, _ payload: UnsafeRawPointer?, _ length: Int,
@@ -61,8 +63,8 @@ public func ew_service_offer(
 
 /// As ew_terminal_poll(), with EW_EVENT_OFFER, EW_EVENT_EXPIRED, EW_EVENT_KEY_NEEDED, and:
 ///
-///   EW_EVENT_REQUEST   Here are a request's `bytes`, this once. Call ew_service_answer() within
-///                      45 s. All requests of one offer are from one client, who is anonymous.
+///   EW_EVENT_REQUEST   Only this event has the request's `bytes`. Call ew_service_answer() within
+///                      45 s. All requests for one offer are from the same anonymous client.
 ///   EW_EVENT_FINISHED  No request has come for 30 s, and the keys are wiped.
 @_cdecl("ew_service_poll")
 public func ew_service_poll(

@@ -14,20 +14,23 @@ public func ew_reason_text(_ reason: UInt32) -> UnsafePointer<CChar> {
   cString(Reason(rawValue: reason)?.sentence ?? "")
 }
 
-/// The EW_REASON_ code of a payment's stored `text`, by which to translate it. It is 0 for an
-/// acquirer's own words. After the reason's sentence, the text may have a colon and details.
+/// Returns the EW_REASON_ code for a payment's stored `text`, so that you can translate it, or 0 if
+/// the text is an acquirer's own. The text may have a colon and details after the reason's
+/// sentence.
 @_cdecl("ew_reason_of")
 public func ew_reason_of(_ text: UnsafePointer<CChar>?) -> UInt32 {
   Reason(startOf: looseString(text))?.rawValue ?? 0
 }
 
-/// Overwrites memory with zeros, even if it is never read again: for your own copies of a card.
+/// Overwrites memory with zeros, in a way that the compiler cannot optimise out. Use it on your own
+/// copies of a card or a key.
 @_cdecl("ew_wipe")
 public func ew_wipe(_ memory: UnsafeMutableRawPointer?, _ size: Int) -> Int32 {
   result { () throws(Failure) in wipe(try bytes(memory, size)) }
 }
 
-/// A C string from outside, of any bytes. Null is empty. No more is read than could ever be kept.
+/// A C string that may hold any bytes. Null reads as empty. At most 1 MiB is read, which is far
+/// more than any caller keeps.
 func looseString(_ pointer: UnsafePointer<CChar>?) -> Region<UInt8> {
   guard let bytes = try? bytes(pointer, 1 << 20) else { return .empty }
   for i in bytes.indices where bytes[i] == 0 { return bytes.prefix(i) }
@@ -173,7 +176,7 @@ struct StepReport {
     step.pointee.label = keep(ew_card_label(label), in: &details.pointee.label)
   }
 
-  /// Call it after the amount, or the sale, is added.
+  /// Add the amount or the sale first: this reads the step's amount, tip and kind.
   @inline(never)
   func add(_ ending: Ending) {
     let approved = ending.kind == .approved ? details.pointee.amount.units : ending.partialUnits
@@ -193,7 +196,7 @@ struct StepReport {
     step.pointee.text = string(at: ending.text.bytes.base)
   }
 
-  /// An amount in the step's currency, or null for none.
+  /// Stores an amount in the step's currency and points to it. Returns nil if `units` is 0.
   @inline(never)
   private func keep(units: UInt64, in field: UnsafeMutablePointer<ew_money>)
     -> UnsafePointer<ew_money>?

@@ -2,7 +2,7 @@
 import EWBase
 import EWTypes
 
-/// A struct that has had one size in every release, so that all of it is the caller's.
+/// Checks the `size` of a struct that has never grown, so that every field is safe to access.
 func sizedStruct<T>(_ pointer: UnsafeMutablePointer<T>?) throws(Failure) -> UnsafeMutablePointer<T>
 {
   let pointer = try aligned(pointer)
@@ -14,7 +14,7 @@ func sizedInput<T>(_ pointer: UnsafePointer<T>?) throws(Failure) -> UnsafeMutabl
   try sizedStruct(UnsafeMutablePointer(mutating: pointer))
 }
 
-/// Fills in a caller's struct, but for its `size`, which may be a later version's.
+/// Fills in a caller's struct, and preserves its `size`, which may be that of a later version.
 func fillIn<T>(_ pointer: UnsafeMutablePointer<T>, with value: T) {
   let size = statedSize(of: pointer)
   pointer.pointee = value
@@ -37,12 +37,12 @@ extension ew_reception: Grown { static var firstSize: UInt32 { 56 } }
 extension ew_terms: Grown { static var firstSize: UInt32 { 16 } }
 extension ew_event: Grown { static var firstSize: UInt32 { hasWidePointers ? 104 : 72 } }
 
-/// As much of a grown struct as the caller has. Fields past its `size` read as zero, and writing
-/// them does nothing.
+/// Accesses a caller's struct that may be of an older, shorter version. Fields past its `size` read
+/// as zero, and writing them does nothing.
 struct GrownStruct<T: Grown> {
   private let fields: UnsafeMutableRawPointer
   private let byteCount: Int
-  /// The bytes of `size`, which is the caller's and is never written.
+  /// The width of the leading `size` field, which is never overwritten.
   private static var skipped: Int { MemoryLayout<UInt32>.size }
 
   init(_ pointer: UnsafePointer<T>?) throws(Failure) {

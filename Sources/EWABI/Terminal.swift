@@ -9,13 +9,14 @@ import EWTypes
 /// `ew_terminal *` in C.
 public typealias TerminalHandle = OpaquePointer
 
-/// Sets `*size` to the bytes of memory that a terminal needs, beside its link's.
+/// Sets `*size` to the bytes of memory that a terminal needs, not counting its link.
 @_cdecl("ew_terminal_size")
 public func ew_terminal_size(_ size: UnsafeMutablePointer<Int>?) -> Int32 {
   result { () throws(Failure) in try aligned(size).pointee = Party.size { Terminal(in: &$0) } }
 }
 
-/// Sets up a terminal in `memory`, and sets `*terminal` to it. It goes on using `link`.
+/// Sets up a terminal in `memory`, and sets `*terminal` to it. The terminal keeps a pointer to
+/// `link`.
 ///
 /// Errors: EW_ERROR_MEMORY, EW_ERROR_KEY, EW_ERROR_CERTIFICATE, EW_ERROR_VERSION,
 /// EW_ERROR_APPLICATION.
@@ -32,8 +33,8 @@ public func ew_terminal_init(
   }
 }
 
-/// With `yes` of 1, the terminal takes tokens from now on. Your acquirer must then get the event's
-/// `emv` with the card. Until this call, and with 0, a token is declined with code 14.
+/// Sets whether the terminal accepts tokens: `yes` is 1 or 0. If it does, you must send the event's
+/// `emv` to your acquirer with the card. By default it declines a token with code 14.
 ///
 /// Errors: EW_ERROR_ARGUMENT.
 @_cdecl("ew_terminal_take_tokens")
@@ -44,17 +45,19 @@ public func ew_terminal_take_tokens(_ terminal: TerminalHandle?, _ yes: UInt32) 
   }
 }
 
-/// Begins to ask for an amount, in place of any earlier offer. The offer is played whenever a wallet
-/// hails, and also about every 4 s unless the terms say `on_hail`.
+/// Begins to ask for an amount, in place of any earlier offer. The offer is played whenever a
+/// wallet hails, and also about every 4 s unless the terms say `on_hail`.
 ///
-/// `saleId` is an id of 1 to 20 characters. Keep it the same when you offer a sale again, but
-/// first settle any attempt that ended unknown. It is no idempotency key, or a second card would get
-/// the first one's decline: make that from the merchant, the terminal and the event's `counter`.
+/// `saleId` is an id of 1 to 20 characters. Keep it the same when you offer a sale again, but first
+/// settle any attempt that ended unknown. Do not use it as an idempotency key, or a second card
+/// would get the first card's decline. Make that key from the certificate issuer, the merchant id,
+/// the terminal id and the event's `counter`.
 ///
 /// Errors: EW_ERROR_ORDER between EW_EVENT_AUTHORIZE and EW_EVENT_OUTCOME, EW_ERROR_ALREADY_PAID,
 /// EW_ERROR_COUNTER, EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_AMOUNT, EW_ERROR_CURRENCY,
 /// EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG, EW_ERROR_DATE, EW_ERROR_CLOCK, EW_ERROR_ARGUMENT for
-/// terms out of range, and EW_ERROR_PROFILE if the link has none for the terms.
+/// terms out of range, and EW_ERROR_PROFILE if the link has no profile in the band that the terms
+/// ask for.
 @_cdecl("ew_terminal_charge")
 public func ew_terminal_charge(
   _ terminal: TerminalHandle?, _ amount: UnsafePointer<ew_money>?, _ saleId: UnsafePointer<CChar>?,
@@ -69,13 +72,13 @@ public func ew_terminal_charge(
 }
 
 /// Does the terminal's work, and returns its next event. Call it after each block of sound, until
-/// EW_EVENT_NONE. `nowMs` is any clock of milliseconds that only goes forward; it may wrap.
+/// EW_EVENT_NONE. `nowMs` is any monotonic clock in milliseconds; it may wrap.
 ///
 ///   EW_EVENT_OFFER       The offer has begun. Show its `check_code`.
-///   EW_EVENT_AUTHORIZE   Here is the `card`, this once. Record the sale as pending, ask your
-///                        acquirer, and call ew_terminal_decide() within 45 s. Go on polling.
-///   EW_EVENT_OUTCOME     Record this `outcome`: yours, or the terminal's own for a bad card or
-///                        after those 45 s. The next sale may begin.
+///   EW_EVENT_AUTHORIZE   Only this event has the `card`. Record the sale as pending, ask your
+///                        acquirer, and call ew_terminal_decide() within 45 s. Keep polling.
+///   EW_EVENT_OUTCOME     Record this `outcome`. It is your decision, unless the terminal declined
+///                        an invalid card or the 45 s ran out. The next sale may begin.
 ///   EW_EVENT_EXPIRED     Nobody paid in time.
 ///   EW_EVENT_KEY_NEEDED  Only with a secure element: see ew_terminal_agree().
 ///   EW_EVENT_FINISHED    Late wallets have had 30 s to ask again, and the sale's keys are wiped.
@@ -122,10 +125,10 @@ extension Report {
 }
 
 /// Gives the acquirer's answer: approved, declined or unknown. It cannot be changed afterwards.
-/// `offerId` is EW_EVENT_AUTHORIZE's, so that a late answer cannot land on the next sale.
+/// `offerId` comes from EW_EVENT_AUTHORIZE, so that a late answer cannot apply to the next sale.
 ///
-/// Errors: EW_ERROR_ORDER unless that event is waiting for it, so also once the terminal has
-/// said unknown by itself; EW_ERROR_ARGUMENT, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG.
+/// Errors: EW_ERROR_ORDER if that event is not waiting for an answer, for example after its 45 s;
+/// EW_ERROR_ARGUMENT, EW_ERROR_TEXT, EW_ERROR_TEXT_TOO_LONG.
 @_cdecl("ew_terminal_decide")
 public func ew_terminal_decide(
   _ terminal: TerminalHandle?, _ offerId: UInt64, _ outcome: UnsafePointer<ew_outcome>?
@@ -154,9 +157,9 @@ public func ew_terminal_cancel(_ terminal: TerminalHandle?) -> Int32 {
 }
 
 /// Answers EW_EVENT_KEY_NEEDED with the secure element's X25519 of its secret key and the event's
-/// `peer_key`, or with null if that failed. No other reply is read until then.
+/// `peer_key`, or with null if that failed. Until then the terminal reads no other wallet's reply.
 ///
-/// Errors: EW_ERROR_ORDER if none is needed now.
+/// Errors: EW_ERROR_ORDER if no key agreement is needed now.
 @_cdecl("ew_terminal_agree")
 public func ew_terminal_agree(_ terminal: TerminalHandle?, _ sharedSecret: UnsafePointer<ew_key>?)
   -> Int32

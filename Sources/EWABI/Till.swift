@@ -15,9 +15,9 @@ extension Till: Side {
   static var tag: UInt { 0x4557_5449 }
 }
 
-/// Sets `*size` to the bytes of memory that a till needs, beside its link's. `textBytes` is how much
-/// of an acquirer's text to keep for the history, up to EW_MAX_TEXT. With 0 it is the 84 bytes that
-/// the wallet is told.
+/// Sets `*size` to the bytes of memory that a till needs, not counting its link. `textBytes` is how
+/// much of an acquirer's text to keep for the history, up to EW_MAX_TEXT. With 0, the till keeps
+/// only the 84 bytes that it sends to the wallet.
 ///
 /// Errors: EW_ERROR_ARGUMENT.
 @_cdecl("ew_till_size")
@@ -28,7 +28,7 @@ public func ew_till_size(_ textBytes: UInt32, _ size: UnsafeMutablePointer<Int>?
   }
 }
 
-/// Sets up a till in `memory`, and sets `*till` to it. It goes on using `link`.
+/// Sets up a till in `memory`, and sets `*till` to it. The till keeps a pointer to `link`.
 ///
 /// Errors: those of ew_terminal_init(), and EW_ERROR_ARGUMENT.
 @_cdecl("ew_till_init")
@@ -46,14 +46,14 @@ public func ew_till_init(
   }
 }
 
-/// Begins a sale, in place of any that has no card yet. To offer a sale again, as after a decline,
-/// start it again with the same id and a new `fresh`.
+/// Begins a sale, and cancels any earlier one that has not yet received a card. To offer a sale
+/// again, for example after a decline, start it with the same id and a new `fresh`.
 ///
-/// Errors: EW_ERROR_ORDER between a card's coming and EW_STEP_ENDED, EW_ERROR_COUNTER,
+/// Errors: EW_ERROR_ORDER from the arrival of a card until EW_STEP_ENDED, EW_ERROR_COUNTER,
 /// EW_ERROR_CERTIFICATE_EXPIRED, EW_ERROR_AMOUNT, EW_ERROR_CURRENCY, EW_ERROR_TEXT,
 /// EW_ERROR_TEXT_TOO_LONG, EW_ERROR_DATE, EW_ERROR_CLOCK, EW_ERROR_OFFER_TOO_LONG,
 /// EW_ERROR_ARGUMENT for a field out of range or a hold without EW_TAKES_FOLLOW_UPS, and
-/// EW_ERROR_PROFILE if the link has none for the terms.
+/// EW_ERROR_PROFILE if the link has no profile in the band that the terms ask for.
 @_cdecl("ew_till_start")
 public func ew_till_start(
   _ till: TillHandle?, _ sale: UnsafePointer<ew_sale>?, _ terms: UnsafePointer<ew_terms>?,
@@ -80,33 +80,36 @@ public func ew_till_start(
   }
 }
 
-/// Does the till's work, and returns its next step. Call it after each block of sound and after
-/// each reply, until EW_STEP_NONE, and go on calling it while a question is open. `nowMs` is any
-/// clock of milliseconds that only goes forward, read afresh for each call; it may wrap.
+/// Does the till's work, and returns its next step. Call it until EW_STEP_NONE after each block of
+/// sound and after each reply, and keep calling it while a question is open. `nowMs` is any
+/// monotonic clock in milliseconds, read afresh for each call; it may wrap.
 ///
-/// The questions. Any later step but EW_STEP_AGREE withdraws the one that is open.
+/// These steps are questions, which you answer with ew_till_reply() unless another call is named.
+/// Any later step except EW_STEP_AGREE withdraws the open question.
 ///
 ///   EW_STEP_RECALL     Give ew_till_recall() every stored payment with this `sale_id`. Then reply
 ///                      1, or 0 if they could not be read.
-///   EW_STEP_CONFIRM    Ask the cashier whether to charge the card of this `label`, and reply
-///                      within `wait_ms`.
-///   EW_STEP_STORE      Store the payment and its `status`, over any with the same
+///   EW_STEP_CONFIRM    Only if the sale has `asks_cashier`. Ask the cashier whether to charge the
+///                      card with this `label`, and reply within `wait_ms`.
+///   EW_STEP_STORE      Store the payment and its `status`, replacing any with the same
 ///                      `idempotency_key`. Reply 1 once it is safe from a power cut, or else 0. A
 ///                      `record` holds the card's number for a reversal: store it encrypted or not
-///                      at all, and erase it when a later step has none.
+///                      at all, and erase it when a later EW_STEP_STORE has none.
 ///   EW_STEP_AUTHORIZE  Send the `card` with any `emv`, the `amount`, its `kind`, `allows_partial`
 ///                      and the `idempotency_key` to the acquirer, and call ew_till_answer() within
-///                      `wait_ms`. Reply 0 only if nothing was sent.
+///                      `wait_ms`. The next poll wipes the card. A reply of 0 declines the sale, so
+///                      give that only if nothing was sent.
 ///   EW_STEP_AGREE      Only with a secure element: see ew_till_agree().
 ///
-/// The news.
+/// These steps need no reply.
 ///
-///   EW_STEP_OFFER      Show the `check_code`, and warn if there are `certificate_days`.
-///   EW_STEP_ENDED      Show the `status`, with the `reason` or the `text`. It comes once for each
-///                      sale that is not replaced. The next may start. If it is unknown and
-///                      `has_follow_ups`, call ew_clerk_start().
-///   EW_STEP_QUIET      No wallet is asking any more, so a program may exit.
-///   EW_STEP_FINISHED   Late wallets have had 30 s to ask again, and the sale's keys are wiped.
+///   EW_STEP_OFFER     Show the `check_code`. If `certificate_days` is not 0, warn that the
+///                     certificate expires soon.
+///   EW_STEP_ENDED     Show the `status`, with the `reason` or the `text`. Each sale ends once,
+///                     unless ew_till_start() replaced it, and the next may then start. If the
+///                     status is unknown and `has_follow_ups` is 1, call ew_clerk_start().
+///   EW_STEP_QUIET     No wallet is asking for the outcome any more, so a program may exit.
+///   EW_STEP_FINISHED  Late wallets have had 30 s to ask again, and the sale's keys are wiped.
 @_cdecl("ew_till_poll")
 public func ew_till_poll(
   _ till: TillHandle?, _ nowMs: UInt32, _ step: UnsafeMutablePointer<ew_step>?
@@ -164,7 +167,8 @@ public func ew_till_recall(
 
 /// Replies to a question: `yes` is 1 or 0.
 ///
-/// Errors: EW_ERROR_ORDER if it is not open, as when the cashier was too late; EW_ERROR_ARGUMENT.
+/// Errors: EW_ERROR_ORDER if that question is not open, for example because the cashier was too
+/// late; EW_ERROR_ARGUMENT.
 @_cdecl("ew_till_reply")
 public func ew_till_reply(_ till: TillHandle?, _ step: UInt32, _ yes: UInt32) -> Int32 {
   result { () throws(Failure) in
@@ -173,10 +177,10 @@ public func ew_till_reply(_ till: TillHandle?, _ step: UInt32, _ yes: UInt32) ->
   }
 }
 
-/// Gives the acquirer's answer to EW_STEP_AUTHORIZE, as it came. The till cleans and shortens its
-/// strings, and masks the card in them. An approval of less than was asked ends as
-/// EW_OUTCOME_PARTIAL if the step `allows_partial`. Any other amount ends as unknown, with
-/// EW_REASON_OTHER_AMOUNT.
+/// Answers EW_STEP_AUTHORIZE with the acquirer's response, unedited. The till shortens its strings,
+/// removes control characters, and masks the card's number and security code. An approval for less
+/// than was asked ends as EW_OUTCOME_PARTIAL if the step had `allows_partial`. An approval for any
+/// other amount ends as unknown, with EW_REASON_OTHER_AMOUNT.
 ///
 /// Errors: EW_ERROR_ORDER if the question is not open. The sale has then ended as unknown.
 @_cdecl("ew_till_answer")
@@ -190,7 +194,10 @@ public func ew_till_answer(
   }
 }
 
-/// Answers EW_STEP_AGREE, as ew_terminal_agree() answers its event.
+/// Answers EW_STEP_AGREE with the secure element's X25519 of its secret key and the step's
+/// `peer_key`, or with null if that failed. Until then the till reads no other wallet's reply.
+///
+/// Errors: EW_ERROR_ORDER if no key agreement is needed now.
 @_cdecl("ew_till_agree")
 public func ew_till_agree(_ till: TillHandle?, _ sharedSecret: UnsafePointer<ew_key>?) -> Int32 {
   secretly { () throws(Failure) in
@@ -200,9 +207,9 @@ public func ew_till_agree(_ till: TillHandle?, _ sharedSecret: UnsafePointer<ew_
   }
 }
 
-/// Ends the sale as soon as it can: it cancels the offer, declines a card that the acquirer has not
-/// been asked about, or stops waiting for the acquirer, which leaves the sale unknown. An outcome
-/// that is known stands. Go on polling until EW_STEP_ENDED.
+/// Ends the sale as soon as possible. An offer is cancelled, and a card that has not yet gone to
+/// the acquirer is declined. If the till is waiting for the acquirer, the sale ends as unknown. An
+/// outcome that is already known does not change. Keep polling until EW_STEP_ENDED.
 @_cdecl("ew_till_stop")
 public func ew_till_stop(_ till: TillHandle?) -> Int32 {
   result { () throws(Failure) in try Party<Till>.with(till) { till, _ in till.stop() } }

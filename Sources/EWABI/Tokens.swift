@@ -11,8 +11,9 @@ import EWVault
 /// A token as its line holds it: `Token.Buffer` in a `Parcel`.
 private typealias SealedToken = Bytes<152>
 
-/// Sets the token's `key` from a bank's master key, and its `counter` to 0. Set its number, expiry
-/// and `sequence` first. Each token of one number needs a sequence of its own, or they share a key.
+/// Derives the token's `key` from a bank's master key, and sets its `counter` to 0. Fill in its
+/// number, expiry and `sequence` first. Tokens with the same number need different sequence
+/// numbers, or they get the same key.
 ///
 /// Errors: EW_ERROR_KEY, EW_ERROR_CARD_NUMBER, EW_ERROR_CARD_LENGTH, EW_ERROR_DATE,
 /// EW_ERROR_ARGUMENT.
@@ -28,9 +29,9 @@ public func ew_token_issue(
   }
 }
 
-/// Writes a token as a line of text, sealed under a one-time password, as ew_line_format() would.
-/// The password, `rounds` and `entropy` are as for ew_vault_create(). Whoever gets the line can try
-/// passwords at leisure, so make a long random one, and send it another way.
+/// Encrypts a token under a one-time password, and writes it as a line of text as ew_line_format()
+/// does. The password, `rounds` and `entropy` are as for ew_vault_create(). Anyone who gets the
+/// line can guess passwords offline, so use a long random one, and send it by another channel.
 ///
 /// Errors: those of ew_vault_create() and of ew_token_issue().
 @_cdecl("ew_token_format")
@@ -57,8 +58,9 @@ public func ew_token_format(
   }
 }
 
-/// Reads such a line, as ew_line_parse() would, and fills in `*token`. A wallet must refuse a token
-/// whose number and sequence it has already, or the counter would start again.
+/// Reads a line from ew_token_format(), as ew_line_parse() does, and fills in `*token`. A wallet
+/// must refuse a token whose number and sequence it already holds, or the counter would start
+/// again.
 ///
 /// Errors: EW_ERROR_LINE, EW_ERROR_LINE_DAMAGED, EW_ERROR_VERSION, EW_ERROR_VAULT,
 /// EW_ERROR_PASSWORD, EW_ERROR_TEXT_TOO_LONG.
@@ -80,8 +82,9 @@ public func ew_token_parse(
   }
 }
 
-/// For a token whose key is in a key store. Have the store encrypt `*blocks` with AES-256 in ECB
-/// mode and no padding: the result is the `session_key` of the token's next payment.
+/// Writes the input from which a key store, if it holds the token's key, derives a session key.
+/// Have the store encrypt `*blocks` with AES-256 in ECB mode and no padding. The result is the
+/// `session_key` for the token's next payment.
 ///
 /// Errors: EW_ERROR_TOKEN_SPENT, and those of ew_token_issue().
 @_cdecl("ew_token_session_blocks")
@@ -95,9 +98,10 @@ public func ew_token_session_blocks(
 
 /// Verifies the cryptogram in a field 55, for a token's `number`, and fills in `*proof`.
 ///
-/// With a null `claim` it checks the MAC alone, which is not enough to move money. With one, the
-/// amount, currency, merchant, kind and date must also agree. To authorise, a bank must further
-/// know the proof's `sequence` to be a live token's, and never have seen its `counter`.
+/// With a null `claim` it checks the MAC alone, which is not enough to move money. With a claim,
+/// the amount, currency, merchant, kind and date must also agree. Before it authorises, the bank
+/// must still check that the proof's `sequence` is that of a live token, and that it has never seen
+/// the proof's `counter` for that token.
 ///
 /// Errors: EW_ERROR_EMV, EW_ERROR_CRYPTOGRAM, EW_ERROR_VERSION, EW_ERROR_OTHER_SALE,
 /// EW_ERROR_CRYPTOGRAM_DATE, EW_ERROR_CARD_NUMBER, EW_ERROR_KEY, EW_ERROR_DATE, EW_ERROR_CLOCK,
@@ -159,7 +163,7 @@ extension ew_proof {
   }
 }
 
-// Each is out of line, so that its card or token has left the stack before the reply is sealed.
+// These are out of line to save stack: the card or token is popped before the reply is sealed.
 extension Draft {
   mutating func pay(as approval: UnsafePointer<ew_approval>) throws(Failure) {
     let (card, emv, length) = (

@@ -1,7 +1,7 @@
 import EWBase
 import EWModem
 
-/// A reader that C can hold a receiver for.
+/// A tone reader with a tag, so that its receiver can be a C object.
 protocol ResidentReader: ToneReader, Resident {}
 
 extension ToneReceiver: Resident where Reader: ResidentReader {

@@ -11,8 +11,9 @@ public typealias VaultHandle = OpaquePointer
 
 extension Vault: Resident { static var tag: UInt { 0x4557_5641 } }
 
-/// Sets `*size` to the bytes of memory that a vault needs. A vault seals rows under a key that a
-/// password guards. Storing the key block and the rows is up to you.
+/// Sets `*size` to the bytes of memory that a vault needs. A vault encrypts and authenticates rows
+/// of data under a random key. The key block holds that key, encrypted under a password. Storing
+/// the key block and the rows is up to you.
 @_cdecl("ew_vault_size")
 public func ew_vault_size(_ size: UnsafeMutablePointer<Int>?) -> Int32 {
   result { () throws(Failure) in try aligned(size).pointee = Object.size { _ in Vault() } }
@@ -35,8 +36,8 @@ public func ew_vault_init(
 /// `*length` is set to the block's bytes, also when they do not fit.
 ///
 /// A password is UTF-8 of at least 8 characters and at most 1024 bytes. Normalise it to NFC first,
-/// so that an accent is the same however it is typed. `rounds` of PBKDF2-HMAC-SHA256 guard it: from
-/// 1,000 to 20,000,000, and EW_VAULT_ROUNDS if you can wait for them.
+/// so that an accent is the same however it is typed. `rounds` is the iteration count of
+/// PBKDF2-HMAC-SHA256, from 1,000 to 20,000,000. Use EW_VAULT_ROUNDS if the device is fast enough.
 ///
 /// Errors: EW_ERROR_PASSWORD_TOO_SHORT, EW_ERROR_TEXT_TOO_LONG, EW_ERROR_ARGUMENT,
 /// EW_ERROR_CAPACITY, and EW_ERROR_KEY for entropy of zeros.
@@ -54,10 +55,10 @@ public func ew_vault_create(
   }
 }
 
-/// Unlocks the vault with a stored key block and its password. An error leaves it as it was.
+/// Unlocks the vault with a stored key block and its password. An error leaves the vault as it was.
 ///
-/// Errors: EW_ERROR_PASSWORD, EW_ERROR_TEXT_TOO_LONG; and before any slow work, and whatever the
-/// password, EW_ERROR_VAULT for a damaged block and EW_ERROR_VERSION for a newer one.
+/// Errors: EW_ERROR_PASSWORD, EW_ERROR_TEXT_TOO_LONG, EW_ERROR_VAULT for a damaged block, and
+/// EW_ERROR_VERSION for a newer one. The last two are found before the password is tried.
 @_cdecl("ew_vault_unlock")
 public func ew_vault_unlock(
   _ vault: VaultHandle?, _ block: UnsafeRawPointer?, _ length: Int, _ password: UnsafeRawPointer?,
@@ -89,13 +90,14 @@ public func ew_vault_change_password(
   }
 }
 
-/// Call this before each try of a password. It counts the try as a wrong one: store `*attempts`
-/// durably, then try, and store zeros if the password was right.
+/// Limits the rate of password guesses. Call it before each try, which it counts as wrong in
+/// advance. Store `*attempts` durably, then try the password, and store zeros if it was right.
 ///
-/// After three wrong ones in a row there is a wait of 30 s, which doubles with each further one up
-/// to a day. `now` is in seconds, on a clock that goes on while the device is off.
+/// After three wrong passwords in a row there is a wait of 30 s, which doubles with each further
+/// one up to a day. `now` is in seconds, on a clock that keeps running while the device is off.
 ///
-/// Errors: EW_ERROR_LOCKED_OUT, with `*waitSeconds` set to what is left. Store `*attempts` then too.
+/// Errors: EW_ERROR_LOCKED_OUT, with `*waitSeconds` set to the time left. Store `*attempts` then
+/// too.
 @_cdecl("ew_vault_attempt")
 public func ew_vault_attempt(
   _ attempts: UnsafeMutablePointer<ew_attempts>?, _ now: UInt64,
@@ -111,9 +113,9 @@ public func ew_vault_attempt(
   }
 }
 
-/// Seals a row for one `table` and one `id`, which are numbers of your own. Never give a deleted
-/// row's id to another. `*sealedLength` is set to the row's length plus EW_VAULT_OVERHEAD, also when
-/// that does not fit. The row's length is not hidden, so pad it if that matters.
+/// Encrypts a row, and binds it to a `table` and an `id`, which are numbers of your own. Never
+/// reuse a deleted row's id. `*sealedLength` is set to the row's length plus EW_VAULT_OVERHEAD,
+/// also when that does not fit. The row's length is not hidden, so pad it if that matters.
 ///
 /// Errors: EW_ERROR_ORDER while the vault is locked, EW_ERROR_CAPACITY, and EW_ERROR_TOO_LONG above
 /// EW_VAULT_MAX_ROW.

@@ -9,15 +9,17 @@ import EWTypes
 /// `ew_wallet *` in C.
 public typealias WalletHandle = OpaquePointer
 
-/// Sets `*size` to the bytes of memory that a wallet needs, beside its link's.
+/// Sets `*size` to the bytes of memory that a wallet needs, not counting its link.
 @_cdecl("ew_wallet_size")
 public func ew_wallet_size(_ size: UnsafeMutablePointer<Int>?) -> Int32 {
   result { () throws(Failure) in try aligned(size).pointee = Party.size { Wallet(in: &$0) } }
 }
 
-/// Sets up a wallet in `memory`, listening for offers, and sets `*wallet` to it. It goes on using
-/// `link`. It copies the public keys of the certificate issuers that it is to trust, up to
-/// EW_MAX_ISSUERS, and `deviceSecret`, which is random and kept for good.
+/// Sets up a wallet in `memory`, listening for offers, and sets `*wallet` to it. The wallet keeps a
+/// pointer to `link`.
+///
+/// `issuers` are the public keys of the certificate issuers to trust, up to EW_MAX_ISSUERS.
+/// `deviceSecret` is a random key that you make once and store. Both are copied.
 ///
 /// Errors: EW_ERROR_MEMORY, EW_ERROR_KEY, EW_ERROR_ARGUMENT above EW_MAX_ISSUERS.
 @_cdecl("ew_wallet_init")
@@ -49,13 +51,14 @@ public func ew_wallet_revoke(_ wallet: WalletHandle?, _ list: UnsafeRawPointer?,
   }
 }
 
-/// Asks the tills nearby for their offers, so that the payer need not wait for one. Call it when the
-/// payer asks to pay, and again after declining an offer. It is a short sound that names nobody.
-/// Until an offer comes or ew_wallet_stop(), it is tried a few times and then every 20 s for five
-/// minutes. If `silent` is 1, it stays above 17 kHz.
+/// Asks the tills nearby for their offers, so that the user need not wait for one. Call it when the
+/// user asks to pay, and again after declining an offer. If `silent` is 1, it stays above 17 kHz.
+///
+/// A hail is a short sound that does not identify the wallet. It is played a few times, and then
+/// every 20 s for five minutes, until an offer comes or you call ew_wallet_stop().
 ///
 /// Errors: EW_ERROR_ORDER during a payment, EW_ERROR_ARGUMENT, and EW_ERROR_PROFILE if the link has
-/// none for `silent`.
+/// no profile in the band that `silent` asks for.
 @_cdecl("ew_wallet_hail")
 public func ew_wallet_hail(_ wallet: WalletHandle?, _ silent: UInt32) -> Int32 {
   result { () throws(Failure) in
@@ -67,14 +70,14 @@ public func ew_wallet_hail(_ wallet: WalletHandle?, _ silent: UInt32) -> Int32 {
 }
 
 /// Does the wallet's work, and returns its next event. Call it after each block of sound, until
-/// EW_EVENT_NONE, also while the payer thinks. `nowMs` is as for ew_terminal_poll().
+/// EW_EVENT_NONE, also while the user decides. `nowMs` is as for ew_terminal_poll().
 ///
 ///   EW_EVENT_OFFER    Show the `identity`'s name, the `amount` and the `check_code`, in place of
-///                     any offer before, and warn if `unresolved`. Then approve, or stop. A
+///                     any earlier offer, and warn if `unresolved` is 1. Then approve, or stop. A
 ///                     clearly louder till replaces the offer, so after a change refuse approval
 ///                     for EW_APPROVAL_GUARD_MS.
-///   EW_EVENT_REFUSED  An offer cannot be trusted, for this `reason`. Nothing else is told of it,
-///                     and any offer that is being shown still stands.
+///   EW_EVENT_REFUSED  An offer cannot be trusted, for this `reason`. The event has no other
+///                     details, and any offer that is being shown is still valid.
 ///   EW_EVENT_EXPIRED  The offer ran out before it was approved.
 ///   EW_EVENT_PENDING  The terminal has the card, and is asking its acquirer.
 ///   EW_EVENT_OUTCOME  Record this `outcome`, then show it. One comes for each approval.
@@ -118,11 +121,12 @@ extension Report {
   }
 }
 
-/// Seals a card for the offer that the payer saw, named by its event's `offer_id`. Nothing is played
+/// Seals a card for the offer that the user saw, named by its event's `offerId`. Nothing is played
 /// yet: store the record as a pending payment, and then give it to ew_wallet_pay().
 ///
-/// The record holds no card, but a key to the terminal's answer, so store it encrypted. `capacity`
-/// must be EW_RECORD_MAX_SIZE or more, and `*length` is set to what was used, or else to that.
+/// The record holds no readable card, but it holds the key to the terminal's answer, so store it
+/// encrypted. `capacity` must be at least EW_RECORD_MAX_SIZE. `*length` is set to the record's
+/// bytes, or to EW_RECORD_MAX_SIZE if the capacity is too small.
 ///
 /// Errors: EW_ERROR_OFFER_GONE, EW_ERROR_OFFER, EW_ERROR_CAPACITY, EW_ERROR_COUNTER, and those of
 /// ew_card_check(). After any of them nothing has been sealed.
@@ -139,8 +143,8 @@ public func ew_wallet_approve(
   }
 }
 
-/// The same with a token, whose `counter` it raises. Store the token with the record, before
-/// ew_wallet_pay().
+/// As ew_wallet_approve(), but pays with a token and increments its `counter`. Store the token with
+/// the record before you call ew_wallet_pay().
 ///
 /// Errors: those of ew_wallet_approve(), EW_ERROR_KEY, EW_ERROR_TOKEN_SPENT.
 @_cdecl("ew_wallet_approve_token")
@@ -178,12 +182,12 @@ private func seal(
 
 /// Plays the sealed card of a record until the outcome is known, for at most 75 s.
 ///
-/// After a restart, give it any record that is still pending. That sends the same bytes again, so it
-/// cannot pay twice; but it does pay if the terminal is still waiting. So never give it a record
-/// whose outcome was anything but unknown.
+/// After a restart, call it with any record that is still pending. The wallet sends the same bytes
+/// again, so it cannot pay twice. It does pay if the terminal is still waiting, so never pass a
+/// record that has ended with any outcome other than unknown.
 ///
 /// Errors: EW_ERROR_RECORD, EW_ERROR_VERSION, EW_ERROR_ORDER during another payment, and
-/// EW_ERROR_OFFER_GONE for the payment that last ended not charged.
+/// EW_ERROR_OFFER_GONE if this is the payment that most recently ended as not charged.
 @_cdecl("ew_wallet_pay")
 public func ew_wallet_pay(_ wallet: WalletHandle?, _ record: UnsafeRawPointer?, _ length: Int)
   -> Int32
@@ -195,9 +199,9 @@ public func ew_wallet_pay(_ wallet: WalletHandle?, _ record: UnsafeRawPointer?, 
   }
 }
 
-/// Declines the offer, which is then not shown again, or gives up on the payment. That ends as not
-/// charged if the card has not yet been played, and otherwise as unknown. The wallet stops hailing,
-/// and goes on listening for other offers.
+/// Declines the offer, which is then not shown again, or gives up on the payment. The payment ends
+/// as not charged if the card has not yet been played, and otherwise as unknown. The wallet stops
+/// hailing, and keeps listening for other offers.
 @_cdecl("ew_wallet_stop")
 public func ew_wallet_stop(_ wallet: WalletHandle?) -> Int32 {
   result { () throws(Failure) in
@@ -206,8 +210,11 @@ public func ew_wallet_stop(_ wallet: WalletHandle?) -> Int32 {
 }
 
 /// Tells the wallet of an earlier payment, so that it does not show that offer again. If
-/// `unresolved` is 1, it warns of offers from that merchant until it is told 0. After set-up, give
-/// it the unknown payments and then the latest ones, oldest first: it keeps 16 of each.
+/// `unresolved` is 1, the wallet also flags that merchant's offers as `unresolved`, until you pass
+/// the record again with 0.
+///
+/// After set-up, pass the unknown payments and then the latest ones, each oldest first. The wallet
+/// remembers 16 of each.
 ///
 /// Errors: EW_ERROR_RECORD, EW_ERROR_VERSION.
 @_cdecl("ew_wallet_remember")

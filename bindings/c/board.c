@@ -40,12 +40,12 @@ void board_random(void *bytes, size_t count) {
   if (getentropy(bytes, count) != 0) board_fail("random bytes", strerror(errno));
 }
 
-/* Returns where in the file the bytes end, or -1 and sets errno. */
+/* Appends and syncs. Returns the offset after the new bytes, or returns -1 and sets errno. */
 static off_t append(const char *name, int flags, const void *bytes, size_t count) {
   int file = open(name, O_WRONLY | O_CREAT | O_APPEND | flags, 0600);
   if (file < 0) return -1;
   int folder = open(".", O_RDONLY);
-  errno = ENOSPC; /* a short write sets none */
+  errno = ENOSPC; /* a short write does not set errno */
   int is_safe = write(file, bytes, count) == (ssize_t)count && !fsync(file) && !fsync(folder);
   off_t end = is_safe ? lseek(file, 0, SEEK_CUR) : -1;
   close(file);

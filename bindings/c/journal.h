@@ -1,6 +1,6 @@
-/* A journal of payments, for EW_STEP_STORE and EW_STEP_RECALL. It is text, and is only ever added
- * to, so a power cut can spoil no more than the line that was being written. A line holds one
- * payment's fields between tabs, and replaces the earlier line with the same key. */
+/* A journal of payments, for EW_STEP_STORE and EW_STEP_RECALL. It is append-only text, so a
+ * power cut can damage only the line that was being written. A line holds one payment's fields,
+ * separated by tabs, and supersedes any earlier line with the same idempotency key. */
 #ifndef JOURNAL_H
 #define JOURNAL_H
 
@@ -23,13 +23,13 @@ static const char *const statuses[] = {[EW_OUTCOME_APPROVED] = "approved",
                                        [EW_OUTCOME_PARTIAL] = "partial"};
 
 typedef struct {
-  long start, end; /* of its line. The end serves as the payment's id. */
-  uint32_t status; /* an EW_OUTCOME_ code, or 0 if the line was cut short before that */
+  long start, end; /* the line's offsets in the journal. The end serves as the payment's id. */
+  uint32_t status; /* an EW_OUTCOME_ code, or 0 if the line was cut short before its status */
   const char *fields[FIELDS + 1];
   char line[JOURNAL_LINE];
 } journal_entry;
 
-/* A function that is inlined into the main loop keeps its buffers on the stack for good. */
+/* Saves stack: if a function were inlined into the main loop, its buffers would never be freed. */
 #define OWN_FRAME __attribute__((noinline))
 
 /* Newlib's strcmp takes 700 bytes of flash. */
@@ -38,7 +38,7 @@ static int is_same(const char *a, const char *b) {
   return *a == *b;
 }
 
-/* The fields end with a null. Returns 0 if they could not be stored. */
+/* Appends a line. `fields` is a null-terminated array. Returns 0 if it could not be stored. */
 OWN_FRAME static int journal_store(const char *name, const char *const fields[]) {
   char line[JOURNAL_LINE] = "", last = '\n';
   long length = board_length(name);
@@ -75,8 +75,8 @@ static int journal_read(const char *name, long end, journal_entry *entry) {
 }
 
 /* Gives `visit` the payments of one sale, or those of all sales if `sale_id` is null, newest
- * first. One payment's lines follow each other, so only the newest of each run counts. Returns 0 if
- * the journal could not be read. */
+ * first. The lines of one payment are consecutive, and only its newest line is visited. Returns 0
+ * if the journal could not be read. */
 OWN_FRAME static int journal_recall(const char *name, const char *sale_id, uint32_t step,
                                     void (*visit)(uint32_t step, journal_entry *)) {
   journal_entry entry;

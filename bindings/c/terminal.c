@@ -27,7 +27,8 @@ static void power_on(void) {
                                 .secret_key = &secret};
 
   check("link", ew_link_init(link_memory, sizeof link_memory, PROFILES, RATE, 0, &sound));
-  check("credentials", ew_till_init(till_memory, sizeof till_memory, sound, &credentials, 0, &till));
+  check("credentials",
+        ew_till_init(till_memory, sizeof till_memory, sound, &credentials, 0, &till));
   ew_wipe(&secret, sizeof secret); /* the till has its own copy */
 }
 
@@ -53,9 +54,10 @@ static int store(const ew_step *step) {
   return journal_store(JOURNAL, fields);
 }
 
-/* YOUR ACQUIRER goes here. Send it the step's card, amount and idempotency key, and a token's `emv`
- * as field 55: if it cannot take that, leave EW_TAKES_TOKENS out. Keep the step's number, and return
- * to the loop. When the acquirer answers, pass that on as it came. */
+/* YOUR ACQUIRER goes here: this stand-in approves every card. Send the step's card, amount and
+ * idempotency key, and a token's `emv` as field 55. If your acquirer cannot take field 55, leave
+ * EW_TAKES_TOKENS out of the sale. Do not block: keep the step's number and return to the loop,
+ * then give the acquirer's response to ew_till_answer() unedited. */
 static void authorize(const ew_step *step) {
   SHOW("terminal: ", step->label->brand, " ", step->label->masked, step->emv ? ", a token" : "");
   ew_answer answer = {.size = sizeof answer,
@@ -103,7 +105,7 @@ static int take_steps(uint32_t now_ms) {
         authorize(&step);
         break;
       case EW_STEP_ENDED:
-        conclude(&step); /* and go on: the wallet has yet to hear it */
+        conclude(&step); /* keep running: the wallet has yet to hear the outcome */
         break;
       case EW_STEP_FINISHED:
         return 0;

@@ -1,6 +1,6 @@
-/* A wallet for testing a terminal. It pays the first certified offer that stands for a second,
- * unasked, with a published test card or with a token of TEST_BANK. If a restart cut a payment
- * short, it finishes that one instead. docs/integration.md shows how to run it.
+/* A wallet for testing a terminal. Without asking, it pays the first certified offer that lasts for
+ * a second, with a published test card or with a token of TEST_BANK. If a restart interrupted a
+ * payment, it finishes that one instead. docs/integration.md shows how to run it.
  *
  *   wallet [token] < microphone > speaker */
 #include <stdio.h>
@@ -12,7 +12,7 @@
 #include "journal.h"
 
 #define JOURNAL "payments.log"
-#define THINKING_MS 1000 /* stands in for the payer */
+#define THINKING_MS 1000 /* stands in for the time that a person takes to approve */
 #define TEST_BANK "eWallet test bank, not a secret." /* its master key */
 
 static EW_MEMORY(link_memory, EW_LINK_MAX_SIZE + EW_LISTEN_EXTRA_SIZE);
@@ -55,11 +55,11 @@ static void recall(uint32_t step, journal_entry *entry) {
   }
   if (check("journal", ew_payer_recall(payer, step, &past)) == EW_OUTCOME_UNKNOWN) {
     entry->fields[STATUS] = statuses[EW_OUTCOME_UNKNOWN];
-    journal_store(JOURNAL, entry->fields); /* if that fails, the next start is told again */
+    journal_store(JOURNAL, entry->fields); /* if this fails, the next start tries again */
   }
 }
 
-/* The record holds a key. It is as private here as wallet.secret, and a real wallet encrypts it. */
+/* The record holds a key. Here only file permissions protect it: a real wallet encrypts it. */
 static int store(const ew_step *step) {
   char record[2 * EW_RECORD_MAX_SIZE + 1] = "", now[24];
   for (size_t i = 0; i < step->record_length; i++) sprintf(record + 2 * i, "%02x", step->record[i]);
@@ -79,7 +79,7 @@ static int store(const ew_step *step) {
   return journal_store(JOURNAL, entry.fields);
 }
 
-/* In place of any offer before: a nearer till's may come after the next lane's. */
+/* Replaces any earlier offer: the nearest till may be heard after the one in the next lane. */
 static void show(const ew_step *offer, uint32_t now_ms) {
   char amount[EW_MONEY_TEXT_MAX_SIZE];
   size_t length;

@@ -15,9 +15,9 @@ from typing import Any
 
 Object = dict[str, Any]
 
-# The decimals in which the acquirer counts, for currencies on which acquirers disagree. Check each
-# that you take against its manual: a wrong one charges 100 times too much or too little. Any other
-# currency keeps those of the till's `amount`, which are ISO 4217's.
+# The acquirer's decimal places, for currencies on which acquirers disagree. Check each currency
+# that you take against the acquirer's manual: a mistake charges 100 times too much or too little.
+# Any other currency keeps the decimal places of the till's `amount`, which are ISO 4217's.
 DECIMALS = {"CLP": 0, "COP": 0, "HUF": 0}
 
 
@@ -54,7 +54,7 @@ def verdict(payment: Object, status: int, body: bytes) -> Object:
 
 
 def idempotency_key(payment: Object) -> str:
-    """A till of version 0.1 sends none, but its reference is also new for each attempt."""
+    """A till of version 0.1 sends no key, so use its reference, which is new for each attempt."""
     return str(payment.get("idempotency_key") or "{merchant_id}-{reference}".format(**payment))
 
 
@@ -71,7 +71,7 @@ def begin_post(address: str) -> http.client.HTTPConnection:
 
 
 def authorize(arguments: list[str]) -> Object:
-    # An exception's own words may quote the card or the token, so only the stage is told.
+    # An exception's message may quote the card or the token, so report only which stage failed.
     try:
         trouble = "The gateway needs its arguments: URL TOKEN_FILE"
         address, token_file = arguments
@@ -83,7 +83,7 @@ def authorize(arguments: list[str]) -> Object:
         trouble = "The acquirer cannot take this amount or this request"
         payment = json.load(sys.stdin.buffer)
         if payment["version"] != 1:
-            # With no "version" of its own, this answer cannot pass for a verdict on a follow-up.
+            # This answer has no "version", so the till cannot mistake it for a follow-up's result.
             return {"status": "declined", "text": "This gateway takes only plain sales by card"}
         body = json.dumps(request(payment)).encode()
         connection.putheader("Idempotency-Key", idempotency_key(payment))

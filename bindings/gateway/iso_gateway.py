@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """A gateway for `ew merchant --authorize-with` that speaks ISO 8583 (1987).
 
-It reads one request of the till's, and prints one answer. docs/integration.md has the rest.
+It reads one request from the till, and prints one answer. docs/integration.md has the rest.
 """
 
 import argparse
@@ -28,7 +28,7 @@ ATTEMPTS = "sale", "hold"
 
 
 class Journal:
-    """The trace number and the time of each message, stored before it is sent. It holds no card."""
+    """Stores each message's trace number and time before it is sent. It holds no card."""
 
     def __init__(self, path: str, clock: Callable[[], float] = time.time) -> None:
         self._db, self._clock = sqlite3.connect(path, timeout=10, isolation_level=None), clock
@@ -51,18 +51,18 @@ class Journal:
         return {"trace": f"{(row[0] - 1) % 999_999 + 1:06}", "time": row[1]} if row else None
 
     def enter(self, key: str, is_reversal: bool) -> Message | None:
-        """The same for each repeat, or None if it has been stopped."""
+        """Returns the trace number and time, which a repeat reuses, or None after `stop`."""
         self._add(key, is_reversal, time.strftime("%m%d%H%M%S", time.gmtime(self._clock())))
         return self.find(key, is_reversal)
 
     def stop(self, key: str) -> bool:
-        """True if the attempt has never been sent. From now on, it never will be."""
+        """If the attempt has never been sent, bars it from ever being sent and returns True."""
         self._add(key, False, None)
         return not self.find(key)
 
 
 def reference_of(key: str) -> str:
-    """Field 37. It needs no journal, so an attempt can be reversed even if that is lost."""
+    """Field 37, derived from the key, so that a reversal works even if the journal is lost."""
     number = int.from_bytes(hashlib.sha256(key.encode()).digest())
     return "".join(chr(ord("A") + number // 26**place % 26) for place in range(12))
 
@@ -78,7 +78,7 @@ def as_version_2(request: Object) -> Object:
 
 
 def compose(request: Object, layout: Layout, journal: Journal) -> Message:
-    """All but the trace number and the time."""
+    """Returns the whole message except its trace number and time."""
     message = layout.messages[request["action"]] | {
         "amount": f"{request['money']['minor_units']:012}",
         "currency": f"{request['money']['currency_number']:03}",
@@ -133,7 +133,7 @@ def verdict(
 
 
 def failure(request: Object, journal: Journal, trouble: str) -> Object:
-    """A follow-up is never given up: the clerk repeats it until the acquirer has answered."""
+    """Declines an attempt that was never sent. Anything else is unknown, for a clerk to settle."""
     is_unsent = request["action"] in ATTEMPTS and journal.stop(request["idempotency_key"])
     return {"status": "declined" if is_unsent else "unknown", "text": trouble}
 
@@ -141,7 +141,7 @@ def failure(request: Object, journal: Journal, trouble: str) -> Object:
 def carry_out(request: Object, journal: Journal, layout: Layout, connect: Connect) -> Object:
     """`request` is of version 2."""
     key, action = request["idempotency_key"], request["action"]
-    # An exception's own words may quote the card, so only the stage is told.
+    # An exception's message may quote the card, so report only which stage failed.
     try:
         trouble = "The request does not fit the gateway's layout"
         if action == "reversal":
@@ -151,7 +151,7 @@ def carry_out(request: Object, journal: Journal, layout: Layout, connect: Connec
         trouble = "The acquirer could not be reached"
         with connect() as link:
             trouble = "The attempt has been given up"
-            # A follow-up may be a repeat even if the journal, which can be lost, does not have it.
+            # The journal may have been lost, so treat every follow-up as a possible repeat.
             is_first = action in ATTEMPTS and not journal.find(key)
             stamp = journal.enter(key, action == "reversal")
             if not stamp:
@@ -188,7 +188,7 @@ def main() -> None:
     parser.add_argument("address", type=address, help="tls://HOST:PORT or tcp://127.0.0.1:PORT")
     parser.add_argument("journal", help="a file that is made if need be; keep one for each till")
     parser.add_argument("--layout", type=Path, default=DEFAULT_LAYOUT, help="of the messages")
-    parser.add_argument("--ca", type=Path, help="the certificates to trust, for the system's")
+    parser.add_argument("--ca", type=Path, help="certificates to trust instead of the system's")
     given = parser.parse_args()
     try:
         trouble = "The gateway cannot read the till's request"
@@ -202,7 +202,7 @@ def main() -> None:
         else:
             answer = carry_out(request, journal, layout, lambda: dial(scheme, host, port, given.ca))
     except Exception:
-        # Without the journal's word, an earlier run may have sent this request.
+        # Without the journal, we cannot rule out that an earlier run sent this request.
         answer = {"status": "unknown", "text": trouble}
     print(json.dumps({"version": 2} | answer))
 

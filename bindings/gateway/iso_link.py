@@ -24,7 +24,7 @@ class Layout:
         self._spec = {str(each["field"]): _USUAL | each for each in file["fields"].values()}
 
     def encode(self, message: Message) -> bytes:
-        """With its length before it."""
+        """Returns the message's bytes, prefixed with their length."""
         fields = {field: message[name] for name, field in self._fields.items() if message.get(name)}
         data, _ = iso8583.encode(fields, self._spec)
         return len(data).to_bytes(self._length_bytes) + data

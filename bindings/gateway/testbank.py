@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """A test bank for iso_gateway.py, on this machine alone. Its money is made up.
 
-Its keys are sealed under a password, which the first use sets. That is asked for on the terminal,
-or else is the first line of standard input.
+Its keys are encrypted under a password, which the first use sets. It asks for the password on the
+terminal, or else reads the first line of standard input.
 """
 
 import argparse

@@ -32,12 +32,12 @@ CREATE TABLE IF NOT EXISTS requests (
 CREATE TABLE IF NOT EXISTS ledger (account TEXT, currency INTEGER, units INTEGER, request INTEGER);
 CREATE INDEX IF NOT EXISTS balances ON ledger (account, currency, units);
 """
-# What makes two requests with one reference the same.
+# A request that reuses a reference is a repeat only if these fields are the same too.
 SUBSTANCE = "number", "expiry", "emv", "amount", "currency", "order", "original_reference"
 
 
 class Declined(Exception):
-    """With a response code."""
+    """Its argument is the response code."""
 
 
 class Books:
@@ -81,7 +81,7 @@ class Books:
         self.db.executemany("INSERT INTO ledger VALUES (?, ?, ?, ?)", entries if units else [])
 
     def balances(self) -> dict[tuple[str, str], Decimal]:
-        """By account and currency."""
+        """Returns the balance of each account in each currency."""
         rows = self.db.execute("""SELECT account, code, sum(units) FROM ledger
             JOIN currencies ON number = currency GROUP BY account, code""")
         return {
@@ -102,6 +102,7 @@ class Books:
         self._move(money.units, currency, "bank", f"payer {payer}", 0)
         # No card network has the numbers that begin with 9999.
         number = "9999" + self._digits(11, "number", payer, is_token)
+        # Append the Luhn check digit.
         doubled = (int(digit) * (2 - place % 2) for place, digit in enumerate(number))
         number += str(-sum(each // 10 + each % 10 for each in doubled) % 10)
         earlier = self._row("SELECT sequence FROM cards WHERE hash = ?", self._hash(number))
@@ -112,7 +113,7 @@ class Books:
         return number, f"12/{year:02}", sequence
 
     def issue_token(self, payer: str, money: ewallet.Money) -> tokens.Token:
-        """In place of any that the payer has."""
+        """Pays money in, and issues a token that replaces the payer's earlier one."""
         return self._tokens.issue(*self._open(payer, money, is_token=True))
 
     def issue_card(self, payer: str, money: ewallet.Money) -> ewallet.Card:
@@ -120,7 +121,7 @@ class Books:
         return ewallet.Card(number, expiry, self._digits(3, "code", number))
 
     def decide(self, action: str, message: Message) -> Message:
-        """The fields of the answer. All that it changes is on the disk before this returns."""
+        """Carries out a request, commits its changes to disk, and returns the answer's fields."""
         with self.transaction():
             request = self._find(message, message["reference"])
             if action == "reversal":
@@ -199,7 +200,7 @@ class Books:
     def _attempt(self, action: str, message: Message, request: sqlite3.Row) -> None:
         payer, welcomes_partial = self._authenticate(action, message)
         if request["code"]:
-            raise Declined(request["code"])  # Its reversal has come first.
+            raise Declined(request["code"])  # Its reversal arrived before it.
         order = request["merchant"], message.get("order")
         if self._row("SELECT 1 FROM requests WHERE merchant = ? AND order_id = ?", *order):
             raise Declined("94")
@@ -229,7 +230,7 @@ class Books:
         self._update(request["id"], code="00", approved=units)
 
     def _settle(self, attempt: sqlite3.Row, taken: int, request: int) -> None:
-        """Leaves the shop that much of an attempt, and gives the payer back the rest."""
+        """Leaves the shop `taken` units of an attempt, and gives the payer back the rest."""
         payer, currency = f"payer {attempt['payer']}", attempt["currency"]
         self._move(attempt["held"], currency, f"held {attempt['payer']}", payer, request)
         self._move(

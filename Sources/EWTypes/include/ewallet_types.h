@@ -46,18 +46,18 @@
 #define EW_PROFILE_SILENT 0x080u     /* inaudible, near a till */
 #define EW_PROFILE_SILENT_FAR 0x100u /* inaudible, across a room */
 #define EW_PROFILE_LANDLINE 0x200u   /* a telephone line, or any 8 kHz path */
-/* As a set: all of those ten that fit the sample rate. A later profile must be asked for by name. */
+/* The set of all ten profiles above that fit the sample rate. Later ones are not added to it. */
 #define EW_EVERY_PROFILE 0u
 
 /* Profiles for long messages between devices that lie still. Only the ew_bulk_ functions take
- * them, so a program that calls none of those holds none of their code. */
+ * them, so a program that does not call those functions does not link their code. */
 #define EW_PROFILE_BULK 0x400u       /* twice as fast as desk, and on more devices */
 #define EW_PROFILE_BULK_DENSE 0x800u /* twice as fast again; needs a good speaker and little echo */
 
 /* Options for a receiver or a link, to add to its set: EW_LINK_AUDIBLE | EW_LISTEN_ANY_CLOCK.
- * They take memory beyond the MAX_SIZE constants, so add EW_LISTEN_EXTRA_SIZE or ask ew_x_size(). */
+ * They need more than the MAX_SIZE constants, so add EW_LISTEN_EXTRA_SIZE or ask ew_x_size(). */
 #define EW_LISTEN_ANY_CLOCK 0x10000u   /* also hear audible senders whose clocks are 1% off */
-#define EW_LISTEN_ADD_REPEATS 0x20000u /* add up the repeats of a damaged frame */
+#define EW_LISTEN_ADD_REPEATS 0x20000u /* combine the repeats of a damaged frame */
 #define EW_LISTEN_EXTRA_SIZE 20480     /* bytes that are enough for both */
 
 #define EW_MIN_RATE 8000     /* samples a second */
@@ -99,11 +99,11 @@ typedef struct ew_profile_info {
 #define EW_EVENT_MESSAGE 1  /* a message arrived whole */
 #define EW_EVENT_DAMAGED 2  /* a frame could not be repaired, or a long message failed its check */
 #define EW_EVENT_PROGRESS 3 /* a part of a long message arrived, and more are needed */
-#define EW_EVENT_TOO_LONG 4 /* a long message does not fit the buffer; once for each sending */
+#define EW_EVENT_TOO_LONG 4 /* a long message does not fit the buffer; once per transmission */
 
-/* What was heard, and how well. For a long message, `start` and `end` span the whole sending, and
- * the level and SNR are its latest frame's. It is delivered as soon as enough parts are in, so
- * wait until `end` before you answer: spare frames may still be playing. */
+/* What was heard, and how well. For a long message, `start` and `end` span the whole transmission,
+ * and the level and SNR are those of its latest frame. A long message is delivered as soon as
+ * enough parts are in, so wait until `end` before you answer: spare frames may still be playing. */
 typedef struct ew_reception {
   uint32_t size;          /* set this to sizeof(ew_reception) */
   uint32_t profile;       /* its EW_PROFILE_ bit */
@@ -112,14 +112,16 @@ typedef struct ew_reception {
   const uint8_t *payload; /* a message's bytes, or null; valid until the receiver's next call */
   uint32_t length;        /* bytes in the message; 0 if that is not known */
   int32_t level_db;       /* the signal's power in its band; a full-scale sine is 0 */
-  int32_t snr_db;         /* over noise, echo and the sender's own distortion (9 to 24 dB down) */
+  int32_t snr_db;         /* signal over noise, echo and the sender's own distortion. That
+                             distortion is 9 to 24 dB below the signal. */
   uint32_t id;            /* with `length`, tells one long message from another */
-  uint32_t parts;         /* the different parts of a long message that have been collected */
+  uint32_t parts;         /* how many distinct parts of a long message have been collected */
   uint32_t parts_needed;  /* how many it takes; 0 unless this is about a long message */
-  int64_t rate_error_ppm; /* how much faster than nominal it came: clocks, and 2915 for each m/s */
+  int64_t rate_error_ppm; /* how much faster than nominal it came: the two clocks' difference,
+                             plus a Doppler shift of 2915 for each m/s of approach */
 } ew_reception;
 
-/* What the receiver makes of its input right now. */
+/* The state of the receiver's input right now. */
 typedef struct ew_input_status {
   uint32_t size;      /* set this to sizeof(ew_input_status) */
   int32_t trouble;    /* why nothing came since the last message: EW_ERROR_SILENCE,
@@ -134,7 +136,7 @@ typedef struct ew_input_status {
 #define EW_ERROR_NOT_A_KEY (-20)   /* a character is not a telephone key */
 #define EW_ERROR_NOT_A_DIGIT (-21) /* a character is not a digit or a comma */
 #define EW_ERROR_CUT_SHORT (-22)   /* digit tones lack their start or their end, or break off */
-#define EW_ERROR_GARBLED (-23)     /* a digit tone is unclear, or is not the one whose turn it is */
+#define EW_ERROR_GARBLED (-23)     /* a digit tone is unclear, or is out of sequence */
 #define EW_ERROR_CHECKSUM (-24)    /* the last field is not the CRC of the digits */
 
 #define EW_MAX_DIALED 255        /* keys, or digits and commas, in one text */
@@ -176,12 +178,12 @@ typedef struct ew_digits_message {
 } ew_digits_message;
 
 /* Errors of the exchange and of payment. */
-#define EW_ERROR_ORDER (-31)        /* this call does not fit the step that the object is at */
+#define EW_ERROR_ORDER (-31)        /* the call is not allowed in the object's current state */
 #define EW_ERROR_COUNTER (-32)      /* the counter is not higher than the last one used */
 #define EW_ERROR_KEY (-33)          /* a key is zero, or is not the certificate's */
-#define EW_ERROR_VERSION (-34)      /* it is in a version of the format that is not known */
+#define EW_ERROR_VERSION (-34)      /* the data is in an unknown version of its format */
 #define EW_ERROR_CERTIFICATE (-35)  /* the certificate is damaged or was altered */
-#define EW_ERROR_UNTRUSTED (-36)    /* its certificate issuer is not a trusted one */
+#define EW_ERROR_UNTRUSTED (-36)    /* the certificate issuer is not a trusted one */
 #define EW_ERROR_CERTIFICATE_EXPIRED (-37) /* the certificate has expired */
 #define EW_ERROR_APPLICATION (-38)  /* the certificate is for another application */
 #define EW_ERROR_OFFER (-39)        /* the offer is not well formed */
@@ -192,30 +194,30 @@ typedef struct ew_digits_message {
 #define EW_ERROR_DATE (-44)         /* there is no such date */
 #define EW_ERROR_CURRENCY (-45)     /* no such currency, or not with that exponent */
 #define EW_ERROR_AMOUNT (-46)       /* not an amount of 1 to 12 digits of the minor unit */
-#define EW_ERROR_AMBIGUOUS (-47)    /* the mark in the amount could be for decimals or for thousands */
+#define EW_ERROR_AMBIGUOUS (-47)    /* the separator could mark either decimals or thousands */
 #define EW_ERROR_TOO_PRECISE (-48)  /* the amount has more decimals than its currency */
 #define EW_ERROR_CARD_NUMBER (-49)  /* the card number has a mistake in it */
 #define EW_ERROR_CARD_LENGTH (-50)  /* the card number has the wrong length for its brand */
-#define EW_ERROR_SECURITY_CODE (-51) /* the security code does not have the brand's number of digits */
+#define EW_ERROR_SECURITY_CODE (-51) /* the security code has the wrong length for its brand */
 #define EW_ERROR_CARD_EXPIRED (-52) /* the card has expired */
 #define EW_ERROR_ALREADY_PAID (-53) /* this sale has just been approved */
 #define EW_ERROR_CLOCK (-56)        /* the clock is not set: today is given as before 2000 */
-#define EW_ERROR_OFFER_TOO_LONG (-57) /* the sale id and the name leave no room for this kind */
+#define EW_ERROR_OFFER_TOO_LONG (-57) /* the sale id and name are too long for this kind of sale */
 #define EW_ERROR_LIMIT (-58)        /* the tip or the amount is outside what the sale allows */
-#define EW_ERROR_OTHER_CURRENCY (-59) /* the amount has the sign of another currency */
+#define EW_ERROR_OTHER_CURRENCY (-59) /* the amount has the symbol of another currency */
 
-/* Applications. A certificate allows one. Take your own from EW_APPLICATION_PRIVATE up. */
+/* Applications. A certificate is valid for one. Number your own from EW_APPLICATION_PRIVATE up. */
 #define EW_APPLICATION_PAYMENT 1u
 #define EW_APPLICATION_PRIVATE 0x10000u
 
-/* The profiles that a link can use. An exchange steps down within one of the two sets. */
+/* The profiles that a link can use. An exchange retries on slower profiles of the same set. */
 #define EW_LINK_AUDIBLE (EW_PROFILE_COUNTER | EW_PROFILE_TAP | EW_PROFILE_NOISY | EW_PROFILE_TONES)
 #define EW_LINK_SILENT (EW_PROFILE_SILENT | EW_PROFILE_SILENT_FAR)
 
-#define EW_MAX_EXCHANGE_BYTES 65309 /* an application's own, in one offer, request or answer */
+#define EW_MAX_EXCHANGE_BYTES 65309 /* of payload in one offer, request or answer */
 #define EW_MAX_ISSUERS 32           /* that a wallet or a client trusts */
-#define EW_MAX_LIFETIME 3600        /* seconds of an offer */
-#define EW_APPROVAL_GUARD_MS 1000   /* for which to refuse approval when the offer shown changes */
+#define EW_MAX_LIFETIME 3600        /* seconds for which an offer may be valid */
+#define EW_APPROVAL_GUARD_MS 1000   /* refuse approval this long after the offer shown changes */
 
 /* Bytes that are enough, in this version and later ones. */
 #define EW_LINK_MAX_SIZE 47500 /* with `max_bytes` of 0 */
@@ -231,17 +233,17 @@ typedef struct ew_wallet ew_wallet;
 typedef struct ew_service ew_service;
 typedef struct ew_client ew_client;
 
-/* In the exchange and in payment, a day is the number YYYYMMDD, and a text is UTF-8 that ends in a
- * 0 and has no control or direction characters. An id or a code is a text of ASCII. */
+/* In the exchange and in payment, a day is the number YYYYMMDD. A text is a C string in UTF-8, with
+ * no control or bidirectional formatting characters. An id or a code is a text in ASCII. */
 
 /* A public key, or a secret. Any 32 bytes from a good random source are a secret key. */
 typedef struct ew_key {
   uint8_t bytes[32];
 } ew_key;
 
-/* What makes an offer or a reply unlike any other. Either half is enough if the other fails. */
+/* Makes each offer or reply unique. Provide both fields: each is a safeguard if the other fails. */
 typedef struct ew_fresh {
-  uint64_t counter;    /* above 0 and above any that this device has used: store it first */
+  uint64_t counter;    /* above 0 and any that this device has used; store it before the call */
   uint8_t entropy[32]; /* new random bytes */
 } ew_fresh;
 
@@ -249,20 +251,20 @@ typedef struct ew_fresh {
 typedef struct ew_identity {
   uint32_t size;        /* set this to sizeof(ew_identity) */
   uint32_t application; /* such as EW_APPLICATION_PAYMENT */
-  uint32_t last_day;    /* on which it is valid */
+  uint32_t last_day;    /* the last day on which it is valid */
   ew_key key;           /* from ew_service_public_key() */
   char merchant_id[16]; /* an id of 1 to 15 characters */
   char terminal_id[12]; /* an id of 1 to 8 characters */
   char name[52];        /* 1 to 48 bytes, which the payer is shown */
 } ew_identity;
 
-/* What a terminal or a service proves itself with. It is all copied. */
+/* The certificate and keys of a till, a terminal or a service. The library copies them all. */
 typedef struct ew_credentials {
   uint32_t size; /* set this to sizeof(ew_credentials) */
   uint32_t certificate_length;
   const void *certificate;     /* as it was issued, or as ew_line_parse() gives it */
   const ew_key *secret_key;    /* or null if it is in a secure element: see EW_EVENT_KEY_NEEDED */
-  const ew_key *device_secret; /* random, and kept for good; if null, the secret key serves */
+  const ew_key *device_secret; /* random, made once and stored; or null to use `secret_key` */
 } ew_credentials;
 
 /* An exact amount. ew_money_parse() fills it in. */
@@ -278,7 +280,7 @@ typedef struct ew_terms {
   uint32_t today;    /* for the certificate's and the card's expiry */
   uint32_t lifetime; /* seconds for which it is repeated, up to EW_MAX_LIFETIME; 0 means 90 */
   uint32_t silent;   /* 1 to keep the whole exchange above 17 kHz, else 0 */
-  uint32_t on_hail;  /* 1 to offer only when a wallet hails, else 0; version 0.1 never does */
+  uint32_t on_hail;  /* 1 to offer only when hailed, else 0; 0.1 wallets never hail */
 } ew_terms;
 
 typedef struct ew_card {
@@ -302,7 +304,7 @@ typedef struct ew_card_label {
 #define EW_OUTCOME_DECLINED 2u
 #define EW_OUTCOME_UNKNOWN 3u     /* money may have moved: settle it with the acquirer */
 #define EW_OUTCOME_NOT_CHARGED 4u /* in a wallet: the terminal never took this card */
-#define EW_OUTCOME_PENDING 5u     /* in a step: none yet; a stored one that stays so is unknown */
+#define EW_OUTCOME_PENDING 5u     /* in a step: no outcome yet. If left so, it counts as unknown */
 #define EW_OUTCOME_PARTIAL 6u     /* in a step: approved for less, and the rest is a new sale */
 
 /* How a payment ended. */
@@ -314,7 +316,7 @@ typedef struct ew_outcome {
   char text[88];              /* the receipt or the reason, up to 84 bytes */
 } ew_outcome;
 
-/* What polling a terminal, wallet, service or client returns, beside EW_EVENT_NONE. Each poll
+/* What polling a terminal, wallet, service or client returns, besides EW_EVENT_NONE. Each poll
  * function says which it gives, and what to do. Skip kinds that you do not know. */
 #define EW_EVENT_OFFER 16
 #define EW_EVENT_REFUSED 17
@@ -329,8 +331,8 @@ typedef struct ew_outcome {
 #define EW_EVENT_NOT_USED 26
 #define EW_EVENT_NO_ANSWER 27
 
-/* An event's details. What it points to is the object's, and is wiped by the next poll. Whatever
- * does not apply is null or 0. */
+/* An event's details. The pointers lead into the object's memory, which the next poll wipes. A
+ * field that does not apply is null or 0. */
 typedef struct ew_event {
   uint32_t size;  /* set this to sizeof(ew_event) */
   int32_t reason; /* why an offer was refused: an EW_ERROR_ code */
@@ -339,7 +341,7 @@ typedef struct ew_event {
   uint64_t counter;            /* with the terminal id, the reference for an unknown payment */
   uint32_t check_code;         /* 0 to 9999: show it, to tell two tills apart */
   uint32_t unresolved;         /* 1 if another payment to this merchant is unknown: warn */
-  const ew_identity *identity; /* who made it */
+  const ew_identity *identity; /* who made the offer */
   const ew_money *amount;
   const char *sale_id;
   /* What has happened. */
@@ -347,7 +349,7 @@ typedef struct ew_event {
   const ew_card_label *label;
   const ew_outcome *outcome;
   const ew_key *peer_key;
-  const uint8_t *bytes; /* an application's own, from an offer, a request or an answer */
+  const uint8_t *bytes; /* the payload of your application's offer, request or answer */
   size_t length;
   /* How a wallet or a client heard the offer, as in ew_reception. */
   int64_t rate_error_ppm;
@@ -358,8 +360,8 @@ typedef struct ew_event {
   size_t emv_length;
 } ew_event;
 
-/* A till, a payer and a clerk hold the rules of a sale. Each says what its host must do next, and
- * goes on when the host has replied. Their poll functions say what each step asks. */
+/* A till, a payer and a clerk enforce the rules of a sale. Polling one returns a step, which tells
+ * your program what to do next. Their poll functions describe each step. */
 #define EW_STEP_NONE 0
 #define EW_STEP_RECALL 32
 #define EW_STEP_STORE 33
@@ -389,13 +391,14 @@ typedef struct ew_event {
 #define EW_ACTION_REFUND 2u
 #define EW_ACTION_REVERSAL 3u /* undo an attempt that is unknown, or release a hold */
 
-/* What an acquirer takes beside plain sales by card. Each is one bit. */
+/* What your acquirer supports besides plain sales by card. Each is one bit, and off unless set. */
 #define EW_TAKES_TOKENS 0x1u     /* it passes the step's `emv` on to the card's bank */
 #define EW_TAKES_PARTIAL 0x2u    /* it may approve less, and the shop can ask for the rest */
-#define EW_TAKES_FOLLOW_UPS 0x4u /* and you run a clerk; a hold needs this */
+#define EW_TAKES_FOLLOW_UPS 0x4u /* it takes follow-ups, and you run a clerk; holds need this */
 
-/* Why a payment ended as it did, when it was not the acquirer's word. Translate by the code, and
- * show the step's `text` for one that you do not know. First, a till's once it has a card. */
+/* Why a payment ended as it did, when the library decided and not the acquirer. Translate by the
+ * code, and show the step's `text` for a code that you do not know. */
+/* From a till that has received a card. */
 #define EW_REASON_TRIAL 1u              /* approved, but no money moved */
 #define EW_REASON_CARD_EXPIRED 2u       /* declined */
 #define EW_REASON_CARD_INVALID 3u       /* declined */
@@ -408,11 +411,11 @@ typedef struct ew_event {
 #define EW_REASON_ACQUIRER_LATE 10u     /* unknown */
 #define EW_REASON_UNCLEAR 11u           /* unknown: the answer had no status; details may follow */
 #define EW_REASON_TILL_STOPPED 12u      /* unknown: stopped while waiting for the acquirer */
-#define EW_REASON_OTHER_AMOUNT 13u      /* unknown: approved, but for the amount that follows */
-/* A payer's, once it has sealed a card. */
+#define EW_REASON_OTHER_AMOUNT 13u      /* unknown: approved for another amount; see the text */
+/* From a payer that has sealed a card. */
 #define EW_REASON_STOPPED_UNSENT 14u    /* not charged */
 #define EW_REASON_OFFER_ENDED 15u       /* not charged: the offer ran out first */
-#define EW_REASON_NOT_TAKEN 16u         /* not charged: the till says that it did not use the card */
+#define EW_REASON_NOT_TAKEN 16u         /* not charged: the till says it did not use the card */
 #define EW_REASON_WALLET_UNRECORDED 17u /* not charged: the payment could not be stored */
 #define EW_REASON_STOPPED_SENDING 18u   /* unknown */
 #define EW_REASON_UNHEARD 19u           /* unknown: no answer came from the till */
@@ -425,27 +428,27 @@ typedef struct ew_event {
 #define EW_REASON_UNRESOLVED 25u        /* `past_id` may have paid: settle it first */
 #define EW_REASON_HISTORY_UNREAD 26u    /* EW_STEP_RECALL failed */
 #define EW_REASON_NO_TILL 27u           /* ew_link_status() may say why */
-#define EW_REASON_OFFER_REFUSED 28u     /* it cannot be trusted, for the step's `error` */
+#define EW_REASON_OFFER_REFUSED 28u     /* the offer cannot be trusted: see the step's `error` */
 #define EW_REASON_PAYER_DECLINED 29u
 #define EW_REASON_OUT_OF_BOUNDS 30u     /* the `amount` is not within the payer's `limit` */
-/* A till's again. */
+/* More from a till that has received a card. */
 #define EW_REASON_TOKENS_OFF 31u        /* declined: the sale is without EW_TAKES_TOKENS */
 #define EW_REASON_TOKEN_DATE 32u        /* declined: the two clocks are over a day apart */
 #define EW_REASON_OUTCOME_UNRECORDED 33u /* unknown, until a clerk has settled it */
-/* A clerk's. With all but the first two, nothing is stored or sent. */
+/* From a clerk. All but the first two refuse a follow-up, and nothing is stored or sent. */
 #define EW_REASON_REVERSING 34u         /* unknown: the reversal is not yet acknowledged */
 #define EW_REASON_REVERSED 35u          /* not charged */
 #define EW_REASON_NO_SUCH_PAYMENT 36u
-#define EW_REASON_NO_FOLLOW_UPS 37u     /* it was taken without EW_TAKES_FOLLOW_UPS */
-#define EW_REASON_NOTHING_TAKEN 38u     /* so there is nothing to refund */
-#define EW_REASON_NO_OPEN_HOLD 39u      /* so there is nothing to complete or release */
-#define EW_REASON_TOO_MUCH 40u
+#define EW_REASON_NO_FOLLOW_UPS 37u     /* the payment was taken without EW_TAKES_FOLLOW_UPS */
+#define EW_REASON_NOTHING_TAKEN 38u     /* the payment took no money, so none can be refunded */
+#define EW_REASON_NO_OPEN_HOLD 39u      /* the payment is not a hold that can still be completed */
+#define EW_REASON_TOO_MUCH 40u          /* the amount is more than is left of the payment */
 #define EW_REASON_OTHER_CURRENCY 41u
 
-#define EW_MAX_ACQUIRER_MS 30000 /* the cashier has what it leaves of 45 s */
+#define EW_MAX_ACQUIRER_MS 30000 /* the cashier's time is 45 s less the sale's `acquirer_ms` */
 #define EW_MAX_TEXT 1000         /* bytes of an acquirer's text that a till can keep */
-#define EW_RECENT_PAYMENTS 16    /* that a payer recalls, whatever their status */
-#define EW_RESUME_SECONDS 120    /* for which a payer resumes a payment that was left pending */
+#define EW_RECENT_PAYMENTS 16    /* how many a payer recalls, whatever their status */
+#define EW_RESUME_SECONDS 120    /* the age up to which a payer resumes a pending payment */
 
 /* Bytes that are enough, in this version and later ones. */
 #define EW_TILL_MAX_SIZE 4096 /* with `text_bytes` of 0 */
@@ -462,10 +465,10 @@ typedef struct ew_sale {
   uint32_t size;         /* set this to sizeof(ew_sale) */
   uint32_t asks_cashier; /* 1 if a person confirms each card, else 0 */
   uint32_t is_trial;     /* 1 to approve every card with no acquirer, else 0 */
-  uint32_t acquirer_ms;  /* how long to wait for it, up to EW_MAX_ACQUIRER_MS; 0 means that */
+  uint32_t acquirer_ms;  /* the acquirer's timeout, up to EW_MAX_ACQUIRER_MS; 0 means the most */
   ew_money amount;
-  const char *id; /* of the order, which is paid at most once: 1 to 64 characters. One of more than
-                     20 goes through the air as a hash. */
+  const char *id; /* names the order, which is paid at most once: 1 to 64 characters. If it has
+                     more than 20, the wallet gets a hash of it. */
   uint32_t kind;  /* an EW_SALE_ code */
   uint32_t takes; /* EW_TAKES_ bits */
   const ew_money *tip_limit; /* for EW_SALE_TIP, and otherwise null */
@@ -476,17 +479,18 @@ typedef struct ew_follow_up {
   uint32_t size;          /* set this to sizeof(ew_follow_up) */
   uint32_t action;        /* EW_ACTION_COMPLETION, REFUND, or REVERSAL to release a hold */
   uint64_t original_id;   /* your own id of that attempt */
-  const ew_money *amount; /* or null for all that is left, as a reversal needs */
+  const ew_money *amount; /* or null for all that is left; always null for a reversal */
 } ew_follow_up;
 
-/* What a payer asks of one payment. Zeros are the usual choice. */
+/* A payer's options for one payment. Zeros are the usual choice. */
 typedef struct ew_wishes {
   uint32_t size;          /* set this to sizeof(ew_wishes) */
   uint32_t silent;        /* 1 to hail above 17 kHz, else 0 */
-  uint32_t patience_ms;   /* how long to listen with no offer to answer; 0 means 120 s */
-  uint32_t is_unattended; /* 1 if no person approves: an unknown payment then stops it, else 0 */
+  uint32_t patience_ms;   /* how long to wait for an acceptable offer; 0 means 120 s */
+  uint32_t is_unattended; /* 1 if no person approves, else 0. The payer then refuses a merchant to
+                             whom an earlier payment is unknown. It needs a `limit`. */
   uint32_t is_exact;      /* 1 to pay the limit and no less, else 0 */
-  const ew_money *limit;  /* offers of more, or of another currency, are passed over; or null */
+  const ew_money *limit;  /* offers for more, or in another currency, are skipped; or null */
 } ew_wishes;
 
 /* A stored payment, for EW_STEP_RECALL. */
@@ -501,7 +505,7 @@ typedef struct ew_past_payment {
   const void *record; /* or null */
   size_t record_length;
   const ew_money *amount;
-  /* As in the step that stored it, for a clerk and ew_takings(). A till reads only `action`. */
+  /* For a clerk and ew_takings(), as in the step that stored it. A till also reads `action`. */
   uint32_t action;
   uint32_t kind;
   uint32_t reason; /* ew_reason_of() its text */
@@ -523,29 +527,29 @@ typedef struct ew_answer {
   const char *acquirer_reference; /* such as ISO 8583's field 37; up to 63 bytes are kept */
 } ew_answer;
 
-/* A step's details. What it points to is the object's, and is valid until its next poll or start.
- * Whatever does not apply is null or 0. */
+/* A step's details. The pointers lead into the object's memory, and are valid until its next poll
+ * or start. A field that does not apply is null or 0. */
 typedef struct ew_step {
   uint32_t size;    /* set this to sizeof(ew_step) */
-  uint32_t number;  /* give it back with the reply, so that a late one cannot answer another */
-  uint32_t wait_ms; /* how long a till waits for the reply */
+  uint32_t number;  /* pass it with your reply, so that a late reply is not misapplied */
+  uint32_t wait_ms; /* how long a till or a clerk waits for the reply, or a clerk pauses */
   int32_t error;    /* why an offer was refused: an EW_ERROR_ code */
   uint64_t past_id; /* the earlier payment that the step is about */
   /* The sale, and the attempt to pay it. */
   const ew_money *amount; /* as offered; once there is a card, as the payer chose, with any tip */
   const char *sale_id;
   const ew_identity *identity; /* the till's */
-  const char *reference;       /* by which both sides look it up: the terminal id and `counter` */
+  const char *reference;       /* the terminal id and `counter`; the same on both sides */
   const char *idempotency_key; /* 32 hexadecimal digits, new for each attempt */
   uint64_t counter;
   uint32_t check_code;       /* 0 to 9999: show it, to tell two tills apart */
-  uint32_t certificate_days; /* in a till's last two weeks, the days that it has left, with today */
+  uint32_t certificate_days; /* days left in the certificate, counting today; 0 if over 15 */
   const ew_card_label *label;
   const ew_card *card;
   const ew_key *peer_key;
   const uint8_t *record;
   size_t record_length;
-  /* How it stands. These strings are never null. They are safe to show, and hold no card. */
+  /* The outcome so far. These strings are never null, are safe to show, and hold no card. */
   uint32_t status;       /* an EW_OUTCOME_ code */
   uint32_t reason;       /* an EW_REASON_ code, or 0 if the text is the acquirer's */
   uint32_t store_failed; /* 1 if the outcome could not be stored: have it written down */
@@ -553,8 +557,8 @@ typedef struct ew_step {
   const char *authorization_code;
   const char *text;
   const char *acquirer_reference;
-  const ew_money *approved; /* with EW_OUTCOME_APPROVED or PARTIAL: what was */
-  /* What a sale may have beside its amount. */
+  const ew_money *approved; /* with EW_OUTCOME_APPROVED or PARTIAL: the amount approved */
+  /* Kinds of sale, follow-ups and tokens. */
   uint32_t kind;           /* an EW_SALE_ code */
   uint32_t action;         /* an EW_ACTION_ code */
   uint32_t has_follow_ups; /* 1 if a clerk may follow it up, else 0 */
@@ -571,18 +575,19 @@ typedef struct ew_step {
 } ew_step;
 
 /* Tokens. A token pays with a cryptogram that is good for one sale. */
-#define EW_ERROR_EMV (-100)             /* a data object is missing, repeated, malformed or not allowed */
+#define EW_ERROR_EMV (-100)             /* a data object is missing, repeated or invalid */
 #define EW_ERROR_CRYPTOGRAM (-101)      /* the cryptogram is wrong */
 #define EW_ERROR_OTHER_SALE (-102)      /* the cryptogram is for another sale */
 #define EW_ERROR_CRYPTOGRAM_DATE (-103) /* the cryptogram's date is over three days away */
 #define EW_ERROR_TOKEN_SPENT (-104)     /* the token has made its 65,535 payments */
 
-/* How a wallet knew its owner. */
+/* How the wallet verified its owner. */
 #define EW_VERIFIED_NONE 0u
 #define EW_VERIFIED_PASSWORD 1u
 #define EW_VERIFIED_BIOMETRIC 2u
 
-/* Keep it encrypted, and out of backups: a bank declines a counter that it has seen. */
+/* A token. Store it encrypted, and keep it out of backups: a restored token would repeat counters,
+ * which its bank declines. */
 typedef struct ew_token {
   uint32_t size;         /* set this to sizeof(ew_token) */
   uint32_t sequence;     /* 0 to 99: tells apart the tokens that have had this number */
@@ -631,14 +636,14 @@ typedef struct ew_proof {
   uint32_t welcomes_partial;
 } ew_proof;
 
-/* Signing elsewhere, and revoking. */
+/* Signing outside the library, and revoking terminals. */
 #define EW_ERROR_REVOKED (-110)           /* the certificate has been revoked */
 #define EW_ERROR_REVOCATIONS (-111)       /* the revocation list is damaged or was altered */
 #define EW_ERROR_OLDER_REVOCATIONS (-112) /* the revocation list is not newer than the one held */
 
 #define EW_MAX_REVOKED 2000 /* keys in one list */
 
-/* Ed25519's, of the bytes themselves and not of a hash. */
+/* A pure Ed25519 signature: sign the bytes themselves, and not a hash of them. */
 typedef struct ew_signature {
   uint8_t bytes[64];
 } ew_signature;
@@ -652,8 +657,8 @@ typedef struct ew_revocations {
   size_t count;
 } ew_revocations;
 
-/* The lines of text that certificate issuers, merchants, payers and contacts pass on. None is in
- * need of secrecy: a token's is sealed. */
+/* Lines of text, in which people pass on public keys, certificates and tokens. No line has to be
+ * kept secret: a token's line is encrypted under a password, and the others are public. */
 #define EW_ERROR_LINE (-54)         /* not one of these lines, or not of the kind needed */
 #define EW_ERROR_LINE_DAMAGED (-55) /* the line is damaged or cut short */
 
@@ -665,7 +670,7 @@ typedef struct ew_revocations {
 #define EW_LINE_TOKEN 5u       /* a sealed token: see ew_token_format() */
 #define EW_LINE_REVOCATIONS 6u /* a revocation list */
 
-/* Bytes that are enough for any but a revocation list, as a string or as what it holds. */
+/* Bytes that are enough for any line, as text or decoded, except a revocation list. */
 #define EW_LINE_MAX_SIZE 640
 
 /* The vault. */
@@ -684,7 +689,7 @@ typedef struct ew_revocations {
 
 typedef struct ew_vault ew_vault;
 
-/* The wrong passwords in a row, for ew_vault_attempt(). It starts as zeros. */
+/* Counts wrong passwords in a row, for ew_vault_attempt(). Start with zeros. */
 typedef struct ew_attempts {
   uint64_t failures;
   uint64_t last; /* the time of the last one */
@@ -732,7 +737,7 @@ typedef struct ew_note_report {
 #define EW_ERROR_NOT_A_BEACON (-90) /* the message is not a beacon's */
 #define EW_ERROR_BEACON_CODE (-91)  /* the code is not this beacon's, or not of this time */
 
-#define EW_BEACON_STEP_MS 30000       /* for which a code is played */
+#define EW_BEACON_STEP_MS 30000       /* how often the code changes */
 #define EW_BEACON_DEFAULT_LEVEL (-72) /* dB at 1 m: a guess for a small speaker and a phone */
 
 /* Bytes that are enough at any rate, in this version and later ones. */
@@ -747,7 +752,7 @@ typedef struct ew_beacon ew_beacon;
 
 /* Which beacon it is, as in iBeacon. */
 typedef struct ew_beacon_address {
-  uint8_t uuid[16]; /* whose it is; the bytes in the order that a UUID is written */
+  uint8_t uuid[16]; /* the owner; the bytes are in the order that a UUID is written */
   uint16_t major;   /* such as the room */
   uint16_t minor;   /* such as the beacon in that room */
 } ew_beacon_address;
@@ -760,7 +765,7 @@ typedef struct ew_beacon_code {
 typedef struct ew_beacon_sighting {
   uint32_t size;             /* set this to sizeof(ew_beacon_sighting) */
   uint32_t proximity;        /* an EW_PROXIMITY_ code */
-  int32_t level_db;          /* the reception's */
+  int32_t level_db;          /* as in ew_reception */
   ew_beacon_address address; /* anyone can play any address, so verify the code */
   ew_beacon_code code;
 } ew_beacon_sighting;

@@ -14,7 +14,8 @@ static volatile int has_ended;
 
 static int speaker_wire, microphone_wire;
 
-/* Yours is the DMA's half and full interrupt, and passes the halves that it has just left. */
+/* On your board this is the DMA's half-transfer and transfer-complete interrupt. Give the ring the
+ * half of each buffer that the DMA has just finished with. */
 void timer_interrupt(void) {
   static int16_t speaker[BLOCK], microphone[BLOCK];
   has_ended = has_ended || host_write(speaker_wire, speaker, sizeof speaker) != sizeof speaker ||
@@ -33,10 +34,11 @@ void board_start(void) {
 }
 
 int board_sound(const int16_t speaker[BLOCK], int16_t microphone[BLOCK]) {
-  SYSTICK->control = SYSTICK_INTERRUPTS; /* only now, as setting up keys may outlast the ring */
+  SYSTICK->control = SYSTICK_INTERRUPTS; /* started late: key set-up could overrun the ring */
   while (!ring_waiting(&sound)) {
     if (has_ended) return 0;
-    /* Masked, so that a block cannot come between the look and the sleep. It still wakes us. */
+    /* Mask interrupts, so that no block can arrive between the check and the sleep. A pending
+     * interrupt still ends wfi. */
     __asm__ volatile("cpsid i" ::: "memory");
     if (!ring_waiting(&sound)) __asm__ volatile("wfi");
     __asm__ volatile("cpsie i" ::: "memory");
@@ -100,7 +102,8 @@ int board_append(const char *name, const char *text) {
   return is_written;
 }
 
-/* In flash too, count by programming one more word: an erase can be cut short. */
+/* The counter is the file's length. In flash, likewise count by programming one more word, because
+ * a power cut during an erase could lose the count. */
 uint64_t board_count(const char *name) {
   long length = board_append(name, "|") ? board_length(name) : -1;
   if (length < 0) board_fail(name, "cannot write it");
@@ -115,9 +118,9 @@ void board_random(void *bytes, size_t count) {
   host_close(file);
 }
 
-/* ---- YOUR CALENDAR and YOUR DISPLAY ---------------------------------------------------------- */
+/* ---- YOUR KEYPAD, YOUR CALENDAR and YOUR DISPLAY --------------------------------------------- */
 
-/* This keypad has digits and a point, and one currency. ew_money_parse() would take 3 KB of flash. */
+/* This keypad has digits, a point and one currency. ew_money_parse() would add 3 KB of flash. */
 void board_amount(const char *keys, const char *currency, ew_money *amount) {
   for (int i = 0; i < 4; i++)
     if (currency[i] != "EUR"[i]) board_fail("amount", "this board takes only EUR");

@@ -18,7 +18,7 @@ static int call(int operation, const void *arguments) {
 
 #define CALL(operation, ...) call(operation, (uintptr_t[]){__VA_ARGS__})
 
-/* A pipe may move only a part at a time. The host answers with the bytes that are left. */
+/* Repeats short reads and writes, which a pipe may give. Each call returns the bytes not moved. */
 static size_t move(int operation, int file, const void *bytes, size_t count) {
   size_t left = count, before;
   do {
@@ -58,10 +58,10 @@ void host_print_number(uint32_t number) {
 
 /* ---- From reset to main ---------------------------------------------------------------------- */
 
-#define PAINT 0xa5
-#define FPU_ACCESS (*(volatile uint32_t *)0xe000ed88)
-#define CONFIGURATION (*(volatile uint32_t *)0xe000ed14)
-#define UNALIGNED_TRAPS 0x8
+#define PAINT 0xa5 /* fills the unused stack, so that stack_used can find the deepest write */
+#define FPU_ACCESS (*(volatile uint32_t *)0xe000ed88)    /* CPACR */
+#define CONFIGURATION (*(volatile uint32_t *)0xe000ed14) /* CCR */
+#define UNALIGNED_TRAPS 0x8 /* its bit UNALIGN_TRP */
 
 extern uint8_t stack_start[], stack_end[], bss_start[], bss_end[];
 extern uint8_t data_start[], data_end[], data_in_flash[];
@@ -86,11 +86,11 @@ static int run_main(void) {
 
 void reset(void) {
   volatile uint8_t *unused;
-#ifdef STRICT_ALIGNMENT /* as a Cortex-M0 always has; newlib's memcpy cannot run like this */
+#ifdef STRICT_ALIGNMENT /* trap unaligned accesses, as an M0 does; newlib's memcpy would fault */
   CONFIGURATION |= UNALIGNED_TRAPS;
 #endif
 #ifdef __ARM_FP
-  FPU_ACCESS |= 0xf << 20;
+  FPU_ACCESS |= 0xf << 20; /* full access to coprocessors 10 and 11, which are the FPU */
   __asm__ volatile("dsb; isb");
 #endif
   __asm__ volatile("mov %0, sp" : "=r"(unused));

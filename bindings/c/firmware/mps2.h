@@ -6,17 +6,18 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* It counts down, and then reloads. */
+/* SysTick counts down to 0, and then reloads. */
 typedef struct {
   uint32_t control, reload, value;
 } systick_registers;
 
 #define SYSTICK ((volatile systick_registers *)0xe000e010)
-#define SYSTICK_INTERRUPTS 0x7 /* and runs, on the processor's clock */
+#define SYSTICK_INTERRUPTS 0x7 /* ENABLE, TICKINT, and CLKSOURCE for the processor's clock */
 
 #ifdef __ARM_ARCH_6M__
-/* The microbit's clock has 16 MHz, and qemu.sh gives it 125 million instructions a second, as QEMU
- * has only powers of two. Taking four fifths of that for a second makes it 100 million. */
+/* We want 100 million instructions a second, but QEMU's instructions take a power of two of
+ * nanoseconds, and the nearest gives 125 million. So the firmware counts four fifths of the
+ * microbit's 16 MHz as one second. */
 #define CLOCK_HZ 12800000
 #else
 #define CLOCK_HZ 25000000

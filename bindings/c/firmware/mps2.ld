@@ -10,8 +10,8 @@ SECTIONS {
   .text : { KEEP(*(.vectors)) *(.text*) *(.rodata*) } > FLASH
   .ARM.exidx : { *(.ARM.exidx*) } > FLASH
 
-  /* Lowest, so that an overflow leaves RAM and cannot reach a key. By default it has room to spare,
-   * so that its use can be measured: docs/firmware.md says how much you need. */
+  /* The stack is lowest in RAM, so that an overflow cannot overwrite a key. By default it has room
+   * to spare, so that its use can be measured: docs/firmware.md says how much you need. */
   STACK_SIZE = DEFINED(STACK_SIZE) ? STACK_SIZE : 16K;
   .stack (NOLOAD) : { stack_start = .; . += STACK_SIZE; stack_end = .; } > RAM
   .data : ALIGN(8) { data_start = .; *(.data*) data_end = .; } > RAM AT > FLASH

@@ -3,7 +3,7 @@
 #
 #   [CPU=cortex-m0|cortex-m4|cortex-m7|cortex-m33] qemu.sh PROGRAM [WORD...]
 #
-# The board's time passes by instructions alone, so a run repeats exactly. Each takes 2^SHIFT ns:
+# The board's clock counts instructions, so a run repeats exactly. An instruction takes 2^SHIFT ns:
 # the default of 4 makes 62.5 million a second. A Cortex-M0 gets 100 million: see mps2.h.
 # PLUGIN may name a plugin for QEMU.
 set -euo pipefail
@@ -14,7 +14,7 @@ if (($# == 0)); then
 fi
 host=enable=on,target=native,arg=program
 for word in "${@:2}"; do host+=,arg=${word//,/,,}; done
-# An MPS2 has a network chip, which QEMU warns of unless it is given a network: this one is shut.
+# QEMU warns if the MPS2's network chip is not connected, so it gets an isolated network.
 shut=(-nic "user,restrict=on")
 case ${CPU:-cortex-m4} in
   cortex-m0)

@@ -1,9 +1,9 @@
-/* Carries sound both ways between the codec's interrupt and the main loop, so that the loop may be
- * away for RING_BLOCKS - 1 blocks, in cryptography or writing flash, and lose none.
+/* Carries sound both ways between the codec's interrupt and the main loop, so that the loop can
+ * spend RING_BLOCKS - 1 blocks on cryptography or on writing flash without losing sound.
  *
- * The two sides chase each other round one ring. The interrupt takes a slot's block for the speaker
- * and leaves the microphone's in its place, and the loop does the opposite. Each count has one
- * writer, so on one core nothing needs a lock. */
+ * One ring serves both directions. The interrupt takes a slot's block for the speaker and leaves
+ * the microphone's in its place, and the loop does the opposite. Each count has one writer, so on
+ * one core nothing needs a lock. */
 #ifndef RING_H
 #define RING_H
 
@@ -24,7 +24,7 @@
 typedef struct {
   int16_t slots[RING_BLOCKS][BLOCK];
   uint32_t codec_slot, loop_slot;
-  volatile uint32_t recorded, heard; /* blocks so far; they may wrap */
+  volatile uint32_t recorded, heard; /* blocks that the interrupt and the loop took; may wrap */
   volatile uint32_t lost, most_waiting;
 } ring;
 
