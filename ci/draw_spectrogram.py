@@ -10,7 +10,9 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from room import Room, Sound, rms, speech
+from simulator.noises import speech
+from simulator.room import Room
+from simulator.sound import Sound, rms
 
 ROOT = Path(__file__).resolve().parents[1]
 EW = ROOT / "build" / "ew"

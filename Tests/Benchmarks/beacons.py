@@ -13,13 +13,13 @@ import numpy as np
 from numpy.random import Generator
 from scipy import signal
 
-import air
-import surroundings
 from beacon_calls import PROXIMITIES, Address, Beacon, read, verifies
 from libewallet import Receiver, encode, receive
-from report import Problem, table
-from room import Sound, from_samples, rms, to_samples
-from surroundings import RATE, Surroundings
+from report import table
+from simulator import air, surroundings
+from simulator.devices import speaker_filter
+from simulator.sound import RATE, Sound, audible_share, from_samples, rms, to_samples
+from simulator.surroundings import Surroundings
 
 SCENE = air.SCENES["silent-room"]
 BLOCK = RATE // 100
@@ -62,7 +62,7 @@ def alone(recordings: Path | None, seed: int) -> tuple[float, float]:
     rng = np.random.default_rng([seed, 1])
     one = Installed(int(rng.integers(2)), any_time(rng), rng)
     sound = one.play(9000)
-    share = air.audible_share(np.concatenate([sound, *rest_of_frame(one)]))
+    share = audible_share(np.concatenate([sound, *rest_of_frame(one)]))
     # The sound begins within 1.5 s of the recording, so by 3 s it is in full swing.
     heard = to_samples(air.through(SCENE, surroundings.load(recordings), sound, seed))[3 * RATE :]
     receiver = Receiver(RATE, ["silent-far"])
@@ -83,7 +83,7 @@ def response(scene: air.Scene, echo: Sound, rng: Generator) -> Sound:
     paths = [path for _, path in air.paths(scene, Surroundings("", [echo], []), rng)]
     room = np.sum(paths[1:], axis=0)
     room[: len(paths[0])] += paths[0]
-    return np.asarray(signal.oaconvolve(room, air.speaker_filter(scene.response, rng)))
+    return np.asarray(signal.oaconvolve(room, speaker_filter(scene.response, rng)))
 
 
 def any_echo(around: Surroundings, rng: Generator) -> Sound:
@@ -193,5 +193,5 @@ def main() -> None:
 if __name__ == "__main__":
     try:
         main()
-    except Problem as problem:
+    except surroundings.BadRecordings as problem:
         sys.exit(f"bench: {problem}")

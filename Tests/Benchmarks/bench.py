@@ -11,15 +11,14 @@ from collections.abc import Callable
 from concurrent.futures import Executor, ProcessPoolExecutor
 from pathlib import Path
 
-import air
 import cpu
 import false_messages
 import goodput
 import modems
 import payments
 import snr
-import surroundings
 from report import Problem, Report, Settings
+from simulator import air, surroundings
 from tools import ROOT
 
 PARTS: dict[str, tuple[str, Callable[[Settings, Executor], Report]]] = {
@@ -121,5 +120,5 @@ def run(options: argparse.Namespace) -> None:
 if __name__ == "__main__":
     try:
         run(parse_options())
-    except (Problem, OSError) as problem:
+    except (Problem, surroundings.BadRecordings, OSError) as problem:
         sys.exit(f"bench: {problem}")

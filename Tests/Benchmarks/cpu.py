@@ -12,7 +12,7 @@ import numpy as np
 import modems
 from modems import Modem
 from report import PAYLOAD_BYTES, Problem, Report, Settings, table
-from room import Sound
+from simulator.sound import Sound
 from tools import ROOT
 
 RUNS = 5

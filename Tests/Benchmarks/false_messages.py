@@ -14,12 +14,11 @@ from numpy.random import Generator
 from scipy import signal
 
 import libewallet
-import surroundings
-import synthetic
 from modems import LISTENING
 from report import Report, Settings, table
-from room import Sound, at_level, rms, to_samples
-from surroundings import RATE, resampled
+from simulator import surroundings
+from simulator.noises import NOISES
+from simulator.sound import RATE, Sound, at_level, resampled, rms, to_samples
 
 CLIP = 10 * RATE
 CLIPS_A_MINUTE = 60 * RATE // CLIP
@@ -56,8 +55,8 @@ def source(rng: Generator, recordings: Path | None) -> Sound:
     elif (kind := rng.integers(3)) == 0:
         sound = spoken(rng, count)
     else:
-        name = "music" if kind == 1 else rng.choice([n for n in synthetic.NOISES if n != "music"])
-        sound = synthetic.NOISES[name](rng, count, RATE)
+        name = "music" if kind == 1 else rng.choice([n for n in NOISES if n != "music"])
+        sound = NOISES[name](rng, count, RATE)
     sound = resampled(sound, speed, 100)
     return sound / (rms(sound) or 1)
 

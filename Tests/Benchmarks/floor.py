@@ -9,11 +9,11 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from scipy import fft, signal
 
-import air
 import ewallet
-from room import Sound, from_samples
-from speaker import PhoneSpeaker
-from surroundings import RATE, Surroundings
+from simulator import air
+from simulator.devices import PhoneSpeaker
+from simulator.sound import RATE, Sound, from_samples
+from simulator.surroundings import Surroundings
 
 STEP = RATE // 50  # samples that are simulated at once
 PARTS = 18  # steps of echo that are kept

@@ -5,13 +5,12 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import partial
 
-import air
 import libewallet
 import modems
-import surroundings
 from modems import Modem
 from report import PAYLOAD_BYTES, Report, Settings, table
-from surroundings import RATE
+from simulator import air, surroundings
+from simulator.sound import RATE, audible_share
 
 LONG_BYTES = 4096
 LONG_SCENE = "desk"
@@ -65,7 +64,7 @@ def best(settings: Settings, scene_name: str, size: int, product: str) -> Result
     for modem in modems.PRODUCTS[product]():
         sound = modem.sound(modem.payload(size, settings.first_seed))
         seconds = len(sound) / RATE
-        too_loud = scene.inaudible and air.audible_share(sound) > rules.audible_db
+        too_loud = scene.inaudible and audible_share(sound) > rules.audible_db
         if 0 < seconds <= LONGEST_SECONDS and not too_loud:
             candidates.append((size / seconds, modem))
     leader = Result()

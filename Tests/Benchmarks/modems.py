@@ -18,8 +18,7 @@ import soundfile
 
 import libewallet
 from report import Problem
-from room import Sound, from_samples, to_samples
-from surroundings import RATE, resampled
+from simulator.sound import RATE, Sound, from_samples, resampled, to_samples
 
 # The options with which `ew` listens.
 LISTENING = libewallet.CONSTANTS["LISTEN_ANY_CLOCK"] | libewallet.CONSTANTS["LISTEN_ADD_REPEATS"]

@@ -11,13 +11,12 @@ from typing import Any
 
 import numpy as np
 
-import air
 import ewallet
-import surroundings
 from floor import LONGEST, STEP, Device, Floor
 from goodput import OURS
 from report import Problem, Report, Settings, table
-from surroundings import RATE
+from simulator import air, motion, surroundings
+from simulator.sound import RATE, audible_share
 
 # These three are in seconds.
 ARRIVAL = (0.5, 20)
@@ -72,7 +71,7 @@ def visit(recordings: Path | None, shop: Shop, seed: int) -> Visit:
         for till, metres in zip(tills, shop.lanes, strict=True)
     ]
     phone = Device(wallet, (0, scene.distance), 0, rng)
-    phone.shift = air.movement(scene, LONGEST, rng)
+    phone.shift = motion.movement(scene.speed, scene.tremor, LONGEST, rng)
     phone.is_on = False
     floor = Floor([*lanes, phone], scene, surroundings.load(recordings), rng)
     charges = {lane: rng.uniform(0, 3) for lane in range(len(tills))}
@@ -109,7 +108,7 @@ def visit(recordings: Path | None, shop: Shop, seed: int) -> Visit:
                 if authorised != 1:
                     raise Problem(f"seed {seed}: one receipt for {authorised} authorisations")
                 said = (lanes[0].said + phone.said)[: floor.samples + RATE].astype(float)
-                if scene.inaudible and air.audible_share(said) > OURS.audible_db:
+                if scene.inaudible and audible_share(said) > OURS.audible_db:
                     raise Problem(f"seed {seed}: an inaudible payment can be heard")
                 return Visit(sounding, floor.now - arrival - thinking)
     return Visit(sounding)

@@ -10,8 +10,7 @@ import numpy as np
 import modems
 from libewallet import PROFILES
 from report import PAYLOAD_BYTES, Problem, Report, Settings, table
-from room import Sound
-from surroundings import RATE, resampled
+from simulator.sound import RATE, Sound, resampled
 
 NOISE_RMS = 0.01  # of full scale: far from both rounding and clipping
 STEP_DB = 0.5

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 import soundfile
 
-import air
 import bench
 import cpu
 import false_messages
@@ -16,9 +15,9 @@ import floor
 import modems
 import payments
 import snr
-import surroundings
 from libewallet import PROFILES
 from report import Problem
+from simulator import air, surroundings
 
 
 def test_a_short_run_on_recordings(tmp_path, monkeypatch):
@@ -65,16 +64,16 @@ def test_a_payer_who_is_shown_another_lane_waits_for_ever():
 
 
 def test_a_wrong_folder_is_refused(tmp_path):
-    with pytest.raises(Problem, match="there is no folder"):
+    with pytest.raises(surroundings.BadRecordings, match="there is no folder"):
         surroundings.load(tmp_path)
     (tmp_path / "rooms").mkdir()
-    with pytest.raises(Problem, match="has no file"):
+    with pytest.raises(surroundings.BadRecordings, match="has no file"):
         surroundings.load(tmp_path)
     (tmp_path / "rooms/a.wav").write_text("not sound")
-    with pytest.raises(Problem, match="cannot be read"):
+    with pytest.raises(surroundings.BadRecordings, match="cannot be read"):
         surroundings.load(tmp_path)
     soundfile.write(tmp_path / "rooms/a.wav", np.zeros(8000), 8000)
-    with pytest.raises(Problem, match="is silent"):
+    with pytest.raises(surroundings.BadRecordings, match="is silent"):
         surroundings.load(tmp_path)
 
 

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-import room
+from simulator.noises import music, speech
+from simulator.sound import at_level, to_samples
 from tools import ROOT, run
 
 PROGRAMS = ROOT / "build/firmware/cortex-m4"
@@ -87,12 +88,12 @@ def idle_jobs(rate: int) -> Iterator[Job]:
     sounds = {
         "faint-noise": rng.uniform(-0.001, 0.001, 3 * rate),
         "loud-noise": rng.uniform(-0.6, 0.6, 3 * rate),
-        "speech": room.at_level(room.speech(rng, 10 * rate, rate), -24),
-        "music": room.at_level(room.music(rng, 10 * rate, rate), -24),
+        "speech": at_level(speech(rng, 10 * rate, rate), -24),
+        "music": at_level(music(rng, 10 * rate, rate), -24),
     }
     for name, sound in sounds.items():
-        floor = room.at_level(rng.standard_normal(len(sound)), -80)  # the microphone's own noise
-        yield Job(["idle", str(rate), name], room.to_samples(sound + floor).tobytes())
+        floor = at_level(rng.standard_normal(len(sound)), -80)  # the microphone's own noise
+        yield Job(["idle", str(rate), name], to_samples(sound + floor).tobytes())
 
 
 def jobs_of(scene: str) -> list[Job]:

@@ -13,9 +13,10 @@ import numpy as np
 import soundfile
 from scipy import signal
 
-from room import Room, Sound
+from simulator.room import Room
+from simulator.sound import Sound
+from simulator.voice_filter import FRAME, VoiceFilter
 from tools import ROOT
-from voice_filter import FRAME, VoiceFilter
 
 EW = ROOT / "build/ew"
 RATE = 48000

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import signal
 
 from libewallet import Reception, Samples, receive
-from room import Sound, from_samples, to_samples
+from simulator.sound import Sound, from_samples, to_samples
 
 RATE = 48000
 STEP_MS = 10

@@ -7,7 +7,8 @@ from scipy import signal
 import parties
 from beacon_calls import Address, Beacon, read, verifies
 from libewallet import Receiver, receive
-from room import Room, from_samples, to_samples
+from simulator.room import Room
+from simulator.sound import from_samples, to_samples
 
 RATE = 48000
 NOW = 1_800_000_000_000

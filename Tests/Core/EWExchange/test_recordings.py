@@ -6,8 +6,8 @@ import documented
 import parties
 from documented import ANSWER, OFFER, PENDING, REPLY
 from parties import APPROVED, CARD, RECEIPT, UNKNOWN, Card
-from room import to_samples
 from shop import PRICE, Loudspeaker, outcomes, pay, wait
+from simulator.sound import to_samples
 from stage import Stage
 
 

@@ -6,8 +6,9 @@ import numpy as np
 
 import parties
 from libewallet import encode
-from room import Room, from_samples, rms
 from shop import PRICE, outcomes
+from simulator.room import Room
+from simulator.sound import from_samples, rms
 from stage import BLOCK, RATE, PlainEar, Stage
 
 PERIOD = 3.3  # seconds from one of a beacon's frames to its next

@@ -12,8 +12,8 @@ from beacon_room import among, beacons, timed_payment
 from documented import REPLY
 from libewallet import encode, receive
 from parties import UNKNOWN
-from room import from_samples, to_samples
 from shop import PRICE, Loudspeaker, kiosk_and_phone, outcomes, wait
+from simulator.sound import from_samples, to_samples
 from stage import RATE, Stage
 
 

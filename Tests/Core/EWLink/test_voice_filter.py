@@ -3,8 +3,8 @@
 import pytest
 
 import parties
+from simulator.voice_filter import VoiceFilter
 from stage import PlainEar, Stage
-from voice_filter import VoiceFilter
 
 
 class FilteredEar(PlainEar):

@@ -1,10 +1,10 @@
-"""What the modem's tests share. Sound is in floats, as in room.py."""
+"""What the modem's tests share. Sound is in floats, as in the simulator."""
 
 import numpy as np
 import pytest
 
 from libewallet import PROFILES, encode, receive
-from room import from_samples, to_samples
+from simulator.sound import from_samples, to_samples
 
 RATE = 48000
 EVERY_PROFILE = pytest.mark.parametrize("profile", PROFILES)

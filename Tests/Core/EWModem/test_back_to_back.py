@@ -5,7 +5,7 @@ import pytest
 
 from libewallet import Receiver, receive
 from modem import RATE, frame, hiss, messages, payload_of
-from room import rms, to_samples
+from simulator.sound import rms, to_samples
 
 REAL = payload_of(12)
 

@@ -20,7 +20,9 @@ from libewallet import (
     size,
 )
 from modem import RATE, frame, hiss, messages, payload_of
-from room import Room, from_samples, music, speech, to_samples
+from simulator.noises import music, speech
+from simulator.room import Room
+from simulator.sound import from_samples, to_samples
 from tools import run
 
 BOTH = pytest.mark.parametrize("profile", BULK_PROFILES)

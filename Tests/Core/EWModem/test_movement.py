@@ -8,7 +8,8 @@ from scipy import signal
 
 from libewallet import CONSTANTS, PROFILES, receive
 from modem import RATE, frame, payload_of
-from room import SPEED_OF_SOUND, Room, to_samples
+from simulator.room import Room
+from simulator.sound import SPEED_OF_SOUND, to_samples
 from tools import ROOT
 
 ANY_CLOCK = CONSTANTS["LISTEN_ANY_CLOCK"]

@@ -5,7 +5,8 @@ import pytest
 
 from libewallet import PROFILES
 from modem import EVERY_PROFILE, RATE, frame, heard, messages, payload_of
-from room import at_level, music, noise, speech
+from simulator.noises import music, noise, speech
+from simulator.sound import at_level
 
 
 @pytest.mark.parametrize("source", [noise, speech, music])

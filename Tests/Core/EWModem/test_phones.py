@@ -9,7 +9,8 @@ import soundfile
 from scipy import signal
 
 from modem import EVERY_PROFILE, RATE, frame, messages, payload_of
-from room import Room, rms, to_samples
+from simulator.room import Room
+from simulator.sound import rms, to_samples
 
 TILL = Room(metres=0.15, hand_metres_per_second=0.03, snr_db=20)
 STURDY = pytest.mark.parametrize("profile", ["tap", "tones"])

@@ -5,7 +5,7 @@ import pytest
 
 from libewallet import CONSTANTS, receive
 from modem import RATE, frame, hiss, payload_of
-from room import rms, to_samples
+from simulator.sound import rms, to_samples
 
 ADD_REPEATS = CONSTANTS["LISTEN_ADD_REPEATS"]
 SENT = payload_of(200)

@@ -5,7 +5,8 @@ import pytest
 
 from libewallet import CONSTANTS, PROFILES, Receiver, receive
 from modem import EVERY_PROFILE, RATE, frame, hiss, payload_of
-from room import at_level, noise, rms, to_samples
+from simulator.noises import noise
+from simulator.sound import at_level, rms, to_samples
 
 
 def trouble(sound):

@@ -8,7 +8,8 @@ from scipy import signal
 
 from libewallet import CONSTANTS, PROFILES, Error, Receiver, encode, receive
 from modem import EVERY_PROFILE, RATE, frame, heard, hiss, messages, payload_of
-from room import Room, to_samples
+from simulator.room import Room
+from simulator.sound import to_samples
 
 RATES = [8000, 11025, 16000, 22050, 32000, 44100, 48000, 88200, 96000]
 

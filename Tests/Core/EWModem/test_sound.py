@@ -6,7 +6,7 @@ from scipy import fft
 
 from libewallet import PROFILES, encode
 from modem import EVERY_PROFILE, frame, payload_of
-from room import from_samples, rms
+from simulator.sound import from_samples, rms
 
 
 def share_outside(sound, rate, low_hz, high_hz):

@@ -13,8 +13,9 @@ import pytest
 from scipy import signal as filters
 
 from program import EW, RATE, ROOT, TAPE, await_sound, ew, json_lines, outcome, refusal, running
-from room import Room, to_samples
-from voice_filter import FRAME, VoiceFilter
+from simulator.room import Room
+from simulator.sound import to_samples
+from simulator.voice_filter import FRAME, VoiceFilter
 
 pytestmark = pytest.mark.usefixtures("card")
 

@@ -3,9 +3,8 @@
 import numpy as np
 from livekit import rtc
 
-from room import Sound, from_samples, to_samples
+from simulator.sound import RATE, Sound, from_samples, to_samples
 
-RATE = 48000
 FRAME = RATE // 100
 
 
