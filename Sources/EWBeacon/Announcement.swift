@@ -1,6 +1,6 @@
 import EWBase
 
-/// Which beacon this is, as iBeacon says it.
+/// A beacon's address, with the same fields as iBeacon's.
 public struct Address: BitwiseCopyable {
   static var bytes: Int { 20 }
 
@@ -24,7 +24,7 @@ public typealias Code = InlineArray<8, UInt8>
 /// What a beacon's frame carries.
 public struct Announcement {
   static var bytes: Int { 2 + Address.bytes + 8 }
-  /// The first byte of no note, and of no message of an exchange.
+  /// The payload's first byte. Notes and exchange messages never begin with it.
   private static var kind: UInt32 { 0x0B }
   private static var version: UInt32 { 1 }
 
@@ -41,7 +41,7 @@ public struct Announcement {
 }
 
 extension Announcement {
-  /// Nothing is verified.
+  /// Parses a payload, without verifying its code.
   public init(_ payload: Region<UInt8>) throws(Failure) {
     var reader = ByteReader(payload)
     guard payload.count >= 2, reader.number(1) == Self.kind else { throw .notABeacon }

@@ -3,16 +3,17 @@ import EWModem
 
 /// Plays an address and its current code, again and again.
 ///
-/// Each poll plans the next frame from the clock alone, and pulling counts the samples up to it. So
-/// polls may be far apart, a clock may jump, and a beacon that is no longer polled falls silent.
+/// Each poll plans the next frame from the clock alone, and `pull` counts down the samples until it
+/// starts. So polls may be far apart and the clock may jump: the current frame ends whole, and the
+/// new time then applies. A beacon that is no longer polled plays at most one more frame.
 public struct Beacon: ~Copyable {
-  /// Milliseconds by which a frame may be late, so that jitter in the clock loses none. It is well
-  /// under a frame's length, so that none is played twice.
+  /// A frame may start this many milliseconds late, so that jitter in the clock does not skip it.
+  /// This is well under a frame's length, so that no frame is played twice.
   private static var grace: Int { 500 }
 
   public let rate: SampleRate
   private let signer: Signer
-  /// One. In the arena it is not copied to the stack whenever the beacon is read.
+  /// A single element, kept in the arena so that reading the beacon does not copy it to the stack.
   private let senders: Region<Sender>
   private let nextPayload: Region<UInt8>
   /// The samples until the next frame, if one is planned.
@@ -61,7 +62,7 @@ public struct Beacon: ~Copyable {
     return before + play(into: samples.dropFirst(left))
   }
 
-  /// It changes nothing of its own, but a borrowed beacon would be copied to the stack, with its key.
+  /// This is `mutating` only because Swift would copy a borrowed beacon, and its key, to the stack.
   private mutating func play(into samples: Region<Int16>) -> Int {
     let count = senders[0].pull(into: samples)
     samples.dropFirst(count).fill(with: 0)

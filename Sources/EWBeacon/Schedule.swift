@@ -1,11 +1,18 @@
 import EWBase
 
-/// When the frames of one step begin, in milliseconds into it. docs/beacons.md has the reasons.
+/// When the frames of one 30 s step begin, in milliseconds. docs/beacons.md specifies it.
 ///
-/// A step has nine turns of six ticks, and a frame lasts under three ticks. Even minors play in the
-/// first half of each turn and odd ones in the second, so two such beacons miss each other if their
-/// clocks agree. For all other pairs, two frames of each step are split: an early and a late one
-/// take the place of each, and three splits in a row try every other tick of a turn.
+/// For a listener to get a whole frame within 5 s, frames must start at most 3.5 s apart. So two
+/// beacons fill most of the time between them, and with random gaps they would nearly always
+/// collide.
+///
+/// Instead, a step has nine turns of six ticks, and a frame lasts under three ticks. Even minors
+/// play in the first half of each turn and odd minors in the second, so such a pair takes turns if
+/// their clocks agree.
+///
+/// For any other pair, two turns of each step are split: an early and a late frame replace the
+/// usual one. Three splits in a row try each of the turn's other five ticks. Only the third kind
+/// leaves the beacon's usual place empty, which is what lets three beacons be heard at all.
 struct Schedule {
   private static var turns: Int { 9 }
   private static var ticksPerTurn: Int { 6 }
@@ -29,7 +36,8 @@ struct Schedule {
       }
       let early = 1 + (splitsBefore + split) % 3
       let late = early == 3 ? 3 : 3 - early
-      // Up to 160 ms either way, for a gap that lies between two ticks. No frame reaches the next.
+      // Shift by up to 160 ms either way, to reach a gap that lies between two ticks. That is too
+      // little to make the beacon's own frames overlap.
       let shift = Int(code[2 + split]) * 5 / 4 - 160
       let (first, second) = (
         Self.time(of: tick - early) + shift, Self.time(of: tick + late) + shift
@@ -39,7 +47,8 @@ struct Schedule {
     return nil
   }
 
-  /// Which of the step's two splits this turn has, if any. A whole turn lies on each side of both.
+  /// Which of the step's two splits this turn is, if either. Each has an unsplit turn on both
+  /// sides.
   private func split(of turn: Int) -> Int? {
     turn == 1 + Int(code[0]) % 3 ? 0 : turn == 5 + Int(code[1]) % 3 ? 1 : nil
   }

@@ -1,7 +1,7 @@
 import EWBase
 import EWCrypto
 
-/// A time, as the step that has one code and the milliseconds into it.
+/// A time, as the number of its 30 s step and the milliseconds into that step.
 public struct Moment {
   static var stepMilliseconds: Int { 30_000 }
 
@@ -15,7 +15,7 @@ public struct Moment {
   }
 }
 
-/// An address and its key, from which come the codes.
+/// Makes and verifies the codes of one address.
 public struct Signer: BitwiseCopyable {
   private static var label: StaticString { "eWallet beacon 1" }
 
@@ -30,7 +30,8 @@ public struct Signer: BitwiseCopyable {
     return code
   }
 
-  /// It takes the same time whatever the code, and tells nothing of the right ones.
+  /// Accepts the code of this step or an adjacent one. It runs in constant time, and reveals
+  /// nothing about the correct codes.
   public func verify(_ code: Code, at moment: Moment) throws(Failure) {
     var (step, fits) = (moment.step == 0 ? 0 : moment.step - 1, false)
     while step <= moment.step + 1 {

@@ -5,12 +5,12 @@ import EWPayment
 
 /// What an acquirer is asked to do. The raw values are the C interface's `EW_ACTION_` codes.
 public enum Action: UInt32, Sendable {
-  /// Charge a card, or set an amount aside on it.
+  /// Charge a card, or place a hold on it.
   case attempt = 0
   /// Take some or all of a hold.
   case completion
   case refund
-  /// Undo an attempt. It has no booking of its own, but changes the attempt's.
+  /// Undo an attempt. It changes the attempt's booking instead of adding one.
   case reversal
 }
 
@@ -31,7 +31,7 @@ public struct Booking {
   /// Seconds since it was first stored.
   public var age: Int64 = 0
   public var idempotencyKey = Text<32>()
-  /// The card's number, while a reversal may need it.
+  /// The card's `KeptNumber` record, while a reversal may need it.
   public var record = Region<UInt8>.empty
 
   public init(_ payment: PastPayment, _ action: Action, amount: Money) {
@@ -66,7 +66,8 @@ public struct KeptNumber {
 
   init(in arena: inout Arena) { buffer = arena.take(Card.headBytes) }
 
-  /// Nil for a record that cannot be read, since many acquirers reverse without the number.
+  /// Nil if the record cannot be read. That is no error, since many acquirers can reverse a payment
+  /// without its number.
   public var card: Card? {
     var reader = ByteReader(record)
     return reader.number(1) == Self.version ? try? Card(from: &reader, isWhole: false) : nil

@@ -3,14 +3,14 @@ import EWCrypto
 import EWExchange
 import EWPayment
 
-/// The merchant's rules for what follows a sale, with no sound: completions, refunds and reversals.
+/// Carries out what follows a sale: completions, refunds and reversals. It uses no sound.
 ///
 /// - Each is stored before the acquirer is asked.
-/// - Whatever is left open is asked again with the same idempotency key, in rounds with growing
-///   pauses, until the acquirer has answered clearly. The history is the only queue, so a restart
-///   loses nothing.
+/// - An open booking, whose outcome is pending or unknown, is sent again with the same idempotency
+///   key until the acquirer answers clearly. Each pass over the open bookings is a round, and the
+///   pause between rounds grows. The history is the only queue, so a restart loses nothing.
 ///
-/// The host's calls only note what it said. Every move to another stage is made in `poll`.
+/// The host's calls only record its replies. The state machine advances in `poll`.
 public struct Clerk: ~Copyable {
   private enum Stage {
     case idle, starting, checking
@@ -20,25 +20,25 @@ public struct Clerk: ~Copyable {
     case scanning, pausing
   }
 
-  /// The booking in hand.
+  /// The booking that is being worked on.
   public struct Job {
     public let action: Action
     public let amount: Money
     public let idempotencyKey: Text<32>
-    /// The attempt.
+    /// The id of the attempt that this follows.
     public let originalID: UInt64
     /// 0 for a new booking.
     public let bookingID: UInt64
     public let isTrial: Bool
-    /// Whether the history says already that it is under way.
+    /// Whether the history already records it as under way.
     let isStored: Bool
   }
 
   /// Milliseconds between rounds. The pause doubles from the first to the longest.
   private static var firstPause: UInt32 { 1000 }
   private static var longestPause: UInt32 { 300_000 }
-  /// Seconds after which a pending attempt cannot still be in a till's hands. A till gives up after
-  /// half of this, even if it was stalled.
+  /// Seconds after which a pending attempt counts as abandoned, and may be reversed. A till gives
+  /// up after half this time, even if it was stalled, so it cannot still be working on the attempt.
   static var abandoned: UInt32 { 600 }
 
   public private(set) var question = Question()
@@ -61,7 +61,7 @@ public struct Clerk: ~Copyable {
 
   /// The attempt that the latest step is about, or 0.
   public var originalID: UInt64 { followUp?.originalID ?? job?.originalID ?? 0 }
-  /// The booking in hand, or the open one that stands in the way of a follow-up.
+  /// The current job's booking, or the open booking that blocks a follow-up.
   public var pastID: UInt64 { job?.bookingID ?? followUp?.openID ?? 0 }
   public var action: Action { followUp?.action ?? job?.action ?? .attempt }
 
@@ -151,12 +151,13 @@ public struct Clerk: ~Copyable {
       if question.reply == true { return record(nil) }
       guard question.reply == false || question.age(now: now) >= acquirer else { return nil }
       if job?.action == .reversal { return record(.reversing) }
-      // That a repeat was not sent says nothing of the tries before it.
+      // Only a new booking can end as "not sent". For a retry, an earlier try may have arrived.
       return record(question.reply == false && job?.bookingID == 0 ? .notSent : .acquirerLate)
     case .recording:
       guard let isStored = question.reply else { return nil }
-      // The history may still have it as open, and it is then asked again. The acquirer repeats its
-      // answer, but one that was never sent may yet be carried out.
+      // The write failed, so the history may still show the booking as open, and a later round will
+      // then send it. An acquirer that has answered just repeats its answer. But a request that was
+      // never sent may yet be carried out, so it must not be reported as "no money moved".
       if !isStored, ending.reason == .notSent || ending.reason == .tillUnrecorded {
         ending.set(.outcomeUnrecorded)
       }
@@ -215,8 +216,8 @@ public struct Clerk: ~Copyable {
 
   private mutating func ask() -> Step { enter(.asking, .followUp(milliseconds: acquirer)) }
 
-  /// The write may have reached the disk all the same, and a later round would then carry it out.
-  /// So a new booking is closed by another write.
+  /// Handles a failure to store the job. The write may have reached the disk anyway, and a later
+  /// round would then carry the job out. So a new booking is closed with a second write.
   private mutating func giveUp() -> Step {
     guard job?.bookingID == 0 else { return end(isStored: false) }
     return record(.tillUnrecorded)
@@ -233,7 +234,7 @@ public struct Clerk: ~Copyable {
     ending.isUnstored = !isStored
     if !isStored || ending.kind == .unknown {
       needsAnotherRound = true
-      // The acquirer has only just failed to answer, so the round that follows is after a pause.
+      // The acquirer has just failed to answer, so skip this round's bookings and pause first.
       if followUp != nil { cursor = .max }
     }
     number.erase()

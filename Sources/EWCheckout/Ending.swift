@@ -3,16 +3,16 @@ import EWCrypto
 import EWExchange
 import EWPayment
 
-/// What an acquirer said, as it came.
+/// An acquirer's answer, before validation.
 public struct Answer {
-  /// Nil if the answer has no status that is known.
+  /// Nil if the answer's status is missing or unrecognised.
   public var kind: Outcome.Kind?
   public var responseCode: Region<UInt8>
   public var authorizationCode: Region<UInt8>
   public var text: Region<UInt8>
   /// Such as "20.00". Empty if the acquirer did not say.
   public var approvedAmount: Region<UInt8>
-  /// The acquirer's own name for the payment.
+  /// The acquirer's reference for the payment.
   public var reference: Region<UInt8>
 
   public init(
@@ -24,7 +24,8 @@ public struct Answer {
   }
 }
 
-/// How a payment stands, as it is stored and shown. That has room for more than the air has.
+/// A payment's result as it is stored and shown. Its fields may be longer than those of an
+/// `Outcome`, which must fit a frame.
 public struct Ending {
   public static var textOnAir: Int { 84 }
 
@@ -72,7 +73,7 @@ public struct Ending {
     text.append(details, hiding: card)
   }
 
-  /// From what came through the air, or what the terminal or the wallet decided alone.
+  /// Takes an outcome that was heard, or that the terminal or wallet decided itself.
   @inline(never)
   mutating func set(_ outcome: Outcome) {
     clear()
@@ -84,8 +85,9 @@ public struct Ending {
     partialUnits = outcome.approvedUnits
   }
 
-  /// An approval of less than was asked is partial, if that was allowed. Any other amount makes it
-  /// unknown, for a clerk or a person to settle: money has moved, and the sale is not paid.
+  /// Takes an acquirer's answer. An approval of less than was asked is partial, if that was
+  /// allowed. Any other mismatch makes the payment unknown, for a clerk or a person to settle,
+  /// because money has moved but the sale is not paid.
   @inline(never)
   mutating func set(_ answer: Answer, asked: Money, allowsPartial: Bool, hiding card: Card?) {
     clear()
@@ -121,8 +123,8 @@ public struct Ending {
     if kind.isApproved, authorizationCode.bytes.count == 0 { authorizationCode.append("-") }
   }
 
-  /// What the wallet is told. A code that does not fit is left out, since half of one is wrong.
-  /// `buffer` must be zero.
+  /// Encodes the outcome for the wallet. A code that does not fit is left out rather than
+  /// truncated. `buffer` must be zero.
   @inline(never)
   func writtenForTheAir(to buffer: Region<UInt8>) -> Region<UInt8> {
     let (kind, reference) = (kind ?? .unknown, reference.code(of: 1, to: 12) ?? .empty)

@@ -1,11 +1,11 @@
 import EWBase
 import EWPayment
 
-/// What a merchant asks to have done about an earlier attempt, and the rule for whether it may be.
+/// A request to complete, refund or reverse an earlier attempt, and the rules for allowing it.
 public struct FollowUp {
   let action: Action
   let originalID: UInt64
-  /// Nil for all that is left.
+  /// Nil asks for the whole remaining amount.
   private let asked: Money?
   /// What the history has shown so far.
   private(set) var original: Booking?

@@ -1,15 +1,17 @@
 import EWExchange
 
-/// Tells when no wallet needs the till any more, after a sale has ended.
+/// Detects when no wallet needs the till any more, after a sale has ended.
 struct Lull {
-  /// Milliseconds. A wallet repeats its reply within 3 s, and begins one up to 5 s after it heard
-  /// the offer.
+  /// The milliseconds of quiet that are needed after an answer, and after an offer that took no
+  /// card. A wallet repeats its reply within 3 s, and may begin one up to 5 s after it heard the
+  /// offer.
   static var afterAnswer: UInt32 { 4000 }
   static var afterOffer: UInt32 { 6000 }
-  /// After a slow frame, a wallet's next try is slow too. So that frame's length is added, up to
-  /// this.
+  /// After a slow frame, the wallet's next try is slow too. So the length of the till's last frame
+  /// is added to the wait, up to this many milliseconds.
   private static var longestSound: UInt32 { 4000 }
-  /// A longer gap between polls is a stall, in which nobody listened.
+  /// A longer gap between polls is a stall. The till was not listening, so the excess is not
+  /// counted.
   private static var longestGap: UInt32 { 250 }
 
   private var needed: UInt32 = 0
@@ -23,8 +25,8 @@ struct Lull {
 
   mutating func begin(needing milliseconds: UInt32) { (needed, quiet) = (milliseconds, 0) }
 
-  /// A damaged frame may have been a reply, so it starts the count again. A whole one that needs no
-  /// answer, such as the next payer's hail, only pauses it.
+  /// A damaged frame may have been a reply, so it restarts the count. An intact frame that needs no
+  /// answer, such as the next payer's hail, only pauses the count.
   mutating func advance(
     to now: UInt32, damagedFrames: UInt32, silent: Bool, on channel: inout some Channel & ~Copyable
   ) {

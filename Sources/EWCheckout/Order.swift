@@ -3,12 +3,13 @@ import EWCrypto
 import EWExchange
 import EWPayment
 
-/// A sale, and who has a say in it.
+/// A sale, with the terms of its offer and the settings for its cashier and acquirer.
 public struct Order {
-  /// Milliseconds. The rest of `Timing.decision` is the cashier's.
+  /// The longest wait for an acquirer, in milliseconds. The cashier gets the rest of
+  /// `Timing.decision`.
   public static var longestAcquirer: UInt32 { 30000 }
 
-  /// What an acquirer takes beside plain sales by card.
+  /// What an acquirer supports besides plain sales by card.
   public struct Abilities {
     public var tokens: Bool
     public var partialApprovals: Bool
@@ -21,12 +22,13 @@ public struct Order {
   }
 
   public let sale: Sale
-  /// The merchant's own, which may be too long for the air.
+  /// The merchant's order id, which may be longer than an offer allows.
   public let id: Text<64>
   public let terms: Terms
   public let abilities: Abilities
   let asksCashier: Bool
-  /// Milliseconds, or 0 for a trial, which approves every card and moves no money.
+  /// The wait for the acquirer in milliseconds, or 0 for a trial, which approves every card and
+  /// moves no money.
   let acquirer: UInt32
 
   public init(
@@ -57,19 +59,21 @@ public struct Order {
 
   var cashier: UInt32 { Timing.decision - acquirer }
 
-  /// How long to wait for the acquirer, this long after the card came. Nil if it is not worth
-  /// asking: a request that is cut off leaves the sale unknown, and one never sent does not.
+  /// How long to wait for the acquirer, given the milliseconds since the card arrived. Nil if too
+  /// little time is left: a request that times out leaves the sale unknown, whereas one that is
+  /// never sent is a clean decline.
   func acquirerTime(after elapsed: UInt32) -> UInt32? {
     let left = Timing.decision - min(elapsed, Timing.decision)
     return left > min(acquirer / 2, 5000) ? min(left, acquirer) : nil
   }
 }
 
-/// The rule for repeats: no attempt starts while another of the same sale is approved or may be.
+/// Prevents double payment: no attempt starts while another for the same sale is approved, pending
+/// or unknown.
 struct Repeats {
-  /// Why not, and the payment that stands in the way.
+  /// Why a new attempt is refused, and the id of the payment that blocks it.
   private(set) var objection: (reason: Reason, id: UInt64)?
-  /// The attempt's own pending payment is among those recalled, once it is stored.
+  /// Whether to ignore one pending payment. Once this attempt is stored, the history includes it.
   private var excusesPending: Bool
 
   init(excusingOwn: Bool) { excusesPending = excusingOwn }

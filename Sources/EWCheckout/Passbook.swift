@@ -12,7 +12,7 @@ public struct Entry {
   public let merchantName: Region<UInt8>
   /// Empty if it is no longer kept.
   public let record: Region<UInt8>
-  /// With any tip. Without it, the offer's amount stands.
+  /// The amount with any tip. If it is nil, the offer's amount applies.
   public var total: Money?
 
   public init(
@@ -23,8 +23,9 @@ public struct Entry {
     (self.merchantID, self.merchantName) = (merchantID, merchantName)
   }
 
-  /// Each issuer gives out merchant ids of its own, so the id alone is not enough. The name covers
-  /// a merchant who has changed issuer, and a payment whose record is gone.
+  /// Whether this payment went to that merchant. Two issuers may give out the same merchant id, so
+  /// the issuer or the name must match too. The name covers a merchant who has changed issuer, and
+  /// a payment whose record is gone.
   @inline(never)
   func isTo(_ merchant: Certificate) -> Bool {
     let identity = merchant.identity
@@ -36,16 +37,16 @@ public struct Entry {
 
 /// What a wallet's earlier payments mean for the next one. They are given newest first.
 public struct Passbook {
-  /// Seconds. A till takes up to 45 s to decide and repeats its answer for 30 s; the rest allows
-  /// for a card that was slow to get through.
+  /// Seconds for which a pending payment can be resumed. A till takes up to 45 s to decide and
+  /// repeats its answer for 30 s. The rest allows for a reply that was slow to get through.
   public static var resumable: Int64 { 120 }
-  /// As many offers as a wallet remembers.
+  /// The number of recent payments to review, which is how many offers a wallet remembers.
   public static var recent: Int { 16 }
   /// The longest record that a payment has in this version or a later one.
   private static var recordBytes: Int { 600 }
 
   private let buffer: Region<UInt8>
-  /// The record of the payment in hand.
+  /// The record of the current payment.
   public private(set) var record = Region<UInt8>.empty
   /// The payment to resume, or the unknown one to the offer's merchant. It is 0 if there is none.
   public private(set) var pastID: UInt64 = 0
@@ -65,14 +66,15 @@ public struct Passbook {
     record = buffer.prefix(sealed.write(to: buffer))
   }
 
-  /// At the start. Returns true for a payment that was left pending and cannot be resumed.
+  /// Reviews one earlier payment when the payer starts. Returns true if it was left pending and
+  /// cannot be resumed.
   ///
-  /// Only the latest is resumed, and only while its till may still answer: to send any other could
-  /// pay for something that the payer gave up on long ago.
+  /// Only the latest payment is resumed, and only while its till may still answer. Sending any
+  /// other could pay for something that the payer gave up on long ago.
   @inline(never)
   mutating func review(_ entry: Entry, for wallet: inout Wallet) -> Bool {
     count += 1
-    // A record that cannot be read costs nothing but the memory of its offer.
+    // An unreadable record is no error. The wallet just cannot recognise that offer again.
     let isSound =
       count <= Self.recent && entry.record.count <= buffer.count
       && (try? wallet.remember(Record(entry.record), isUnresolved: false)) != nil
@@ -89,7 +91,8 @@ public struct Passbook {
     if pastID == 0, entry.payment.isOpen, entry.isTo(merchant) { pastID = entry.payment.id }
   }
 
-  /// To send the record of a payment that was not charged would charge it after all.
+  /// Erases the record. If a payment ended as not charged, replaying its record could still charge
+  /// it.
   mutating func dropRecord() {
     wipe(buffer)
     record = .empty

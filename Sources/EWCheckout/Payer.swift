@@ -3,14 +3,14 @@ import EWCrypto
 import EWExchange
 import EWPayment
 
-/// The payer's rules for one payment, over a wallet.
+/// The payer's rules for one payment, built on a `Wallet`.
 ///
-/// - A card is played only once its payment is stored as pending, with the record that asks again
-///   and a token's new counter.
+/// - A card is played only once its payment is stored as pending, together with its record and a
+///   token's new counter.
 /// - After a restart, that payment is finished before any other begins.
 /// - The outcome is shown only once it is stored, or could not be.
 ///
-/// The host's calls only note what it said. Every move to another stage is made in `poll`.
+/// The host's calls only record its replies. The state machine advances in `poll`.
 public struct Payer: ~Copyable {
   private enum Stage {
     case idle, starting, reviewing
@@ -21,8 +21,8 @@ public struct Payer: ~Copyable {
     case sealed, reserving, paying, recording
   }
 
-  /// Milliseconds. Whoever is loudest can change the screen, so the payer gets time to see a change
-  /// before a tap counts.
+  /// Milliseconds for which approval is refused after the offer changes. Any louder till can
+  /// replace the offer on the screen, so the payer needs time to notice.
   public static var approvalGuard: UInt32 { 1000 }
 
   public var wallet: Wallet
@@ -32,7 +32,7 @@ public struct Payer: ~Copyable {
   public private(set) var passbook: Passbook
   /// The card that was sealed since the start.
   public private(set) var label: CardLabel?
-  /// What the payment in hand is for, with any tip.
+  /// The amount of the current payment, with any tip.
   public private(set) var total: Money?
   /// The counter of a token's payment, until it is stored. Otherwise 0.
   public private(set) var tokenCounter: UInt32 = 0
@@ -54,7 +54,8 @@ public struct Payer: ~Copyable {
 
   public mutating func start(_ wishes: Wishes) throws(Failure) {
     guard stage == .idle else { throw .order }
-    // Without a limit, nobody would see how much a program pays, and no amount is the exact one.
+    // An unattended payment needs a limit because nobody sees the amount, and an exact payment
+    // needs one to compare with.
     guard wishes.limit != nil || !(wishes.isUnattended || wishes.isExact) else { throw .argument }
     wallet.client.reconsider()
     ending.clear()
@@ -117,7 +118,7 @@ public struct Payer: ~Copyable {
     guard let step = advance(now, on: &channel) ?? listen(now, today, on: &channel) else {
       return nil
     }
-    // An offer can be declined from when it is shown, so its question keeps that number.
+    // `confirm` keeps the step number of `offer`, so that a decline may quote either.
     if case .confirm = step {} else { question.ask(now: now) }
     return step
   }
@@ -165,7 +166,7 @@ public struct Payer: ~Copyable {
   ) -> Step? {
     switch stage {
     case .idle:
-      // What is heard now would be stale by the next start.
+      // Discard what is heard, since it would be stale by the next start.
       while channel.receive() != nil {}
     // What is heard while the history is read or written waits in the link.
     case .reviewing, .reserving, .recording: break
@@ -185,14 +186,15 @@ public struct Payer: ~Copyable {
     case .offer:
       (hasOffer, refusal) = (true, nil)
       guard let sale = wallet.sale, wishes.allows(sale) else {
-        // A till that asks for other amounts all day must not keep a script waiting.
+        // Keep the running timeout, or a till that keeps offering other amounts could make a script
+        // wait for ever.
         return hail(after: .outOfBounds, stage == .listening ? listeningSince : now, on: &channel)
       }
       ending.clear()
       passbook.clear()
       return enter(.comparing, .recall)
     case .refused(let failure):
-      // With an offer in hand this is some other till's, and must not disturb the question.
+      // While an offer is shown, a refused one is another till's and must not interrupt the payer.
       guard stage == .listening else { return nil }
       ending.set(.offerRefused)
       (hasOffer, refusal) = (false, failure)
@@ -200,15 +202,16 @@ public struct Payer: ~Copyable {
     case .expired: return hail(after: .offerEnded, now, on: &channel)
     case .pending: return .waiting
     case .outcome(let outcome):
-      // A part is less than the whole. Any other number might not even be an amount.
+      // A partial approval must be below the total. A larger number might not even be a valid
+      // amount.
       let whole = total?.units ?? wallet.sale?.most ?? 0
       if outcome.approvedUnits < whole { ending.set(outcome) } else { ending.set(.unreadable) }
       return record()
     }
   }
 
-  /// Goes back to listening, with its patience counted from `since`. An offer ends the hail, so
-  /// another is due whenever one is passed over.
+  /// Goes back to listening, with the timeout counted from `since`. Hearing an offer ends a hail,
+  /// so a new hail starts whenever an offer is passed over.
   private mutating func hail(
     after reason: Reason?, _ since: UInt32, on channel: inout some Channel & ~Copyable
   ) -> Step {
@@ -241,7 +244,8 @@ public struct Payer: ~Copyable {
 
   private mutating func conclude() -> Step? {
     guard let isStored = question.reply else { return nil }
-    // It stays pending and its offer is still on, so the next start may send it after all.
+    // The history still says pending and the offer is live, so the next start may send the card
+    // after all. The outcome is therefore unknown.
     if !isStored, ending.reason == .stoppedUnsent { ending.set(.walletStopped) }
     ending.isUnstored = !isStored
     passbook.dropRecord()

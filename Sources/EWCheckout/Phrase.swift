@@ -2,8 +2,8 @@ import EWBase
 import EWExchange
 import EWPayment
 
-/// Words that are safe to show and to store, made from whatever bytes an acquirer sent. In memory
-/// they end in a 0, as a C string does.
+/// Text that is safe to show and to store, made from whatever bytes an acquirer sent. In memory it
+/// ends in a 0, as a C string does.
 public struct Phrase {
   private static var space: UInt8 { UInt8(ascii: " ") }
   private static var star: UInt8 { UInt8(ascii: "*") }
@@ -18,7 +18,7 @@ public struct Phrase {
 
   public var bytes: Region<UInt8> { buffer.prefix(count) }
 
-  /// Its bytes, if they are ASCII and that many.
+  /// The text, if it is ASCII and has from `least` to `most` bytes.
   @inline(never)
   func code(of least: Int, to most: Int) -> Region<UInt8>? {
     for i in 0..<count where buffer[i] >= 0x80 { return nil }
@@ -32,11 +32,13 @@ public struct Phrase {
 
   mutating func append(_ words: StaticString) { append(clean: Region(text: words)) }
 
-  /// Each run of spaces, control characters and broken UTF-8 becomes one space. A gateway may
-  /// quote the card, so its number is masked, and its security code becomes stars.
+  /// Appends untrusted text. Each run of spaces, control characters and broken UTF-8 becomes one
+  /// space. A gateway may quote the card, so the card's number is masked and its security code is
+  /// replaced with stars.
   ///
-  /// Within a longer number, the security code's digits are there by chance. In a code, such as
-  /// "A737B2", so they are among letters.
+  /// The security code is left alone when it is part of a longer number, where it occurs by chance
+  /// and stars would reveal it. With `isCode`, adjacent letters count like digits, so an
+  /// authorisation code such as "A737B2" is left alone too.
   @inline(never)
   mutating func append(_ raw: Region<UInt8>, hiding card: Card?, isCode: Bool = false) {
     func joins(_ byte: UInt8) -> Bool { Self.isDigit(byte) || isCode && Self.isLetter(byte) }
@@ -45,7 +47,8 @@ public struct Phrase {
     var isJoined = false
     while rest.count > 0, !isCut {
       var length = Self.match(number, startOf: rest)
-      // A "%" may also stand right before the number or the code, and hide their first digits.
+      // A "%" right before the card's number or code could be misread as a URL escape, which would
+      // consume their first two digits and leave them unmasked.
       let afterMark = rest.dropFirst(1)
       let isMark =
         Self.match(number, startOf: afterMark) > 0
@@ -81,7 +84,7 @@ public struct Phrase {
     for i in text.indices { append(text[i]) }
   }
 
-  /// What does not fit is cut between two characters, and ends in dots.
+  /// Text that does not fit is cut at a character boundary, and ends in "...".
   @inline(never)
   private mutating func append(_ byte: UInt8) {
     guard !isCut else { return }
@@ -114,8 +117,8 @@ public struct Phrase {
 
   private static func isLetter(_ byte: UInt8) -> Bool { (byte | 0x20) &- UInt8(ascii: "a") < 26 }
 
-  /// The bytes in a space or a mark as a URL or JSON escapes it, such as %20 or \u0022. Its digits
-  /// are no part of a number beside it. It is 0 for anything else.
+  /// The length of a URL or JSON escape of a space or punctuation, such as %20 or \u0022, at the
+  /// start of `text`. Otherwise 0. An escape's digits do not belong to a number next to it.
   @inline(never)
   private static func escapeLength(_ text: Region<UInt8>) -> Int {
     let isJSON = text.count >= 6 && text.number(at: 0, width: 4) == 0x3030_755C  // \u00
@@ -126,8 +129,8 @@ public struct Phrase {
     return isDigit(high) && isMark ? length : 0
   }
 
-  /// The bytes that the number takes, or 0 if it is not there. It may be grouped by anything short
-  /// of letters, such as spaces, dashes or dots.
+  /// The length of the card's number at the start of `text`, or 0 if it is not there. Its digits
+  /// may be separated by anything except letters and other digits, such as spaces, dashes or dots.
   private static func match(_ number: Digits<19>, startOf text: Region<UInt8>) -> Int {
     var (found, i) = (0, 0)
     while i < text.count, number.count > 0 {
@@ -142,7 +145,8 @@ public struct Phrase {
     return 0
   }
 
-  /// An amount such as "737.00" is not it either: stars there would give the code away.
+  /// Whether `text` starts with the security code on its own. An amount such as "737.00" does not
+  /// count, because stars in a known amount would reveal the code.
   private static func isCode(
     _ code: Digits<4>, startOf text: Region<UInt8>, unlessBefore joins: (UInt8) -> Bool
   ) -> Bool {

@@ -2,26 +2,28 @@ import EWBase
 import EWCrypto
 import EWPayment
 
-/// What a till, a payer or a clerk needs of its host next. The first six are questions: the sale goes on
-/// only when the host has replied.
+/// What a till, a payer or a clerk needs its host to do next. The first six are questions: the sale
+/// goes on only when the host has replied.
 public enum Step {
   /// Hand over the earlier payments.
   case recall
   /// Write the payment so that it survives a power cut.
   case store
-  /// Ask the cashier or the payer. A payer has as long as the offer lasts, which is given as 0.
+  /// Ask the cashier or the payer to confirm. For a payer the time is 0, meaning until the offer
+  /// ends.
   case confirm(milliseconds: UInt32)
   case authorize(milliseconds: UInt32)
   /// Ask the acquirer for a completion, a refund or a reversal.
   case followUp(milliseconds: UInt32)
-  /// Ask the secure element to multiply this key by the secret one.
+  /// Ask the secure element for X25519 of its static key with this public key.
   case agree(Bytes<32>)
   case offer
   case listening
   case sending
   /// The till has the card, and is asking its acquirer.
   case waiting
-  /// A payment that a restart cut short has its outcome, but is not the one that is wanted now.
+  /// A payment that was interrupted by a restart now has its outcome. It was not the payment that
+  /// is wanted now, so the payer goes on listening.
   case resumed
   case ended
   /// No wallet is asking any more.
@@ -34,14 +36,14 @@ public enum Step {
 
 /// A payment in the host's history.
 public struct PastPayment {
-  /// The host's own name for it. It is never 0.
+  /// The host's id for it, which is never 0.
   public let id: UInt64
   /// Nil while it is pending.
   public let kind: Outcome.Kind?
 
   public init(id: UInt64, kind: Outcome.Kind?) { (self.id, self.kind) = (id, kind) }
 
-  /// Money may have moved. A payment that its program left pending is as unknown as any.
+  /// Whether money may have moved. A payment that was left pending counts as unknown.
   var isOpen: Bool { kind == nil || kind == .unknown }
 }
 

@@ -3,16 +3,17 @@ import EWCrypto
 import EWExchange
 import EWPayment
 
-/// The merchant's rules for a sale, over a terminal.
+/// The merchant's rules for a sale, built on a `Terminal`.
 ///
 /// - The acquirer is asked only once the payment is stored as pending, so a power cut leaves a
 ///   trace of every charge.
 /// - The history is read again after that write. Of two tills that take the same sale at once, at
 ///   least one then sees the other's payment.
-/// - The wallet is told only once the outcome is stored, or could not be. A clerk reverses what is
-///   left pending, so where there is one, an approval that could not be stored becomes unknown.
+/// - The wallet is told the outcome only after the host has tried to store it. If the acquirer
+///   takes reversals, an approval that could not be stored becomes unknown, because a clerk will
+///   reverse the pending payment.
 ///
-/// The host's calls only note what it said. Every move to another stage is made in `poll`.
+/// The host's calls only record its replies. The state machine advances in `poll`.
 public struct Till: ~Copyable {
   private enum Stage {
     case idle, starting, screening, offering
@@ -26,7 +27,7 @@ public struct Till: ~Copyable {
   public private(set) var ending: Ending
   /// Whether the terminal's offer and label are this sale's.
   public private(set) var hasOffer = false
-  /// One each, in the arena so that they are not copied to the stack.
+  /// Each is a single element, kept in the arena so that it is not copied to the stack.
   public let orders: Region<Order>
   public let cards: Region<Card>
   private var number: KeptNumber
@@ -69,7 +70,8 @@ public struct Till: ~Copyable {
     (self.fresh, stage, hasOffer, isStopping) = (fresh, .starting, false, false)
   }
 
-  /// What to store with the attempt. Its card's number is needed only while it is open.
+  /// The card's number to store with the attempt. It is empty unless the attempt is pending or
+  /// unknown.
   public var numberToKeep: Region<UInt8> {
     ending.kind == nil || ending.kind == .unknown ? number.record : .empty
   }
@@ -101,7 +103,7 @@ public struct Till: ~Copyable {
 
   public mutating func poll(now: UInt32, on channel: inout some Channel & ~Copyable) -> Step? {
     guard let step = advance(now, on: &channel) ?? listen(now, on: &channel) else { return nil }
-    // The secure element's question stands beside whichever other is open.
+    // `agree` does not advance the step number, so any other open question stays open.
     if case .agree = step {} else { question.ask(now: now) }
     return step
   }
@@ -193,7 +195,7 @@ public struct Till: ~Copyable {
     if isStopping { return endWithoutCard(.cancelled) }
     if let reason = repeats.objection?.reason { return endWithoutCard(reason) }
     guard question.reply == true else { return endWithoutCard(.historyUnread) }
-    // `start` has ruled out every error but the terminal's own memory of its last approval.
+    // `start` has ruled out every error but one: the terminal itself last approved this sale.
     do { try terminal.charge(orders[0].sale, orders[0].terms, fresh: fresh, on: &channel) } catch {
       return endWithoutCard(.alreadyPaid)
     }
@@ -221,8 +223,9 @@ public struct Till: ~Copyable {
     return enter(.recording, .store)
   }
 
-  /// The terminal refuses if it has declined the card by itself, or if the host took so long that
-  /// the wallet has given up. The ending stands either way.
+  /// Seals the ending for the wallet. That fails if the terminal has already declined the card
+  /// itself, or if the host took so long that the wallet has given up. The ending stands either
+  /// way.
   @inline(never)
   private mutating func tellWallet() {
     withBuffer(Bytes<96>.self) { buffer in

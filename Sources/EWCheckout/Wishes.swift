@@ -1,6 +1,6 @@
 import EWPayment
 
-/// What a payer asks of one payment.
+/// The payer's settings for one payment.
 public struct Wishes {
   public var hailsSilently = false
   /// Milliseconds for which to listen while there is no offer to answer.

@@ -1,11 +1,11 @@
 #if EW_NO_LONG_MULTIPLY
   import EWBase
 
-  /// The low 64 bits of a product, with no branch, for a processor that only has the low 32.
+  /// A branch-free 64-bit multiplication, for a processor whose multiplier gives only 32 bits.
   ///
-  /// The compiler calls this for every such product in the core. Libgcc's version branches on a
-  /// carry, which would show secrets in the time. The archive keeps the name to itself, so the rest
-  /// of a program still gets its own toolchain's.
+  /// The compiler calls this for every 64-bit product in the core. Libgcc's version branches on a
+  /// carry, which would leak secrets through timing. The symbol is local to the archive, so the
+  /// rest of a program still uses its own toolchain's.
   @c(__aeabi_lmul) @used
   public func longMultiply(_ a: UInt64, _ b: UInt64) -> UInt64 {
     let (a0, a1) = (a.low & 0xFFFF, a.low &>> 16)

@@ -29,7 +29,7 @@ public struct Mask {
   /// 1 for yes and 0 for no.
   public var count: UInt32 { bits & 1 }
 
-  /// Makes the answer a public verdict.
+  /// Declassifies the answer, so that code may branch on it.
   public func reveal() -> Bool {
     let byte: Bytes<1> = [UInt8(truncatingIfNeeded: bits)]
     return !isZero(byte.span)

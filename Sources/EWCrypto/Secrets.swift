@@ -1,5 +1,7 @@
-// All that the optimiser must not see through. It may not drop, merge or predict a volatile access,
-// and `VolatileMappedRegister` is how Swift spells one.
+// Operations on secrets that the optimiser must not simplify. They rely on volatile accesses, which
+// it may not drop, merge or predict. Swift provides those as `VolatileMappedRegister`.
+//
+// To check a new protocol for constant time and wiping, add a case to Tests/Core/EWCrypto/Secrecy.
 import EWBase
 import _Volatile
 
@@ -23,8 +25,8 @@ public func isZero(_ a: Span<UInt8>) -> Bool {
 /// Declares that bytes made from secrets, such as a ciphertext, are public from here on.
 ///
 /// It changes nothing, but tells the constant-time check to allow branches on this memory and on
-/// later copies of it. The `span` of a value may be that of a passing copy: give a value as
-/// `&value`.
+/// later copies of it. To publish a variable, pass `&value`: its `span` may refer to a temporary
+/// copy.
 public func publish(_ bytes: Span<UInt8>) {
   bytes.withUnsafeBytes { publish(address: UInt(bitPattern: $0.baseAddress), count: $0.count) }
 }
@@ -34,18 +36,19 @@ public func publish<let count: Int>(_ bytes: inout Bytes<count>) {
   withUnsafeMutablePointer(to: &bytes) { publish(address: UInt(bitPattern: $0), count: count) }
 }
 
-/// The one way from secret to public. The constant-time check wraps it by this symbol's name.
+/// Every declassification goes through here. The constant-time check wraps it by its symbol name.
 @usableFromInline @_silgen_name("ewcrypto_publish") @inline(never) @_optimize(none)
 func publish(address: UInt, count: Int) {
   guard count > 0 else { return }
-  // The read keeps the call and both its arguments, and makes the caller load the bytes afresh.
+  // The volatile read stops the optimiser from removing the call or its arguments, and makes the
+  // caller reload the bytes.
   let last = address &+ UInt(bitPattern: count &- 1)
   _ = VolatileMappedRegister<UInt8>(unsafeBitPattern: last).load()
 }
 
-/// The reverse of `publish`, for the self-test's keys. The optimiser forgets the bytes, so it
-/// cannot work the answers out beforehand, and the constant-time check wraps this to take them for
-/// secrets.
+/// The reverse of `publish`, for the self-test's keys. It hides the bytes from the optimiser, which
+/// could otherwise compute the answers at compile time. The constant-time check wraps it to mark
+/// them as secret.
 @_silgen_name("ewcrypto_classify") @inline(never) @_optimize(none)
 func classify(address: UInt, count: Int) {
   var place = address
@@ -108,8 +111,8 @@ func wipe(_ start: UnsafeMutableRawPointer, _ count: Int) {
   }
 }
 
-/// Overwrites the stack below the caller: 3.25 KB on a microcontroller, 6.5 KB on other targets, and
-/// 32 KB in a build by SwiftPM.
+/// Overwrites the stack below the caller: 3.25 KB on a microcontroller, 6.5 KB on other targets,
+/// and 32 KB in a build by SwiftPM.
 ///
 /// Swift copies values freely, so wiping variables is not enough. A C function that handles secrets
 /// does so in a function that is never inlined, and then calls this.
@@ -120,7 +123,8 @@ public func wipeStack() {
   #elseif hasFeature(Embedded)
     var area = InlineArray<832, UInt64>(repeating: 0)
   #else
-    // The runtime goes deep when it first meets a generic type, and saves registers on the way.
+    // On first meeting a generic type, the Swift runtime uses about 11 KB of stack on x86-64, and
+    // spills registers that may hold secrets there.
     var area = InlineArray<4096, UInt64>(repeating: 0)
   #endif
   wipe(&area)

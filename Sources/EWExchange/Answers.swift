@@ -1,8 +1,8 @@
 import EWBase
 import EWCrypto
 
-/// Recognises a repeat of a sealed message by the end of its tag. A forger who copies that only
-/// gets to hear an old answer again.
+/// Identifies a sealed message by the last 8 bytes of its GCM tag, to recognise a repeat. A forger
+/// who copies those bytes only makes the service replay an old answer.
 struct Fingerprint: Equatable {
   private let value: UInt64
 
@@ -12,7 +12,8 @@ struct Fingerprint: Equatable {
   }
 }
 
-/// What a service has to say to the client that it took, and to the last that it did not.
+/// A service's outgoing answers: one for the client whose reply it took, and a "not used" for the
+/// last client that it refused.
 ///
 /// It holds no keys, so an answer can still be repeated once the next customer's offer has begun.
 struct Answers {
@@ -35,7 +36,8 @@ struct Answers {
       }
     }
 
-    /// The client steps down when it hears nothing, and the answer follows it.
+    /// Makes the answer due again if `fingerprint` is its request's. A client that hears nothing
+    /// retries on a more robust rung, so the answer moves to that rung too.
     mutating func `repeat`(for fingerprint: Fingerprint, on new: Rungs) -> Bool {
       guard fingerprint == request, new.first.isSilent == rungs.first.isSilent else { return false }
       address(to: fingerprint, on: new)
@@ -60,7 +62,7 @@ struct Answers {
 
   var round: UInt32 { envelope.round }
 
-  /// Where the next one is to be played, if one is due.
+  /// The rung of the next answer, if one is due.
   var dueRung: Rung? {
     @inline(never) get {
       taken.isDue ? taken.rungs.first : refused.isDue ? refused.rungs.first : nil
@@ -69,7 +71,8 @@ struct Answers {
 
   mutating func advance(by elapsed: UInt32) { grace.advance(by: elapsed) }
 
-  /// A request was taken: say "pending", unless the answer comes at once.
+  /// Schedules "pending" for a request that was taken. The real answer replaces it if that comes
+  /// within `Timing.grace`.
   mutating func begin(
     _ request: Fingerprint, _ heard: Envelope, with cipher: Cipher, on rungs: Rungs
   ) {
@@ -106,8 +109,9 @@ struct Answers {
 }
 
 extension Rungs {
-  /// An answer takes its request's rung. In a din it takes both `counter` and `noisy`, since the
-  /// two directions have different speakers and microphones.
+  /// An answer normally uses its request's rung. In loud noise it is played on both `counter` and
+  /// `noisy`: the way back has a different speaker and microphone, so either may be the one that
+  /// works.
   init(answering request: Reception, of ladder: Ladder) {
     let isWeak = request.rung == .counter && request.snrDB < Reception.clearDB
     let hasBoth = ladder.contains(.counter) && ladder.contains(.noisy)

@@ -1,11 +1,12 @@
 import EWBase
 import EWCrypto
 
-/// Who asks an issuer for a certificate: an identity, but for what the issuer chooses.
+/// A request for a certificate: an identity without the application and expiry, which the issuer
+/// chooses.
 ///
 /// As bytes it is the key, and then the name and the two ids with a zero between them.
 public struct Applicant {
-  /// Holds the longest.
+  /// Holds the longest request: 32 + 48 + 1 + 15 + 1 + 8 bytes.
   public typealias Buffer = Bytes<105>
 
   public let key: Bytes<32>
@@ -37,7 +38,7 @@ public struct Applicant {
     writer.add(terminalID.bytes.span.extracting(first: terminalID.count))
   }
 
-  /// The fields as they came, unchecked, for an issuer who would mend one.
+  /// The fields before validation, so that an issuer can correct one.
   public struct Parts {
     public let key: Region<UInt8>
     public let name: Region<UInt8>
@@ -58,7 +59,7 @@ public struct Applicant {
 }
 
 extension ByteReader {
-  /// All that are left, if there is no zero.
+  /// The bytes up to the next zero, or to the end if there is none.
   fileprivate mutating func bytesBeforeZero() -> Region<UInt8> {
     var count = 0
     while count < rest.count, rest[count] != 0 { count += 1 }

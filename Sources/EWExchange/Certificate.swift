@@ -1,7 +1,7 @@
 import EWBase
 import EWCrypto
 
-/// Who a service is, as its issuer vouches.
+/// The facts about a service that its certificate vouches for.
 public struct Identity: Sendable {
   /// The service's static X25519 key.
   public var key: Bytes<32>
@@ -45,6 +45,7 @@ public struct Identity: Sendable {
 /// so that passing it on costs no stack.
 public struct Certificate {
   public static var version: UInt32 { 1 }
+  /// 1 + 32 + 4 + 4 + 4 bytes of fixed fields, texts of 16 + 9 + 49, and the signature.
   public static var maxBytes: Int { 183 }
   private static var signatureBytes: Int { 64 }
 
@@ -52,7 +53,7 @@ public struct Certificate {
   /// The issuer's id, the rest of the identity, and the signature.
   let afterKey: Region<UInt8>
 
-  /// Writes the stored form to `buffer`, which has `maxBytes`. Its signature is yet to come.
+  /// Writes the stored form to `buffer`, which has `maxBytes`, leaving the signature for `attach`.
   @inline(never)
   public init(unsigned identity: Identity, issuer: Bytes<32>, in buffer: Region<UInt8>)
     throws(Failure)
@@ -75,13 +76,13 @@ public struct Certificate {
     attach(withSignedBytes { Ed25519.sign($0.span, seed: issuerSeed) })
   }
 
-  /// Puts in the signature of `withSignedBytes`.
+  /// Fills in the signature, which must be of the bytes that `withSignedBytes` gives.
   public func attach(_ signed: Bytes<64>) {
     var writer = ByteWriter(signature)
     writer.add(signed.span)
   }
 
-  /// As it is stored. Nothing is verified.
+  /// Parses the stored form, without verifying the signature.
   public init(_ bytes: Region<UInt8>) throws(Failure) {
     var reader = ByteReader(bytes)
     let version = reader.number(1)
@@ -89,7 +90,8 @@ public struct Certificate {
     guard reader.rest.count == 0 else { throw .certificate }
   }
 
-  /// The same, or as its line of text holds it: after the public key of its issuer.
+  /// Parses either the stored form or the bytes of a certificate line, which has the issuer's
+  /// public key before the stored form.
   public init(storedOrFromLine bytes: Region<UInt8>) throws(Failure) {
     if let inner = try? Certificate(bytes.dropFirst(32)),
       inner.issuerID == Self.id(of: Bytes(bytes.span))
@@ -100,7 +102,7 @@ public struct Certificate {
     }
   }
 
-  /// In an offer the key stands apart, where Noise wants it.
+  /// Parses what follows the key. An offer carries the key separately, as Noise's `s`.
   @inline(never)
   init(version: UInt32, key: Region<UInt8>, from reader: inout ByteReader) throws(Failure) {
     guard reader.isIntact else { throw .certificate }
@@ -135,7 +137,8 @@ public struct Certificate {
     writer.add(afterKey.span)
   }
 
-  /// `issuers` holds the trusted public keys, one after the other. Returns which one signed.
+  /// `issuers` holds the trusted public keys, concatenated. Returns the index of the one that
+  /// signed.
   @inline(never) @discardableResult
   public func verify(issuers: Region<UInt8>) throws(Failure) -> Int {
     let signature = signature
@@ -155,7 +158,8 @@ public struct Certificate {
     guard today.number <= lastDay else { throw .certificateExpired }
   }
 
-  /// For a warning in its last two weeks: the days that it has left, with today. Otherwise 0.
+  /// For an expiry warning: the days left, counting today, if the last day is at most 14 days away.
+  /// Otherwise 0.
   public func lastDays(from today: Day) -> UInt32 {
     guard let last = try? Day(lastDay), today <= last else { return 0 }
     let after = last.days(from: today)
@@ -167,7 +171,8 @@ public struct Certificate {
     SHA256.hash(issuer.span).number(at: 0)
   }
 
-  /// A context string, and the stored form up to the signature.
+  /// Runs `body` on the bytes that the issuer signs: a context string, and the stored form up to
+  /// the signature.
   public func withSignedBytes<Result>(_ body: (Region<UInt8>) -> Result) -> Result {
     withBuffer(Bytes<208>.self) { buffer in
       var writer = ByteWriter(buffer)

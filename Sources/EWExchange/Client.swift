@@ -24,13 +24,14 @@ public struct Client: ~Copyable {
     case listening, offered
     /// The reply is made, but must not be played until the caller has stored it.
     case sealed
-    /// The reply will be played once the offer is known to be still on.
+    /// The reply is stored, and will be played once its offer has been heard recently enough.
     case released
     case asking, answered
   }
 
   public static var maxIssuers: Int { 32 }
-  /// A service that has moved on can still repeat its last answer, or say "not used".
+  /// Tries left once the service has begun its next offer. They are worth making, because it can
+  /// still repeat its last answer or say "not used".
   private static var triesOnceMovedOn: Int { 2 }
 
   private let capacity: Capacity
@@ -42,24 +43,24 @@ public struct Client: ~Copyable {
   private var request: StoredMessage
   private var inbox: StoredMessage
   private var round: UInt32 = 0
-  /// A record lacks the key for further requests, so that none of its nonces can be used again.
+  /// Whether the exchange was resumed from a record. It can then make no further request: the
+  /// record omits the request key, so that a restart cannot reuse a nonce.
   private var isResumed = false
   private var clock = Clock()
   private var pacer = Pacer()
   private var deadline: Deadline
   private var retries = Retries()
-  /// Nil while only the deadline limits them.
+  /// Nil while only the deadline limits the tries.
   private var triesLeft: Int?
   private var isPending = false
-  /// The rung on which the service was last told that its offer is heard, and for how long it
-  /// holds.
+  /// The rung on which "heard" was last sent. It is sent again after `holding` has run out.
   private var acknowledged: Rung?
   private var holding = Timer()
   private var hail = Hail()
-  /// Whether a reply that waits for its offer has yet to ask for it.
+  /// Whether a released reply may still start a hail, to hear its offer again.
   private var mayHail = false
 
-  /// One that `insists` goes on trying even when the service has gone on to another offer.
+  /// A client that `insists` keeps retrying even after the service has begun another offer.
   public init(
     application: UInt32, capacity: Capacity, insists: Bool = false, in arena: inout Arena
   ) {
@@ -70,13 +71,13 @@ public struct Client: ~Copyable {
     inbox = StoredMessage(capacity: Capacity.answerOverhead + capacity.answer, in: &arena)
   }
 
-  /// `issuers` holds the public keys to trust, one after the other. Call it once.
+  /// `issuers` holds the public keys to trust, concatenated. Call this once.
   @inline(never)
   public mutating func adopt(issuers: Region<UInt8>, deviceSecret: Bytes<32>) throws(Failure) {
     guard !isZero(deviceSecret.span) else { throw .key }
     watch.trust.adopt(issuers: issuers)
     hedge = Hedge(deviceSecret: deviceSecret)
-    pacer.stir(hedge.noise)
+    pacer.reseed(hedge.noise)
   }
 
   /// Refuses the services on a revocation list from now on. It keeps pointing into `list`.
@@ -144,8 +145,9 @@ public struct Client: ~Copyable {
     session = chain.split()
   }
 
-  /// Plays a stored reply. Unless it was sealed just now, it may have been played before, so it is
-  /// played at once and can no longer simply expire.
+  /// Plays a stored reply. A reply that was sealed just now waits until its offer is known to be
+  /// live. An older one may have been played before, so it is played at once, and ends as unknown
+  /// rather than expired if no answer comes.
   public mutating func play(_ record: Record) throws(Failure) {
     if stage == .sealed, isEqual(record.reply.span, request.bytes.span) {
       stage = .released
@@ -164,13 +166,13 @@ public struct Client: ~Copyable {
     beginAsking()
   }
 
-  /// Keeps an offer that was replied to in an earlier life from being shown again.
+  /// Keeps an offer that was replied to before a restart from being shown again.
   public mutating func ignore(_ offer: Offer) { watch.markDone(offer.id) }
 
   /// Lets offers that were dismissed or refused be reported again.
   public mutating func reconsider() { watch.reconsider() }
 
-  /// Seals and sends a further request, after an answer. An exchange that was resumed has none.
+  /// Seals and sends a further request, after an answer. A resumed exchange cannot.
   public mutating func ask(_ payload: Region<UInt8>) throws(Failure) {
     guard stage == .answered, !isResumed, round < Envelope.lastRound else { throw .order }
     guard payload.count <= capacity.request else { throw .tooLong }
@@ -185,8 +187,8 @@ public struct Client: ~Copyable {
     beginAsking()
   }
 
-  /// Stops, and goes back to listening for other offers. True if a request was left unanswered, so
-  /// that what became of it is unknown.
+  /// Stops, and goes back to listening for other offers. Returns true if a request was left
+  /// unanswered, so that its outcome is unknown.
   @discardableResult
   public mutating func stop(on channel: inout some Channel & ~Copyable) -> Bool {
     let wasAsking = isAsking
@@ -222,7 +224,7 @@ public struct Client: ~Copyable {
   /// An exchange stays on its offer's ladder.
   private var isSilent: Bool { hail.isActive ? hail.isSilent : watch.reception.rung.isSilent }
 
-  /// The channel is not changed, but a borrowed one would be copied to the stack.
+  /// `channel` is `inout` only because Swift would copy a borrowed one to the stack.
   private mutating func advance(by elapsed: UInt32, on channel: inout some Channel & ~Copyable) {
     let isHearing = channel.isHearing(silent: isSilent)
     let isPaused = channel.isCarryingLongMessage(silent: isSilent)
@@ -264,20 +266,20 @@ public struct Client: ~Copyable {
     case .again:
       retries.note(repeated: heard)
       hail = Hail()
-      // The offer going on shows that a reply did not arrive, perhaps for another's on top of it.
+      // The service is still offering, so the reply was lost, perhaps in a collision.
       if stage == .asking { pacer.hold(for: 0) } else { pacer.takeTurn() }
       if holding.isOver { acknowledged = nil }
       return nil
     }
   }
 
-  /// Asks at once for a damaged frame that has the length of what is awaited.
+  /// Retries promptly if a damaged frame has the length of the awaited offer or answer.
   private mutating func hearDamage(_ length: Int) {
     let isAwaited =
       stage == .asking
       ? length >= Capacity.answerOverhead && inbox.fits(length)
       : length >= Offer.leastBytes && hail.mayBeAnswered
-    // A sturdier copy may follow it at once.
+    // Wait for one preamble, in case the service follows it with a more robust copy.
     if isAwaited { pacer.holdBriefly(for: Timing.preamble) }
   }
 
@@ -342,7 +344,7 @@ public struct Client: ~Copyable {
 
   @inline(never)
   private mutating func speak(on channel: inout some Channel & ~Copyable, noise: UInt32) {
-    // A hail is answered on the offer's ladder, which may be the other, and playing would lose it.
+    // A hail may be answered on the other ladder, and playing now would drown that answer.
     guard pacer.isTurn(silent: isSilent, on: channel),
       !hail.isActive || !channel.isHearing(silent: !isSilent)
     else { return }
@@ -353,7 +355,7 @@ public struct Client: ~Copyable {
       hail = Hail(silent: isSilent, of: channel.ladder) ?? Hail()
     }
     if stage == .asking {
-      pacer.stir(noise)
+      pacer.reseed(noise)
       playRequest(on: &channel)
     } else if hail.isActive {
       let rateErrorPPM = stage == .listening ? 0 : retries.rateErrorPPM
@@ -371,7 +373,7 @@ public struct Client: ~Copyable {
     triesLeft = triesLeft.map { max($0 - 1, 0) }
   }
 
-  /// Says "heard" on the rung that the reply will take, to which the service then keeps.
+  /// Sends "heard" on the rung that the reply will use. The service then keeps its offer there.
   private mutating func acknowledge(on channel: inout some Channel & ~Copyable) {
     withBuffer(Bytes<5>.self) { buffer in
       var writer = ByteWriter(buffer)
@@ -380,7 +382,8 @@ public struct Client: ~Copyable {
     }
     pacer.hold(for: 0)
     acknowledged = retries.first
-    // So much less than the service's that one of its offers comes in between, at either pace.
+    // "Heard" is renewed when the offer is next repeated after this time. Repeats are less than
+    // `lately` apart, so that happens before the service's own hold ends.
     holding.start(Timing.hold - Timing.lately)
   }
 }

@@ -1,7 +1,7 @@
 import EWBase
 import EWCrypto
 
-/// What makes a new ephemeral key new. Either part is enough if the other fails.
+/// The inputs that make each ephemeral key unique. Either is enough if the other fails.
 public struct Freshness {
   public var entropy: Bytes<32>
   /// Never used twice on one device.
@@ -14,8 +14,9 @@ public struct Freshness {
 
 /// Derives hedged ephemeral keys.
 ///
-/// Noise's payloads reach its hash but not its keys. So with a stuck random source and plain keys,
-/// a GCM key and nonce would repeat and an old "approved" would open again.
+/// Noise mixes payloads into its hash, but not into its keys. If ephemeral keys came straight from
+/// a stuck random source, a GCM key and nonce would repeat, and a recorded "approved" would decrypt
+/// again.
 struct Hedge: BitwiseCopyable {
   private var deviceSecret: Bytes<32>
   /// 0 is never accepted, so that a counter that nobody set is noticed.
@@ -23,7 +24,7 @@ struct Hedge: BitwiseCopyable {
 
   init(deviceSecret: Bytes<32>) { self.deviceSecret = deviceSecret }
 
-  /// Public, but different on each device.
+  /// A seed for the random pauses. It is public, but differs between devices.
   var noise: UInt32 {
     var hash = HKDF.extract(salt: Region(text: "eWallet turns").span, secret: deviceSecret.span)
     publish(&hash)
@@ -34,7 +35,8 @@ struct Hedge: BitwiseCopyable {
     guard fresh.counter > lastCounter else { throw .counter }
   }
 
-  /// `context` is a hash of the offer, and `payload` what else is being sent.
+  /// Derives an ephemeral secret key. `context` is a hash of the offer, and `payload` is the
+  /// request, if there is one.
   @inline(never)
   mutating func key(_ fresh: Freshness, role: MessageKind, context: Bytes<32>, payload: Span<UInt8>)
     -> Bytes<32>

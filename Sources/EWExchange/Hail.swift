@@ -5,11 +5,11 @@ import EWCrypto
 struct Hail {
   static var bytes: Int { 1 }
   private static var tries: Int { 8 }
-  /// A first try that crossed an offer is made up for this soon. After that come gaps in which a
-  /// service of version 0.1, which ignores hails but holds back after any frame, can make its
-  /// offer.
+  /// The second try follows quickly, in case the first collided with an offer. Later gaps are
+  /// longer, for services of version 0.1: those ignore hails, and delay their offer after hearing
+  /// any frame.
   private static var quickTries: Int { 2 }
-  /// Single tries that follow the others for five minutes, for a service that starts later.
+  /// Further tries, 20 s apart for five minutes, for a service that starts later.
   private static var reminders: Int { 15 }
 
   private var first = Rung.tap
@@ -18,10 +18,10 @@ struct Hail {
   private var hasUnwantedOffer = false
   private var sinceLastTry = Age()
 
-  /// One that is over.
+  /// An inactive hail.
   init() {}
 
-  /// It begins on a short rung that any service can hear. Nil if there is none on that ladder.
+  /// Starts on a fast rung that any service can hear. Nil if the device has no rung on that ladder.
   init?(silent: Bool, of ladder: Ladder) {
     guard let first = ladder.sturdiestShort(silent: silent) else { return nil }
     self.first = first
@@ -36,7 +36,8 @@ struct Hail {
   var isActive: Bool { sent < limit }
   var isSilent: Bool { first.isSilent }
   var isRepeated: Bool { sent > 1 && sent <= Self.tries }
-  /// Whether a frame that ends now may be the answer. One that ends sooner is another service's.
+  /// Whether a frame that ends now may answer the last try. One that ends within a round trip of it
+  /// cannot.
   var mayBeAnswered: Bool {
     let elapsed = sinceLastTry.milliseconds
     return isActive && elapsed >= Timing.usualRoundTrip && elapsed < Timing.lately
@@ -52,8 +53,8 @@ struct Hail {
     return max(sinceLastTry.milliseconds, offer.milliseconds) - offer.milliseconds
   }
 
-  /// An offer came that the client does not want. Further tries would make its service repeat it on
-  /// slower and slower rungs, so only the quick ones and the reminders are made.
+  /// Notes an offer that the client does not want. Further tries would make that service repeat it
+  /// on ever slower rungs, so the hail skips from the quick tries to the reminders.
   mutating func noteUnwantedOffer() { hasUnwantedOffer = true }
 
   mutating func play(
@@ -72,8 +73,11 @@ struct Hail {
     pacer.holdBriefly(for: sent < Self.quickTries ? Timing.quickHailGap : gap)
   }
 
-  /// A service at 16 kHz cannot hear `noisy`, so the tries keep returning to the first rung. An
-  /// offer on `tones` takes 9 s, so only the last try asks for one.
+  /// Audibly, tries 3, 5 and 7 use `noisy`, try 8 uses `tones`, and the rest use `tap`. Inaudibly,
+  /// tries 5 and 8 use `silent-far`.
+  ///
+  /// The tries keep returning to the first rung because a service that samples at 16 kHz cannot
+  /// hear `noisy`. Only the last asks for an offer on `tones`, which takes 9 s.
   private func rung(of ladder: Ladder) -> Rung {
     if sent > Self.tries { return first }
     if sent == Self.tries { return ladder.below(first, steps: 2) }

@@ -1,4 +1,5 @@
-/// How sturdily a message is sent. There are two ladders, an audible and an inaudible one.
+/// A profile as a step on one of two ladders, an audible and an inaudible one. Each step down is
+/// slower and more robust.
 public enum Rung: Sendable {
   case counter, tap, noisy, tones
   case silent, silentFar
@@ -18,7 +19,7 @@ public enum Rung: Sendable {
     }
   }
 
-  /// The next rung down the same ladder, which is slower and sturdier.
+  /// The next rung down the same ladder.
   fileprivate var sturdier: Rung? {
     switch self {
     case .counter: .tap
@@ -49,12 +50,12 @@ public struct Ladder: Sendable {
   /// The fastest rung of that ladder.
   public func top(silent: Bool) -> Rung? { first(from: silent ? .silent : .counter) }
 
-  /// The sturdiest rung of that ladder that is not slow, or else its top.
+  /// The most robust rung of that ladder that is not slow, or else its top rung.
   func sturdiestShort(silent: Bool) -> Rung? {
     !silent && contains(.tap) ? .tap : top(silent: silent)
   }
 
-  /// `steps` further down the same ladder, or its last rung. So what is inaudible stays inaudible.
+  /// The rung `steps` further down the same ladder, or its last rung.
   func below(_ rung: Rung, steps: Int) -> Rung {
     var rung = first(from: rung) ?? top(silent: rung.isSilent) ?? rung
     for _ in 0..<min(steps, 3) { rung = first(from: rung.sturdier) ?? rung }
@@ -68,9 +69,9 @@ public struct Ladder: Sendable {
   }
 }
 
-/// Where a service plays a message, and perhaps a sturdier copy straight after it. A client needs
-/// only one of the two and has nothing urgent to say, so the copy saves a round trip and costs
-/// none.
+/// The rung for a service's message, and optionally a more robust rung for a second copy straight
+/// after it. The copy saves a round trip if the first is lost, and costs little if not, since the
+/// client has nothing urgent to send.
 struct Rungs {
   let first: Rung
   let second: Rung?

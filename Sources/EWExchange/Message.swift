@@ -21,18 +21,19 @@ enum MessageKind: UInt8 {
   var isAnswer: Bool { self == .pending || self == .answer || self == .notUsed }
 }
 
-/// The clear start of every message but the offer. It is not trusted: it picks the key and nonce,
-/// and only the right ones open what follows.
+/// The header of every message except an offer or a hail. It is not authenticated: it only selects
+/// the key and nonce, and wrong ones fail to decrypt the body.
 struct Envelope {
   static var bytes: Int { 5 }
   static var lastRound: UInt32 { 0xFFFF }
 
   var kind: MessageKind
-  /// The start of the offer's hash, so that nobody does public-key work for another's messages.
+  /// The first two bytes of the offer's hash. A service uses them to skip the public-key work for
+  /// messages to other services.
   var offerTag: UInt32
   var round: UInt32 = 0
 
-  /// Each nonce of a key has one plaintext for ever: nothing, or the round's request or answer.
+  /// Each kind and round has its own nonce, so no nonce is used for two plaintexts under one key.
   var nonce: UInt32 {
     switch kind {
     case .offer, .heard, .reply, .hail: 0
@@ -62,9 +63,10 @@ extension Envelope {
   }
 }
 
-/// The most bytes of an application's own in each kind of message.
+/// The largest application payload in each kind of message, in bytes.
 public struct Capacity: Sendable {
-  /// The most that the exchange adds to them, which is in an offer.
+  /// The most that the exchange adds to a payload. That is in an offer: the first byte, the
+  /// ephemeral key, the certificate, and 10 bytes of counter and lifetime.
   public static var overhead: Int { 1 + 32 + Certificate.maxBytes + 10 }
   static var replyOverhead: Int { Envelope.bytes + 32 + Cipher.tagBytes }
   static var answerOverhead: Int { Envelope.bytes + Cipher.tagBytes }
@@ -72,7 +74,7 @@ public struct Capacity: Sendable {
   public var offer: Int
   public var request: Int
   public var answer: Int
-  /// Further bytes that an offer may have, if its certificate is that much shorter than the longest.
+  /// Extra payload that an offer may have, if its certificate is that much below the maximum size.
   public var offerSpare: Int
 
   public init(offer: Int, request: Int, answer: Int, offerSpare: Int = 0) {
@@ -84,7 +86,8 @@ public struct Capacity: Sendable {
     max(offer + Self.overhead, max(request + Self.replyOverhead, answer + Self.answerOverhead))
   }
 
-  /// Only then may a long message on the air stop this side's clocks.
+  /// Whether a message can exceed one frame. Only then do long messages pause this side's
+  /// deadlines.
   var needsLongMessages: Bool { message > 255 }
 }
 

@@ -6,7 +6,7 @@ import EWCrypto
 ///     -> e, s         the offer
 ///     <- e, ee, se    the reply
 ///
-/// It is never changed: each reply has a `KeyChain` of its own.
+/// A reply never changes this state. Each has a `KeyChain` of its own, so a bad one does no harm.
 struct Handshake: BitwiseCopyable {
   /// Noise's `h`. It covers the prologue and all of the offer.
   private(set) var hash = Bytes<32>(repeating: 0)
@@ -45,7 +45,7 @@ struct Handshake: BitwiseCopyable {
   }
 }
 
-/// Padded with zeros.
+/// Noise's protocol name, padded with zeros.
 private func protocolName<let count: Int>() -> Bytes<count> {
   var name = ByteReader(Region(text: "Noise_IN_25519_AESGCM_SHA256"))
   return name.array()
@@ -58,7 +58,7 @@ struct KeyChain {
   /// What seals the reply's payload.
   var cipher: Cipher { Cipher(key: Bytes(keys.span, at: 32)) }
 
-  /// False for a peer of small order.
+  /// Noise's `MixKey` of a Diffie-Hellman result. Returns false for a peer key of small order.
   @inline(never)
   mutating func mix(_ secret: Bytes<32>, with peer: Region<UInt8>) -> Bool {
     guard let shared = X25519.sharedSecret(secret, with: Bytes(peer.span)) else { return false }
@@ -73,7 +73,7 @@ struct KeyChain {
     HKDF.expand(key: key.span, info: Span(), into: &output)
   }
 
-  /// The keys for all that follows the reply. It ends the chain.
+  /// Noise's `Split`, which gives the keys for every message after the reply.
   @inline(never)
   mutating func split() -> Session {
     mix(Span())
@@ -93,7 +93,7 @@ struct Cipher: BitwiseCopyable {
 
   var key = Bytes<32>(repeating: 0)
 
-  /// Appends `plaintext` sealed.
+  /// Appends the ciphertext and its tag.
   @inline(never)
   func seal(
     _ plaintext: Region<UInt8>, nonce: UInt32, associated: Span<UInt8>, to writer: inout ByteWriter
@@ -117,7 +117,7 @@ struct Cipher: BitwiseCopyable {
       GCM.open(&$0, tag: tag.span, key: key, nonce: Self.bytes(of: nonce), associated: associated)
     }
     guard isGenuine else { return nil }
-    publish(body.span)  // to the application: it is no longer a matter of keys
+    publish(body.span)  // the application may branch on its plaintext
     return body
   }
 

@@ -7,7 +7,7 @@ public struct Terms: Sendable {
   public enum Pace: Sendable {
     /// Every second or two, for an application whose clients may not hail.
     case frequent
-    /// Every four seconds or so, and on short rungs at first.
+    /// Every four seconds or so, and only on fast rungs at first.
     case sparse
     case onHail
   }
@@ -26,11 +26,11 @@ public struct Terms: Sendable {
   }
 }
 
-/// A service's opening message, all in clear. Only the certificate in it is signed: the rest is
-/// proved when an answer opens, since a reply to an altered offer opens for nobody.
+/// A service's opening message, all in clear. Only its certificate is signed. The rest is
+/// authenticated once an answer decrypts, because nobody can decrypt a reply to an altered offer.
 public struct Offer {
   public static var maxLifetime: UInt32 { 3600 }
-  /// With the shortest certificate, and none of an application's bytes.
+  /// The size of an offer with the shortest certificate (115 bytes) and no payload.
   static var leastBytes: Int { 158 }
 
   public let certificate: Certificate
@@ -42,7 +42,7 @@ public struct Offer {
   let ephemeralKey: Region<UInt8>
   let handshake: Handshake
 
-  /// Nothing is verified.
+  /// Parses an offer, without verifying its certificate.
   @inline(never)
   public init(_ message: Region<UInt8>) throws(Failure) {
     var reader = ByteReader(message)
@@ -56,13 +56,14 @@ public struct Offer {
     handshake = Handshake(application: certificate.application, offer: message.dropFirst(1))
   }
 
-  /// Whether a message is meant as an offer. Of another version's, only the kind in the first byte
-  /// is known, which "A", "a" and "1" share. But it holds keys, so it is neither short nor text.
+  /// Whether a message is probably an offer, of any version. The low four bits of the first byte
+  /// are not enough, since text that begins with "A", "a" or "1" matches too. But every offer holds
+  /// keys, so it is neither short nor valid UTF-8.
   static func isLikely(_ message: Region<UInt8>) -> Bool {
     guard message.count > 0, message[0] & 15 == MessageKind.offer.rawValue else { return false }
     if message[0] == MessageKind.offer.firstByte { return true }
     guard message.count > 64 else { return false }
-    // In UTF-8 a continuation byte never follows ASCII. In a key, one byte in eight does that.
+    // In UTF-8 a continuation byte never follows ASCII. In random bytes, one pair in eight does.
     for i in 1..<message.count where message[i - 1] < 0x80 && message[i] & 0xC0 == 0x80 {
       return true
     }
@@ -84,7 +85,7 @@ public struct Offer {
     writer.add(payload.span)
   }
 
-  /// Of all of the offer. Anyone who hears it can work this out.
+  /// The hash of the whole offer. Anyone who hears the offer can compute it.
   public var hash: Bytes<32> { handshake.hash }
 
   /// Tells this offer from any other.

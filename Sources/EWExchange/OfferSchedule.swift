@@ -1,8 +1,8 @@
 /// Picks the gap and the rung of each repeat of an offer that nobody has hailed.
 ///
-/// Silence may mean a bad path or merely nobody there, so the offer does not sink to the slowest
-/// rung and stay: it keeps returning to the fast ones. Once a client says that it has heard, the
-/// offer stays on that rung while the user thinks.
+/// No reply may mean a bad path, or merely that nobody is there. So the repeats keep returning to
+/// the fast rungs instead of settling on the slowest. Once a client sends "heard", the offer stays
+/// on that rung while the user decides.
 struct OfferSchedule {
   let top: Rung
   let pace: Terms.Pace
@@ -23,8 +23,9 @@ struct OfferSchedule {
     return holding.isOver && !isSilent ? Timing.sparseGap : Timing.longestGap
   }
 
-  /// Milliseconds before the first offer. An inaudible one is three times as long as the others,
-  /// and the service is deaf to hails while it plays, so it begins in the middle of a gap.
+  /// Milliseconds before the first offer. A service cannot hear hails while it plays, and an
+  /// inaudible offer is three times as long as the others, so a terminal listens for half a gap
+  /// first.
   var firstGap: UInt32 { isSilent && pace == .sparse ? gap / 2 : 0 }
 
   mutating func advance(by elapsed: UInt32) { holding.advance(by: elapsed) }
@@ -48,8 +49,9 @@ struct OfferSchedule {
     return choice
   }
 
-  /// One in this many offers is on that rung. The slow ones keep everyone waiting, so at the sparse
-  /// pace none comes in the first 20 s. They are there for clients that do not hail.
+  /// One in this many offers uses that rung. Slow offers serve clients that do not hail, but keep
+  /// everyone else waiting. So at the sparse pace none comes in the first 20 s, during which a
+  /// terminal plays for under 15% of the time.
   private func rarity(of rung: Rung) -> Int {
     switch rung {
     case .counter, .silent: 1

@@ -13,8 +13,8 @@ struct OfferWatch {
     case refused(Failure)
   }
 
-  /// An offer is clearly louder than another from this difference up. One service's level varies
-  /// by less from rung to rung, and the next lane's is 14 dB or more below.
+  /// The difference in level that makes one offer clearly louder than another. One service's level
+  /// varies by less than this between rungs, and a till in the next lane is at least 14 dB fainter.
   private static var clearlyDB: Int32 { 7 }
 
   private let application: UInt32
@@ -44,10 +44,10 @@ struct OfferWatch {
 
   @inline(__always) var offer: Offer? { try? Offer(message.bytes) }
   var wasHeardLately: Bool { silence.milliseconds < Timing.lately }
-  /// The service began to count before the offer was heard, so by now it has closed it.
+  /// The service's timer started before this one, so it has closed the offer by now.
   var hasExpired: Bool { lifetime.isOver }
 
-  /// A frame that is still arriving may be the offer, on a slow rung.
+  /// Time spent hearing a frame does not count as silence, since the frame may be a slow offer.
   mutating func advance(by elapsed: UInt32, isHearing: Bool, isPaused: Bool) {
     lifetime.advance(by: elapsed, isPaused: isPaused)
     silence.advance(by: isHearing ? 0 : elapsed)
@@ -59,15 +59,15 @@ struct OfferWatch {
 
   mutating func reconsider() { (passed, refused) = (Recent(), Recent()) }
 
-  /// Holds an offer that was verified in an earlier life.
+  /// Holds an offer that has already been verified, perhaps before a restart.
   mutating func restore(_ offer: Offer, _ bytes: Region<UInt8>, as reception: Reception) {
     message.store(bytes)
     handshake = offer.handshake
     self.reception = reception
   }
 
-  /// `isHolding` says that the held offer still matters, and `mayReplace` that it is not yet
-  /// replied to. `accepts` judges the application's own bytes.
+  /// `isHolding` says whether an offer is being shown or replied to, and `mayReplace` that no reply
+  /// has been sealed yet. `accepts` validates the application's payload.
   @inline(never)
   mutating func hear(
     _ bytes: Region<UInt8>, as heard: Reception, today: Day, isHolding: Bool, mayReplace: Bool,
@@ -82,7 +82,7 @@ struct OfferWatch {
     }
     guard mayReplace else {
       guard Self.isLater(bytes, than: message.bytes) else { return .nothingNew }
-      // A reply that has not been played need not wait for an offer that will never come again.
+      // The held offer will never be repeated, so a reply that is waiting for it expires now.
       lifetime.start(0)
       return .movedOn
     }
@@ -108,8 +108,9 @@ struct OfferWatch {
     }
   }
 
-  /// What is on the screen changes under the user's finger only when its own service has moved on
-  /// or gone quiet, or for one that is clearly louder and so nearer.
+  /// Whether a new offer replaces the one on the screen. The user may be about to tap, so it does
+  /// only if the shown service has begun a later offer or gone quiet, or if the new one is clearly
+  /// louder and therefore nearer.
   @inline(__always)
   private func supersedes(_ bytes: Region<UInt8>, _ heard: Reception) -> Bool {
     if Self.isLater(bytes, than: message.bytes) { return true }

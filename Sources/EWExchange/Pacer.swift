@@ -1,19 +1,21 @@
 import EWBase
 
-/// Decides when it is one side's turn: never over a frame, and after a pause that is partly random,
-/// so that two who collided do not collide again.
+/// Decides when one side may play: never over a frame, and only after a partly random pause, so
+/// that two sides that collided do not collide again.
 struct Pacer {
   private var wait = Timer()
-  /// What `wait` is held at until the last message has been played.
+  /// `wait` is held at this value while playing, so the pause counts from the end of the message.
   private var pause: UInt32 = 0
   private var dice: UInt32 = 1
 
-  /// `noise` need not be secret, only different on each device.
-  mutating func stir(_ noise: UInt32) { dice = dice &* 0x9E37_79B1 &+ noise }
+  /// Mixes `noise` into the generator. It need not be secret, only different on each device. The
+  /// multiplier is a prime near 2^32 divided by the golden ratio.
+  mutating func reseed(_ noise: UInt32) { dice = dice &* 0x9E37_79B1 &+ noise }
 
-  /// `isHearing` is for the ladder on which this side would play. After a frame, a side leaves time
-  /// for its answer. One that is `inHurry` does not, as the frame is mostly its own echo or the
-  /// answer that it has lost; it must `yield` to the frames that turn out to be others'.
+  /// `isHearing` refers to the ladder on which this side would play. After hearing a frame, a side
+  /// normally leaves time for someone to answer it. With `inHurry` it does not, because the frame
+  /// is usually its own echo or the answer that it missed. The caller must then call `yield` for
+  /// frames that turn out to be someone else's.
   mutating func advance(by elapsed: UInt32, isPlaying: Bool, isHearing: Bool, inHurry: Bool = false)
   {
     wait.advance(by: elapsed)
@@ -31,7 +33,7 @@ struct Pacer {
     wait.isOver && !channel.isPlaying && !channel.isHearing(silent: silent)
   }
 
-  /// The other side has just spoken to this one, or there is news for it.
+  /// Ends the pause, because the peer has just spoken or there is something new to send.
   mutating func takeTurn() {
     wait.start(0)
     pause = 0
@@ -46,7 +48,7 @@ struct Pacer {
   /// Waits that long, and up to `jitter` more at random.
   @inline(never)
   mutating func hold(for milliseconds: UInt32, jitter: UInt32 = Timing.jitter) {
-    stir(1)
+    reseed(1)
     pause = milliseconds + (dice >> 16) % max(jitter, 1)
     wait.start(pause)
   }

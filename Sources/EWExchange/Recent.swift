@@ -1,4 +1,4 @@
-/// The last few of something, by id.
+/// The `count` most recently inserted ids.
 public struct Recent<let count: Int>: Sendable {
   private var ids = InlineArray<count, UInt64>(repeating: 0)
 

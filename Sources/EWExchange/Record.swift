@@ -1,8 +1,8 @@
 import EWBase
 import EWCrypto
 
-/// All that a client needs to ask again what became of a reply. It holds a key, so it is stored
-/// sealed. It holds nothing from which the request could be read.
+/// What a client stores so that it can repeat its reply after a restart and read the answer. It
+/// holds the answer key, so it must be stored encrypted. The request cannot be recovered from it.
 public struct Record {
   public static var version: UInt32 { 1 }
 
@@ -11,7 +11,7 @@ public struct Record {
   let answerKey: Bytes<32>
   let rung: Rung
 
-  /// Returns how many bytes it took: 42 more than the offer and the reply.
+  /// Returns the bytes written, which are 42 more than the offer and the reply together.
   public func write(to buffer: Region<UInt8>) -> Int {
     var writer = ByteWriter(buffer)
     writer.add(Self.version, width: 1)
@@ -45,7 +45,7 @@ extension Record {
 }
 
 extension Rung {
-  /// Stands for the rung in a record, so it never changes. It says nothing of the rungs' order.
+  /// The rung's number in a stored record, so it must never change. It implies no order.
   var storedByte: UInt8 {
     switch self {
     case .counter: 0

@@ -1,21 +1,24 @@
-/// Picks the rung, the clock and the gap of each try of a client's request, from what has been
-/// heard of the path to the service.
+/// Picks the rung, the clock correction and the following gap for each try of a client's request,
+/// from what the client has learnt about the path to the service.
 struct Retries {
-  /// A hand at 0.5 m/s gives 1,460 ppm. More than this is taken for the service's clock.
+  /// A hand moving at 0.5 m/s gives 1,460 ppm. An error above this limit is taken to come from the
+  /// service's clock.
   private static var movementPPM: Int32 { 2000 }
-  /// No clock is further off than this, and a sender can play no further off.
+  /// The largest correction. It covers any real clock, and is the most that a sender supports.
   private static var mostPPM: Int32 { 20000 }
-  /// The tries whose gaps follow the round trip. Later ones allow for the slowest devices.
+  /// This many tries time their gaps by the measured round trip. Later ones allow for the slowest
+  /// devices.
   private static var quickTries: Int { 4 }
 
   /// The rung from which the tries step down.
   private(set) var first = Rung.counter
   /// How much faster than nominal to play, so that a service with a poor clock need not search.
   private(set) var rateErrorPPM: Int32 = 0
-  /// Milliseconds from the end of a message to the start of the service's, if a hail has shown it.
+  /// Milliseconds from the end of a message to the start of the service's answer, if a hail has
+  /// measured that.
   private var roundTrip: UInt32?
-  /// Whether noise is the likely cause of a loss, and not a narrow band.
-  private var isInDin = false
+  /// Whether losses are more likely due to noise than to devices with a narrow band.
+  private var isNoisy = false
   private var lastTried = Rung.counter
   /// Tries since the service last spoke.
   private var tries = 0
@@ -28,9 +31,9 @@ struct Retries {
   init(for offer: Reception, after hail: Hail, of ladder: Ladder) {
     roundTrip = hail.roundTrip(to: offer)
     let isClear = offer.snrDB >= Reception.clearDB
-    isInDin = !isClear || hail.isRepeated
-    // A slow offer that came in its turn, and not as an answer, says little against the short
-    // rungs.
+    isNoisy = !isClear || hail.isRepeated
+    // A slow offer that answered a hail shows that the fast rungs failed. One that was merely a
+    // scheduled repeat does not.
     let isAnswer = roundTrip ?? .max < Timing.latestHailAnswer
     let mayBeFaster = offer.rung.isSlow && isClear && !isAnswer
     let short = ladder.sturdiestShort(silent: offer.rung.isSilent) ?? offer.rung
@@ -41,11 +44,12 @@ struct Retries {
   /// Whether the round trip is known, so that gaps need not allow for the slowest devices.
   var isQuick: Bool { roundTrip != nil && tries <= Self.quickTries }
 
-  /// The offer has come again. That it came on a sturdier rung says nothing against the last one.
+  /// Notes a repeat of the offer. A faster rung becomes the starting rung. A slower one does not,
+  /// since the service uses those on a schedule.
   mutating func note(repeated offer: Reception) {
     if tries == 0, offer.rung.isFaster(than: first) { first = offer.rung }
     // A service repeats itself on `noisy` when it has heard a weak hail.
-    isInDin = isInDin || offer.rung == .noisy
+    isNoisy = isNoisy || offer.rung == .noisy
     followClock(of: offer)
   }
 
@@ -66,8 +70,8 @@ struct Retries {
     return (rung, wait + Timing.answerMargin)
   }
 
-  /// Goes down the ladder with a few tries on each rung, since a receiver may add them up. Then it
-  /// begins again, as by then the client may have been moved closer.
+  /// Goes down the ladder with a few tries on each rung, since a receiver can combine damaged
+  /// copies. Then it starts again, because the client may have been moved closer by then.
   private func rung(of ladder: Ladder) -> Rung {
     let start = ladder.below(first, steps: 0)
     var rung = start
@@ -83,10 +87,10 @@ struct Retries {
   }
 
   private func tries(on rung: Rung, _ isFirstRound: Bool) -> Int {
-    // `tap` mends a narrow band, for which one try is enough. In a din it is no better than
-    // `counter`.
-    if rung == .tap, first == .counter, isFirstRound { return isInDin ? 0 : 1 }
-    // The next inaudible rung is nine times as slow.
+    // `tap` helps devices with a narrow band, and one try shows whether it does. In loud noise it
+    // is no better than `counter`.
+    if rung == .tap, first == .counter, isFirstRound { return isNoisy ? 0 : 1 }
+    // `silent-far` is nine times as slow as `silent`, so an extra try before it is worthwhile.
     return rung.isSilent ? 3 : 2
   }
 

@@ -3,7 +3,8 @@ import EWCrypto
 
 /// A certificate issuer's list of the services that it no longer vouches for:
 ///
-///     "eWallet revocations"  version (1)  issuer's key (32)  number (4)  keys (32 each)  signature (64)
+///     "eWallet revocations"  version (1)  issuer's key (32)  number (4)
+///     keys (32 each)  signature (64)
 ///
 /// It names keys and not terminal ids, so that a till which replaces a stolen one can keep its id.
 /// It points into the bytes that it was read from.
@@ -15,14 +16,14 @@ public struct Revocations {
   private static var signatureBytes: Int { 64 }
 
   public let issuer: Region<UInt8>
-  /// Each list holds all that is revoked, and has a higher number than the one before.
+  /// The serial number. Each list is complete, and has a higher number than the one before.
   public let number: UInt32
   public let keys: Region<UInt8>
   private let bytes: Region<UInt8>
 
   public static func signedBytes(keys: Int) -> Int { context.count + 1 + 32 + 4 + 32 * keys }
 
-  /// Writes all but the signature, which is of these bytes.
+  /// Writes the bytes to be signed, which are the whole list except its signature.
   public static func write(
     issuer: Bytes<32>, number: UInt32, keys: Region<UInt8>, to writer: inout ByteWriter
   ) {
@@ -50,7 +51,8 @@ public struct Revocations {
     self.bytes = bytes
   }
 
-  /// `issuers` holds the trusted public keys, one after the other. Returns which one signed.
+  /// `issuers` holds the trusted public keys, concatenated. Returns the index of the one that
+  /// signed.
   @discardableResult
   public func verify(issuers: Region<UInt8>) throws(Failure) -> Int {
     guard let index = issuers.index(ofKey: issuer) else { throw .untrusted }
@@ -62,7 +64,7 @@ public struct Revocations {
     return index
   }
 
-  /// Whoever could put an older list in the place of `held` could bring a stolen till back.
+  /// Refuses to replace `held` with an older list, which could make a stolen till valid again.
   public func check(replacing held: Revocations) throws(Failure) {
     guard isEqual(issuer.span, held.issuer.span) else { throw .argument }
     guard number > held.number || isEqual(bytes.span, held.bytes.span) else {
@@ -74,7 +76,7 @@ public struct Revocations {
 /// The certificate issuers that a client trusts, and the newest list of each.
 struct Trust {
   private var issuers: Region<UInt8>
-  /// In the owner's memory. One is empty until the owner gives it.
+  /// One list for each issuer, pointing into the host's memory. It is empty until one is adopted.
   private let lists: Region<Region<UInt8>>
 
   init(in arena: inout Arena) {
@@ -105,7 +107,7 @@ struct Trust {
 }
 
 extension Region where Element == UInt8 {
-  /// Among keys of 32 bytes, one after the other.
+  /// Searches this region as an array of 32-byte keys.
   fileprivate func index(ofKey key: Region<UInt8>) -> Int? {
     for index in 0..<count / 32 {
       let candidate = dropFirst(32 * index).prefix(32)

@@ -9,7 +9,8 @@ public struct Service: ~Copyable {
     case offering
     /// The lifetime ran out before any reply.
     case expired
-    /// The secure element must multiply this key by the secret one, for `agree`.
+    /// The host must have its secure element do X25519 of the static key with this public key, and
+    /// pass the result to `agree`.
     case keyNeeded(Bytes<32>)
     /// Once for each request. The bytes are wiped by the next call.
     case request(Region<UInt8>)
@@ -36,19 +37,19 @@ public struct Service: ~Copyable {
   private var answers: Answers
   private var offers = OfferSchedule()
   private var hails = HailResponder()
-  /// Until the key of the offer before is wiped, and that offer's ladder.
+  /// The time until the previous offer's key is wiped, and that offer's ladder.
   private var retirement = Timer()
   private var isRetiredSilent = false
   private var clock = Clock()
   private var pacer = Pacer()
   /// Until the stage runs out.
   private var deadline: Deadline
-  /// Where to answer the reply in the inbox, while the secure element works.
+  /// While the secure element works, the rungs on which to answer the reply in the inbox.
   private var awaitingAgreement: Rungs?
   private var hasAgreement = false
-  /// What follows the message that is playing.
-  private var encore: (message: Region<UInt8>, rung: Rung)?
-  /// It wraps.
+  /// A more robust copy to play straight after the current message.
+  private var secondCopy: (message: Region<UInt8>, rung: Rung)?
+  /// The number of damaged frames heard. It wraps around.
   public private(set) var damagedFrames: UInt32 = 0
 
   /// Without `takesFurtherRequests`, an offer yields one request at most, whatever the client
@@ -78,7 +79,7 @@ public struct Service: ~Copyable {
   /// Whether there is no offer, and no key of an earlier one.
   public var isIdle: Bool { stage == .idle }
 
-  /// The most bytes of the application's own in an offer.
+  /// The largest payload that an offer can have with this certificate.
   public var offerRoom: Int {
     capacity.offer + min(capacity.offerSpare, Certificate.maxBytes - keys.certificateBytes)
   }
@@ -112,7 +113,7 @@ public struct Service: ~Copyable {
     if stage == .offering { channel.stop() }
     forgetReply()
     offers = OfferSchedule(top: top, pace: terms.pace)
-    pacer.stir(keys.offerTag)
+    pacer.reseed(keys.offerTag)
     hails.beginOffer(on: top)
     pacer.takeTurn()
     if !hails.isDue { holdOffer(for: offers.firstGap, jitter: 0) }
@@ -154,7 +155,7 @@ public struct Service: ~Copyable {
       announced = true
       return .offering
     }
-    // Before any message is read, so that none is taken late.
+    // The deadline is checked before any message is read, so that no late reply is taken.
     if stage != .idle, deadline.isOver { return runOut(on: &channel) }
     if let rungs = awaitingAgreement, hasAgreement, let event = openReply(rungs, on: &channel) {
       return event
@@ -173,11 +174,11 @@ public struct Service: ~Copyable {
   /// The ladder of the next message. An answer may still be due to the last offer's client.
   private var speaksSilently: Bool { answers.dueRung?.isSilent ?? offers.isSilent }
 
-  /// The channel is not changed, but a borrowed one would be copied to the stack.
+  /// `channel` is `inout` only because Swift would copy a borrowed one to the stack.
   private mutating func advance(by elapsed: UInt32, on channel: inout some Channel & ~Copyable) {
     deadline.advance(by: elapsed, isPaused: channel.isCarryingLongMessage(silent: offers.isSilent))
     offers.advance(by: elapsed)
-    hails.advance(by: elapsed, isPlaying: channel.isPlaying || encore != nil)
+    hails.advance(by: elapsed, isPlaying: channel.isPlaying || secondCopy != nil)
     retirement.advance(by: elapsed)
     answers.advance(by: elapsed)
     pacer.advance(
@@ -188,7 +189,7 @@ public struct Service: ~Copyable {
   @inline(never)
   private mutating func enter(_ next: Stage, for milliseconds: UInt32) {
     stage = next
-    encore = nil
+    secondCopy = nil
     deadline.start(milliseconds)
   }
 
@@ -221,7 +222,7 @@ public struct Service: ~Copyable {
     inbox.erase()
   }
 
-  /// Puts the next offer off, but never an answer.
+  /// Delays the next offer, unless that would also delay an answer that is due.
   private mutating func holdOffer(for milliseconds: UInt32, jitter: UInt32 = Timing.jitter) {
     if answers.dueRung == nil { pacer.hold(for: milliseconds, jitter: jitter) }
   }
@@ -243,7 +244,7 @@ public struct Service: ~Copyable {
       return nil
     }
     if envelope.kind == .heard { hearAcknowledgement(envelope, heard, channel.ladder) }
-    // An inaudible exchange hears nothing else, so that nobody can make it answer aloud.
+    // Messages on the other ladder are ignored, so nobody can make an inaudible exchange audible.
     guard stage != .idle, let generation = keys.generation(tagged: envelope.offerTag),
       heard.rung.isSilent == (generation == .current ? offers.isSilent : isRetiredSilent),
       awaitingAgreement == nil, inbox.fits(message.count)
@@ -272,7 +273,7 @@ public struct Service: ~Copyable {
     } else if length >= Capacity.replyOverhead, length < Offer.leastBytes, !hails.isDue,
       answers.dueRung == nil
     {
-      // The client will repeat its reply, which an offer must not cross.
+      // This was probably a reply. Hold the offer back, so that it does not collide with the retry.
       pacer.yield(for: Timing.heldOfferGap)
     }
   }
@@ -286,10 +287,11 @@ public struct Service: ~Copyable {
       hails.settle(isWaiting: true)
       holdOffer(for: offers.gap)
     } else if heard.snrDB < Reception.clearDB {
-      // Whoever hailed from afar has found a service of their own.
+      // The distant client that hailed has found another service.
       if stage == .offering, hails.withdraw() { holdOffer(for: offers.gap) }
     } else if offers.pace == .sparse {
-      // A client right here is being shown another's offer, and may approve it within a second.
+      // A nearby client is showing another service's offer, and may approve it within a second.
+      // Treat that as a hail, so that this offer can take its place.
       hearHail(heard, ladder)
     }
   }
@@ -366,7 +368,7 @@ public struct Service: ~Copyable {
 
   @inline(never)
   private mutating func speak(on channel: inout some Channel & ~Copyable) {
-    if !channel.isPlaying, let (message, rung) = encore.take() {
+    if !channel.isPlaying, let (message, rung) = secondCopy.take() {
       return channel.play(message, on: rung, rateErrorPPM: 0)
     }
     guard pacer.isTurn(silent: speaksSilently, on: channel) else { return }
@@ -385,6 +387,6 @@ public struct Service: ~Copyable {
     _ message: Region<UInt8>, on rungs: Rungs, _ channel: inout some Channel & ~Copyable
   ) {
     channel.play(message, on: rungs.first, rateErrorPPM: 0)
-    if let rung = rungs.second, message.count <= 255 { encore = (message, rung) }
+    if let rung = rungs.second, message.count <= 255 { secondCopy = (message, rung) }
   }
 }

@@ -1,10 +1,10 @@
 import EWBase
 import EWCrypto
 
-/// What a service proves itself with.
+/// A service's certificate and secrets.
 public struct Credentials {
   public var certificate: Certificate
-  /// Nil if it lives in a secure element, whose one X25519 the owner then asks for.
+  /// The static key. Nil if it is in a secure element, which then does one X25519 for each reply.
   public var secretKey: Bytes<32>?
   public var deviceSecret: Bytes<32>
 
@@ -18,7 +18,8 @@ struct ServiceKeys: ~Copyable {
   /// The offers for which a reply can be opened.
   enum Generation {
     case current
-    /// The one before, which ended with no reply taken. Its replies can only be told "not used".
+    /// The previous offer, if it ended without taking a reply. Its replies are only told "not
+    /// used".
     case retired
   }
 
@@ -39,7 +40,7 @@ struct ServiceKeys: ~Copyable {
     var acceptedPeer = Bytes<32>(repeating: 0)
   }
 
-  /// One. In the arena it is not copied to the stack whenever the service is read.
+  /// A single element, kept in the arena so that reading the service does not copy it to the stack.
   private let state: Region<State>
   /// One for each generation.
   private let offerKeys: Region<OfferKey>
@@ -63,7 +64,7 @@ struct ServiceKeys: ~Copyable {
     nonmutating unsafeMutableAddress { offerKeys.base + (generation == .current ? 0 : 1) }
   }
 
-  /// The offer that a message with this tag is about. If the tags are equal, it is the current one.
+  /// The offer that a message with this tag refers to. The current offer wins if both tags match.
   @inline(never)
   func generation(tagged tag: UInt32) -> Generation? {
     if tag == offerTag { return .current }
@@ -90,8 +91,8 @@ struct ServiceKeys: ~Copyable {
     try state[0].hedge.check(fresh)
   }
 
-  /// Call `check` first. With `retiring`, the last offer's key is kept. That offer must have taken
-  /// no reply.
+  /// Call `check` first. With `retiring`, the previous offer's key is kept, which is only allowed
+  /// if that offer took no reply.
   @inline(never)
   mutating func writeOffer(
     _ payload: Region<UInt8>, _ terms: Terms, fresh: Freshness, retiring: Bool,
@@ -114,15 +115,15 @@ struct ServiceKeys: ~Copyable {
     self[.current].handshake = Handshake(application: certificate.application, offer: noise)
   }
 
-  /// Whether a reply with this ephemeral key could open, and is not from the client that was taken.
-  /// That one must never be told "not used", whatever else its message holds.
+  /// Whether the offer's key is still kept, and `peer` is not the ephemeral key of the reply that
+  /// was taken. That client may have been charged, so it must never be told "not used".
   @inline(never)
   func isNew(peer: Region<UInt8>, for generation: Generation) -> Bool {
     let accepted = state[0].acceptedPeer
     return self[generation].isKept && !isEqual(peer.span, accepted.span)
   }
 
-  /// Does what a secure element would.
+  /// Computes `se` in software, when there is no secure element.
   @inline(never)
   mutating func agree(with peer: Region<UInt8>) {
     agree(X25519.sharedSecret(state[0].secretKey, with: Bytes(peer.span)))
@@ -152,7 +153,7 @@ struct ServiceKeys: ~Copyable {
 
   mutating func forgetAgreement() { wipe(&state[0].agreement) }
 
-  /// After this, stealing the device opens no recorded reply.
+  /// After this, someone who steals the device cannot decrypt a recorded reply.
   mutating func forgetEphemeral(of generation: Generation) {
     wipe(&self[generation].ephemeral)
     self[generation].isKept = false

@@ -54,6 +54,7 @@ public struct Text<let capacity: Int>: Sendable, BitwiseCopyable {
   }
 }
 
+/// Whether `text` is valid UTF-8 without control, direction or line-separator characters.
 public func isPrintable(_ text: Region<UInt8>) -> Bool {
   var rest = text
   while rest.count > 0 {

@@ -1,6 +1,7 @@
 import EWCrypto
 
-/// The alphabet of GSM 03.38. Each look-up reads all of it, so that a character may be secret.
+/// The alphabet of GSM 03.38. Each look-up scans the whole table, so its timing does not reveal the
+/// character.
 ///
 /// A character's code is its septet, plus `extended` if ESC goes before that.
 enum Alphabet {
@@ -28,7 +29,7 @@ enum Alphabet {
     return (found &>> valueShift & 0xFFFF, exists)
   }
 
-  /// What Unicode's NFC puts in place of a lone character, as far as it bears on the alphabet.
+  /// Applies those of NFC's one-to-one replacements that affect the alphabet.
   static func canonical(_ point: UInt32) -> UInt32 {
     var result = point
     for i in twins.indices {
@@ -70,21 +71,22 @@ private let basic: InlineArray<128, UInt16> = [
 ]
 
 // swift-format-ignore: GroupNumericLiterals
-/// The septet after ESC, and the code point.
+/// Each entry has the septet after ESC in its high half, and the code point in its low half.
 private let extensions: InlineArray<10, UInt32> = [
   0x0A_000C, 0x14_005E, 0x28_007B, 0x29_007D, 0x2F_005C,
   0x3C_005B, 0x3D_007E, 0x3E_005D, 0x40_007C, 0x65_20AC,
 ]
 
 // swift-format-ignore: GroupNumericLiterals
-/// A letter, an accent, and the two as one.
+/// Each entry has a letter (8 bits), a combining accent (16) and their composed form (8).
 private let accented: InlineArray<18, UInt32> = [
   0x65_0300_E8, 0x65_0301_E9, 0x75_0300_F9, 0x69_0300_EC, 0x6F_0300_F2, 0x43_0327_C7,
   0x41_030A_C5, 0x61_030A_E5, 0x45_0301_C9, 0x41_0308_C4, 0x4F_0308_D6, 0x4E_0303_D1,
   0x55_0308_DC, 0x61_0308_E4, 0x6F_0308_F6, 0x6E_0303_F1, 0x75_0308_FC, 0x61_0300_E0,
 ]
 
-/// Tone marks, the Greek question mark and the Ohm, Kelvin and Angstrom signs, each with its twin.
+/// A code point, and the one that NFC replaces it with: two tone marks, the Greek question mark,
+/// and the Ohm, Kelvin and Angstrom signs.
 private let twins: InlineArray<6, UInt32> = [
   0x0340_0300, 0x0341_0301, 0x037E_003B, 0x2126_03A9, 0x212A_004B, 0x212B_00C5,
 ]

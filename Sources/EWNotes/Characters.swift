@@ -1,10 +1,10 @@
 import EWBase
 import EWCrypto
 
-/// A character of a text, or a place at which there is none.
+/// A character and its position, or an empty slot. It is an optional that needs no branch.
 public struct Slot {
   public var point: UInt32 = 0
-  /// In code points from 1, or 0 if there is no character.
+  /// Counts the input's code points from 1, including dropped ones. It is 0 in an empty slot.
   public var position: UInt32 = 0
 
   var isFilled: Mask { ~Mask(position, equals: 0) }
@@ -28,8 +28,9 @@ public struct Findings {
   public init() {}
 }
 
-/// Reads UTF-8 and composes its accents. It gives a slot for each byte and one more, so that its
-/// steps depend on the number of bytes alone.
+/// Decodes UTF-8 and composes accents in constant time. It yields one slot for each byte and one at
+/// the end, some of them empty, so its steps depend only on the number of bytes. An accent that
+/// composes to nothing in the alphabet stays a character of its own.
 struct Characters {
   static var maxBytes: Int { 65535 }
 
@@ -90,6 +91,7 @@ struct Characters {
       let head = first ^ (0xFF80 &>> count & 0xFF)
       let value = head &<< (6 &* count) | tail
       let lowest: UInt32 = extra == 1 ? 0x80 : extra == 2 ? 0x800 : 0x10000
+      // The second term excludes the surrogates, U+D800 to U+DFFF.
       let isScalar = Mask(value, from: lowest, to: 0x10FFFF) & ~Mask(value &>> 11, equals: 0x1B)
       let fits = Mask(head, isBelow: 0x40 &>> count) & isScalar & ~isBroken
       (point, length) = (fits.pick(value, else: point), fits.pick(count &+ 1, else: length))
@@ -107,7 +109,8 @@ func utf8(_ point: UInt32) -> (bytes: UInt32, count: UInt32) {
   return (bytes, 1 &+ isLong.count &+ isLonger.count)
 }
 
-/// The first and last of each run of spaces, line breaks and unseen marks that pasting may add.
+/// Ranges of spaces, line breaks and invisible marks that pasting may add. Each entry has the first
+/// code point in its high half, and the last in its low half.
 private let blanks: InlineArray<11, UInt32> = [
   0x0009_000D, 0x0020_0020, 0x0085_0085, 0x00A0_00A0, 0x00AD_00AD, 0x2000_200F, 0x2028_202F,
   0x205F_2060, 0x2066_2069, 0x3000_3000, 0xFEFF_FEFF,

@@ -1,11 +1,12 @@
 import EWBase
 import EWCrypto
 
-/// One side's state, in the caller's bytes. It changes only once nothing more can fail.
+/// One side's state for a pairing, kept in the caller's bytes. A call that fails leaves it
+/// unchanged.
 ///
-/// The bytes are a version, the number of skipped keys, and then keys: the two public ones, each
-/// direction's chain, and the skipped ones from the oldest on. The places of the rest are zeros, so
-/// that a sealed contact's length tells nothing.
+/// It has a version byte, a byte for the number of skipped keys, and then 32-byte keys: the low and
+/// high public keys, the sending and receiving chain keys, and the skipped keys from oldest to
+/// newest. Unused places are zeros, so that an encrypted contact's length reveals nothing.
 public struct Contact {
   public static var bytes: Int { headerBytes + 32 * (Place.skipped + maxSkipped) }
   /// With a final 0.
@@ -81,7 +82,8 @@ public struct Contact {
     self[Place.sending] = chain.key
   }
 
-  /// Changes nothing: `spend` the match once the text is sure to be delivered.
+  /// Decrypts a note without changing the state. Call `spend` with the match once the text is sure
+  /// to be delivered.
   @inline(never)
   public func open(_ note: Note, to plaintext: Plaintext) throws(Failure) -> Match {
     var chain = Chain(key: self[Place.receiving])

@@ -10,7 +10,7 @@ func split(_ key: Bytes<32>, info: Region<UInt8>) -> (first: Bytes<32>, second: 
   }
 }
 
-/// The keys of one direction. No step can be undone.
+/// The symmetric ratchet for one direction. Earlier keys cannot be computed from later ones.
 struct Chain {
   private(set) var key: Bytes<32>
 
@@ -40,7 +40,7 @@ struct NoteCipher {
     publish(note.bytes.span)
   }
 
-  /// Whether the key fits, which is a public verdict. If not, `plaintext` is left with noise.
+  /// Whether the tag matches, which becomes public. If it does not, `plaintext` holds garbage.
   func open(_ note: Note, to plaintext: Plaintext) -> Bool {
     plaintext.bytes.copy(from: note.ciphertext)
     crypt(plaintext.bytes, tag: note.tag)

@@ -21,7 +21,7 @@ public struct Note {
     self.bytes = bytes
   }
 
-  /// The note's bytes start as zeros.
+  /// Parses the 160 characters into the note's bytes, which must start as zeros.
   public func read(pasted text: Region<UInt8>, findings: inout Findings) throws(Failure) {
     var characters = try Characters(text, dropsBlanks: true)
     var (foreign, excess, overflow) = (Slot(), Slot(), UInt32(0))
@@ -67,7 +67,7 @@ public struct Note {
     return digit
   }
 
-  /// Returns what is carried out of the highest byte.
+  /// Multiplies the note by the base and adds `digit`. Returns the carry out of the highest byte.
   private func append(_ digit: UInt32) -> UInt32 {
     var carry = digit
     for i in bytes.indices.reversed() {

@@ -15,14 +15,16 @@ public enum Pairing {
     guard let shared = X25519.sharedSecret(secret, with: peer),
       let withOwn = X25519.sharedSecret(secret, with: own)
     else { throw .pairingKey }
-    // Comparing the secrets also finds our key with its spare bit set or a low-order point added.
+    // Comparing the shared secrets also catches our own key in disguise: with its unused top bit
+    // set, or with a low-order point added.
     guard !isEqual(shared.span, withOwn.span) else { throw .ownKey }
     guard peer.isCanonical else { throw .pairingKey }
     let salt = Region(text: "eWallet notes 1")
     return HKDF.extract(salt: salt.span, secret: shared.span)
   }
 
-  /// The lower public key comes first, and so does its owner's chain.
+  /// `publicKeys` has the lower key first. The first result is the sending chain of that key's
+  /// owner.
   @inline(never)
   static func chainKeys(_ root: Bytes<32>, publicKeys: Region<UInt8>) -> (Bytes<32>, Bytes<32>) {
     withBuffer(Bytes<96>.self) { buffer in

@@ -13,7 +13,8 @@ public struct Plaintext {
 
   public init(in zeros: Region<UInt8>) { bytes = zeros }
 
-  /// Only the number of the text's bytes becomes public, and whether it is accepted.
+  /// Packs a UTF-8 text. Only its length in bytes, and whether it is accepted, become public. A
+  /// character outside the alphabet is reported in preference to a text that is too long.
   @inline(never)
   public func read(_ text: Region<UInt8>, findings: inout Findings) throws(Failure) {
     var characters = try Characters(text, dropsBlanks: false)
@@ -47,12 +48,13 @@ public struct Plaintext {
     for i in 0..<Self.septets {
       let septet = septet(at: i)
       let isCharacter = ~Mask(septet, equals: Alphabet.escape)
-      // After two ESCs or more, this is the code of nothing.
+      // After two or more ESCs the code is out of range, so no character is found.
       let (point, exists) = Alphabet.point(of: escapes &* Alphabet.extended | septet)
       isMalformed = isMalformed | isCharacter & ~exists
       escapes = isCharacter.pick(0, else: escapes &+ 1)
 
       let character = utf8(point)
+      // `length` is secret, so every place that the character could start at is written.
       var rest: UInt32 = 0
       for place in 0..<2 * (i + 1) {
         rest = Mask(length, equals: UInt32(place)).pick(character.bytes, else: rest &>> 8)

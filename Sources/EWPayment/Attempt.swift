@@ -11,9 +11,9 @@ extension Offer {
     writer.add(decimal: counter, leastDigits: 1)
   }
 
-  /// 32 hexadecimal digits by which an acquirer tells a repeated request from a new attempt. They
-  /// hash the whole offer: its issuer, merchant, terminal and counter, and a key that is new even
-  /// if a restored backup has set the counter back.
+  /// Writes 32 hexadecimal digits by which an acquirer tells a repeated request from a new attempt.
+  /// They come from the hash of the whole offer. That includes the ephemeral key, so they are
+  /// unique even if a restored backup has set the counter back.
   public func writeIdempotencyKey(to writer: inout ByteWriter) {
     writer.add(hexadecimalEndOf: hash, bytes: 16)
   }

@@ -38,7 +38,7 @@ public enum Brand: Sendable {
     }
   }
 
-  /// There are never more than 19.
+  /// Whether a number may have this length. `Digits<19>` already enforces the maximum.
   func allows(digits: Int) -> Bool {
     switch self {
     case .visa: digits == 13 || digits == 16 || digits >= 18
@@ -50,14 +50,15 @@ public enum Brand: Sendable {
     }
   }
 
-  /// A stored card of UnionPay's 81 range may have four.
+  /// Whether a security code may have this length. UnionPay allows four digits because cards in its
+  /// 81 range may have been stored with four, as `other`.
   func allows(code digits: Int) -> Bool {
     self == .americanExpress
       ? digits == 4 : digits == 3 || (digits == 4 && (self == .other || self == .unionPay))
   }
 }
 
-/// Elo's numbers inside the ranges of Visa and UnionPay.
+/// Elo's six-digit prefixes that lie inside the ranges of Visa and UnionPay.
 private let elo: InlineArray<9, Int> = [
   401178, 401179, 431274, 438935, 451416, 457393, 457631, 457632, 627780,
 ]

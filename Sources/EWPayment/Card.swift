@@ -1,16 +1,17 @@
 import EWBase
 import EWExchange
 
-/// A card, or a network token that stands for one. Only its expiry is left to check.
+/// A card, or a network token that stands for one. Creating one validates everything except whether
+/// it has expired.
 public struct Card: Sendable, BitwiseCopyable {
-  /// A byte that tells what follows, the flags, the number and the expiry.
+  /// The size of a format or version byte, the flags, the number and the expiry.
   public static var headBytes: Int { 15 }
 
   public let number: Digits<19>
   public let isToken: Bool
   public let year: UInt32
   public let month: UInt32
-  /// It may be empty, and so may the holder.
+  /// The security code and the holder may both be empty.
   public let securityCode: Digits<4>
   public let holder: Text<46>
 
@@ -35,7 +36,7 @@ public struct Card: Sendable, BitwiseCopyable {
     (self.securityCode, self.holder) = (securityCode, holder)
   }
 
-  /// One that is not whole has only its flags, number and expiry.
+  /// Without `isWhole`, it reads only the flags, the number and the expiry.
   @inline(never)
   public init(from reader: inout ByteReader, isWhole: Bool) throws(Failure) {
     let (flags, number) = (reader.number(1), Digits<19>(from: &reader))
@@ -74,7 +75,7 @@ public struct CardLabel: Sendable {
 
   init(_ number: Digits<19>) {
     brand = Brand(of: number)
-    // Of a short number, six and four would be nearly all.
+    // Showing the first six and last four digits of a short number would reveal nearly all of it.
     let shown = number.count >= 15 ? 6 : 0
     for i in 0..<number.count {
       masked[i] = i < shown || i >= number.count - 4 ? number.character(i) : 0x2A

@@ -2,14 +2,16 @@ import EWBase
 import EWCrypto
 import EWExchange
 
-/// What a token's cryptogram vouches for, beside the terminal's data objects.
+/// The wallet's fields that a token's cryptogram covers. `Purchase` has the terminal's.
 public struct Cryptogram {
-  /// How the wallet knew its owner. The raw values are the C interface's `EW_VERIFIED_` codes.
+  /// How the wallet verified the cardholder. The raw values are the C interface's `EW_VERIFIED_`
+  /// codes.
   public enum Verification: UInt32, Sendable { case none, password, biometric }
 
-  /// A bank takes a cryptogram of this many days before or after its own date.
+  /// A bank accepts a cryptogram dated up to this many days before or after its own date.
   private static var goodDays: UInt32 { 3 }
-  /// The issuer's data: this version, the kind of sale, the verification, flags, and the merchant.
+  /// The issuer application data (9F10) has a byte each for this version, the kind of sale, the
+  /// verification and the flags, and then 16 bytes for the merchant.
   private static var version: UInt32 { 1 }
   private static var issuerBytes: Int { 20 }
 
@@ -21,7 +23,8 @@ public struct Cryptogram {
   public let welcomesPartial: Bool
   let merchant: Bytes<16>
 
-  /// Each certificate issuer gives out merchant ids of its own, so the id alone is not enough.
+  /// Identifies a merchant. The hash includes the certificate issuer's key, because two issuers may
+  /// give out the same merchant id.
   static func merchant(issuer: Span<UInt8>, id: Text<15>) -> Bytes<16> {
     var hash = SHA256()
     let context = Region(text: "eWallet merchant")
@@ -42,12 +45,13 @@ public struct Cryptogram {
     writer.add(.terminalResults, 0x80_0000_0000)  // the terminal has not authenticated the card
     writer.add(.date, (day.number % 1_00_00_00).wide, radix: 10)
     writer.add(.interchangeProfile, 0)
-    // An application id whose first digit is F is one that nobody has registered.
+    // An application id that begins with F is proprietary, and needs no registration.
     let application = writer.reserve(.application, length: 8)
     application[0] = 0xF0
     application.dropFirst(1).copy(from: Region(text: "eWallet"))
     writer.add(.sequenceNumber, sequence.wide, radix: 10)
     writer.add(.cryptogramKind, 0x80)  // an ARQC, which asks for an authorisation
+    // CVM results: 3F0000 is "no CVM performed", and 010002 is an offline PIN that was correct.
     writer.add(.verificationResults, verification == .none ? 0x3F_00_00 : 0x01_00_02)
     writer.add(.counter, counter.wide)
     var issuerData = ByteWriter(writer.reserve(.issuerData, length: Self.issuerBytes))
@@ -62,7 +66,7 @@ public struct Cryptogram {
     value.add(mac.span)
   }
 
-  /// Over the data that EMV Book 2 recommends in 8.1.1, and the issuer's data.
+  /// The MAC covers the data that EMV Book 2 recommends in 8.1.1, and the issuer application data.
   @inline(never)
   private static func mac(of objects: DataObjects, sessionKey: Bytes<32>) throws(Failure)
     -> Bytes<8>
@@ -84,7 +88,7 @@ public struct Cryptogram {
   }
 }
 
-/// The bank's side: a field 55 whose cryptogram is right.
+/// The bank's view of a field 55 whose cryptogram has been verified.
 public struct Proof {
   public let cryptogram: Cryptogram
   public let units: UInt64
@@ -101,7 +105,8 @@ public struct Proof {
     currency = try objects.decimal(of: .currency).low
   }
 
-  /// What authorising needs beside the MAC. The bank must also refuse a counter that it has seen.
+  /// Checks that the cryptogram is for this sale and date. The bank must also refuse a counter that
+  /// it has seen before.
   public func check(
     units: UInt64, currency: UInt32, isHold: Bool, issuer: Bytes<32>, merchantID: Text<15>,
     today: Day

@@ -7,8 +7,8 @@ public struct Currency: Equatable, Sendable {
   /// The decimal places of its minor unit.
   public let exponent: UInt32
 
-  /// One that came after this table is taken on trust. A known one with another exponent is refused:
-  /// it would show the payer one amount and charge another.
+  /// A currency that is not in the table is accepted as given. A known one with a different
+  /// exponent is refused, because the payer would see one amount and be charged another.
   public init(number: UInt32, exponent: UInt32) throws(Failure) {
     (self.number, self.exponent) = (number, exponent)
     guard number > 0, number <= 999, exponent <= 4 else { throw .currency }

@@ -26,7 +26,7 @@ extension Currency {
     throw isKnown ? .otherCurrency : .amount
   }
 
-  /// Signs, then the currencies that they stand for, and then a semicolon.
+  /// Each row has one or more signs, the currencies that they can stand for, and a semicolon.
   private static var signs: StaticString {
     """
     $ ARS AUD BBD BMD BND BRL BSD BZD CAD CLP COP CUP CVE DOP FJD GYD HKD JMD KYD LRD MOP MXN NAD

@@ -48,7 +48,7 @@ struct DataObjects {
 
   init(_ bytes: Region<UInt8>) { reader = ByteReader(bytes) }
 
-  /// Takes the first object off. Its tag is nil if it is not one of ours.
+  /// Reads the next object. Its tag is nil if `Tag` does not list it.
   @inline(never)
   mutating func next() throws(Failure) -> (tag: Tag?, value: Region<UInt8>)? {
     var number: UInt32 = 0
@@ -56,7 +56,7 @@ struct DataObjects {
       guard reader.rest.count > 0 else { return nil }
       number = reader.number(1)
     }
-    // Five ones say that the tag goes on, and so does the top bit of each further byte.
+    // A tag continues if its first byte ends in five 1 bits, and then while the top bit is set.
     var goesOn = number & 0x1F == 0x1F
     while goesOn {
       guard number < 1 << 24 else { throw .emv }
@@ -69,7 +69,8 @@ struct DataObjects {
     return (Tag(rawValue: number), value)
   }
 
-  /// Nil if it is not there. Two of one tag are refused, or two readers could take different ones.
+  /// Nil if the tag is absent. A duplicate is refused, since two readers might pick different
+  /// values.
   @inline(never)
   func find(_ tag: Tag) throws(Failure) -> Region<UInt8>? {
     var (rest, found): (DataObjects, Region<UInt8>?) = (self, nil)

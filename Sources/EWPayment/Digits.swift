@@ -1,6 +1,6 @@
 import EWBase
 
-/// Up to `capacity` decimal digits. On the air they go two to a byte, filled up with 15s.
+/// Up to `capacity` decimal digits. On the air they are packed two to a byte, and padded with 0xF.
 public struct Digits<let capacity: Int>: Sendable, BitwiseCopyable {
   private var values = InlineArray<capacity, UInt8>(repeating: 0)
   public private(set) var count = 0
@@ -32,7 +32,7 @@ public struct Digits<let capacity: Int>: Sendable, BitwiseCopyable {
 
   public func character(_ index: Int) -> UInt8 { values[index] + 0x30 }
 
-  /// The first six, as a number.
+  /// The first six digits as a number, which is a card's BIN.
   var start: Int {
     var number = 0
     for i in 0..<min(capacity, 6) { number = 10 * number + Int(values[i]) }

@@ -2,7 +2,7 @@ import EWBase
 import EWCrypto
 import EWExchange
 
-/// What a payer says when approving, beside what they pay with.
+/// The payer's choices when approving, other than the card or token.
 public struct Approval {
   /// The tip, or the open amount.
   public var chosen: Money?
@@ -14,12 +14,14 @@ public struct Approval {
   public init() {}
 }
 
-/// A reply on its way to being sealed. A wallet begins it, one of the `pay` calls fills it in, and
-/// the wallet seals it. Apart like that, cards and keys are off the stack before the curve runs.
+/// A reply that is not yet sealed. The wallet creates it, one of the `pay` calls fills it in, and
+/// the wallet seals it. The steps are separate so that cards and keys have left the stack before
+/// X25519 needs it.
 public struct Draft {
   public let purchase: Purchase
   public private(set) var label: CardLabel?
-  /// To be stored in the token, with the record. It is 0 for a card.
+  /// The token's new counter, which the host must store together with the record. It is 0 for a
+  /// card.
   public private(set) var tokenCounter: UInt32 = 0
   let offerID: UInt64
   private(set) var written = Region<UInt8>.empty
@@ -46,7 +48,7 @@ public struct Draft {
 
   public mutating func pay(with card: Card) throws(Failure) { try write(card, objects: nil) }
 
-  /// With a card network's token, and the data objects that its SDK made for the purchase.
+  /// Pays with a card network's token, and the data objects that its SDK made for the purchase.
   @inline(never)
   public mutating func pay(with card: Card, objects: Region<UInt8>) throws(Failure) {
     try withBuffer(Purchase.Field55.self) { scratch throws(Failure) in
@@ -55,7 +57,8 @@ public struct Draft {
     }
   }
 
-  /// With a token's next counter. The session key is for one whose key is in a key store.
+  /// Pays with a token, using its next counter. Pass `sessionKey` if the token's key is in a key
+  /// store.
   @inline(never)
   public mutating func pay(with token: Token, sessionKey: Bytes<32>?) throws(Failure) {
     guard sessionKey != nil || !isZero(token.key.span) else { throw .key }

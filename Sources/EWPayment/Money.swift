@@ -1,6 +1,6 @@
 import EWBase
 
-/// An exact amount: from 1 to twelve digits of a currency's minor unit.
+/// An exact amount in a currency's minor unit, from 1 to the twelve digits that ISO 8583 allows.
 public struct Money: Equatable, Sendable {
   public static var maxUnits: UInt64 { 999_999_999_999 }
 

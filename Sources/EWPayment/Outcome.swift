@@ -9,9 +9,9 @@ public struct Outcome: Sendable {
     case declined = 2
     /// Money may have moved.
     case unknown = 3
-    /// The terminal never took the card. A wallet finds this by itself: it is not on the air.
+    /// The terminal never took the card. The wallet concludes this itself: it is never sent.
     case notCharged = 4
-    /// Approved for less than was asked. Only a reply that welcomes it is told so.
+    /// Approved for less than was asked. It is only sent if the reply allowed a partial approval.
     case partial = 6
 
     public var isApproved: Bool { self == .approved || self == .partial }
@@ -22,7 +22,7 @@ public struct Outcome: Sendable {
     }
   }
 
-  /// An outcome is padded to a multiple of this, so that its length seldom tells its kind.
+  /// An outcome is padded to a multiple of this, so that its length seldom reveals its kind.
   private static var padding: Int { 48 }
   static var maxBytes: Int { 2 * padding }
 
@@ -62,7 +62,7 @@ public struct Outcome: Sendable {
     (self.reference, self.approvedUnits) = (reference, approvedUnits)
   }
 
-  /// One that the library comes to by itself.
+  /// An outcome that the library decides, rather than an acquirer.
   @inline(never)
   init(_ reason: Reason) { self.init(reason.kind, code: reason.responseCode, reason.sentence) }
 
@@ -92,8 +92,8 @@ public struct Outcome: Sendable {
     }
   }
 
-  /// The same from fields that are known to be sound. A till does without an `Outcome`, whose copies
-  /// would cost a kilobyte of code.
+  /// Encodes an outcome from fields that are already valid. A till calls this directly, because
+  /// copying `Outcome` values would cost it a kilobyte of code.
   @inline(never)
   public static func write(
     _ kind: Kind, _ responseCode: Region<UInt8>, _ authorizationCode: Region<UInt8>,
@@ -107,12 +107,15 @@ public struct Outcome: Sendable {
     writer.add(counted: text)
     if reference.count > 0 || kind == .partial { writer.add(counted: reference) }
     if kind == .partial { writer.add(wide: approvedUnits, width: 5) }
-    // The codes count at their longest, or a text near the limit would give the kind away.
+    // The size assumes the longest codes. Otherwise, with a text near the limit, the presence of an
+    // authorisation code would show in the length.
     let spare = textRoom(kind, reference: reference.count) - text.count
     return buffer.prefix(spare < padding ? maxBytes : padding)
   }
 
-  /// The bytes for the text, beside a reference of this many.
+  /// The room for the text, given the reference's length. The kind, both codes and the text's
+  /// length byte take 12 of the 96 bytes. A reference adds its length byte, and a partial approval
+  /// 5 more.
   public static func textRoom(_ kind: Kind, reference: Int) -> Int {
     84 - reference - (kind == .partial ? 6 : reference > 0 ? 1 : 0)
   }

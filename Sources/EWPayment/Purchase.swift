@@ -2,11 +2,12 @@ import EWBase
 import EWCrypto
 import EWExchange
 
-/// What a cryptogram is made for. A wallet and a terminal each work it out for themselves.
+/// The terminal's fields that a cryptogram covers. The wallet and the terminal each compute them
+/// from the offer and the final amount.
 public struct Purchase {
   /// The terminal's five data objects, with their tags and lengths.
   public static var terminalBytes: Int { 33 }
-  /// The wallet's eleven at their longest.
+  /// The wallet's eleven data objects at their longest.
   static var walletBytes: Int { 104 }
   /// Holds both.
   public typealias Field55 = Bytes<137>
@@ -17,7 +18,7 @@ public struct Purchase {
 
   init(_ amount: Money, _ offer: Offer) {
     self.amount = amount
-    // The offer's id and check code take the twelve bytes before these.
+    // Bytes 0 to 11 of the hash are already used for the offer's id and check code.
     unpredictableNumber = offer.hash.number(at: 12).byteSwapped
   }
 

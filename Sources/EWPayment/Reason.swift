@@ -7,19 +7,19 @@ import EWCrypto
 /// On the air and in storage a reason is its English sentence, which every release can show. So a
 /// sentence never changes.
 public enum Reason: UInt32, Sendable, BitwiseCopyable {
-  // A till's, once it has a card.
+  // From a till, once it has a card.
   case trial = 1
   case cardExpired, cardInvalid, cashierDeclined, cashierLate, tillUnrecorded, tillSlow, notSent
   case repeated, acquirerLate, unclear, tillStopped, otherAmount
-  // A wallet's, once it has sealed a card.
+  // From a wallet, once it has sealed a card.
   case stoppedUnsent, offerEnded, notTaken, walletUnrecorded, stoppedSending, unheard, unreadable
   case walletStopped
   // Before there is a card.
   case cancelled, nobodyPaid, alreadyPaid, unresolved, historyUnread, noTill, offerRefused
   case payerDeclined, outOfBounds
-  // A till's, of tokens and of outcomes that a clerk may change.
+  // From a till, about tokens and about an outcome that could not be stored.
   case tokensOff, tokenDate, outcomeUnrecorded
-  // A clerk's.
+  // From a clerk.
   case reversing, reversed, noSuchPayment, noFollowUps, nothingTaken, noOpenHold, tooMuch
   case otherCurrency
 

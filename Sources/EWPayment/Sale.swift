@@ -5,7 +5,9 @@ import EWExchange
 public enum PaymentApplication {
   public static var number: UInt32 { 1 }
 
-  /// Each message fits one frame. A reply may fill its own, for the sake of later versions' cards.
+  /// Each message fits one frame of 255 bytes. An offer's overhead of 226 leaves 29, and a tip
+  /// needs up to 6 more. A reply's overhead of 53 leaves 202, all of which is allowed so that later
+  /// versions can add fields.
   public static var capacity: Capacity {
     Capacity(offer: 29, request: 202, answer: Outcome.maxBytes, offerSpare: 6)
   }
@@ -20,7 +22,7 @@ public struct Sale: Sendable {
     case tip
     /// The payer enters an amount, up to the sale's.
     case open
-    /// The amount is set aside, and the merchant later takes that or less.
+    /// A pre-authorisation: the amount is reserved, and the merchant later takes that or less.
     case hold
 
     /// Whether the payer has a say in the final amount, which the reply must then state.
@@ -59,7 +61,7 @@ public struct Sale: Sendable {
     guard reader.isIntact, reader.rest.count == 0 else { throw .offer }
   }
 
-  /// On the air.
+  /// The size of the encoded sale.
   var bytes: Int { 9 + id.count + (kind == .plain ? 0 : kind == .tip ? 6 : 1) }
 
   func write(to writer: inout ByteWriter) {

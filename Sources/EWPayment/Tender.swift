@@ -4,13 +4,13 @@ import EWExchange
 
 /// What a payer hands over in a reply: a card, or a token's number with its cryptogram.
 public struct Tender {
-  /// The first byte. A released terminal knows only `card`, and declines the other.
+  /// The first byte. A terminal of version 0.1 knows only `card`, and declines `token`.
   private enum Format: UInt32 {
     case card = 1
     case token
   }
 
-  /// Each format has one length for a given sale, so that a reply's length tells nothing more.
+  /// A card is padded to this size, so that a reply's length reveals only its format.
   private static var cardBytes: Int { 64 }
   static var tokenBytes: Int { Card.headBytes + 5 + Purchase.walletBytes }
   private static var tokenFlag: UInt8 { 1 }

@@ -2,26 +2,26 @@ import EWBase
 import EWCrypto
 import EWExchange
 
-/// The till's side of a payment. It asks its owner to authorise at most once for each offer.
+/// The merchant's side of a payment. It asks its host to authorise at most once for each offer.
 public struct Terminal: ~Copyable {
   public enum Event {
     case offering
     /// Nobody paid in time.
     case expired
     case keyNeeded(Bytes<32>)
-    /// The only time that the card is handed over. The owner must `decide`.
+    /// The only time that the card is handed over. The host must then call `decide`.
     case authorize(Card)
-    /// The owner's decision, or the terminal's own for a bad card or an owner who took too long.
+    /// The host's decision, or the terminal's own if the card was bad or the host took too long.
     case outcome(Outcome)
     case finished
   }
 
-  /// Two time zones may be a day apart.
+  /// Days by which a cryptogram's date may differ from the terminal's, to allow for time zones.
   private static var dateSlack: UInt32 { 1 }
 
   public var service: Service
-  /// An owner must ask for tokens: one that knows nothing of them would forward the number without
-  /// its cryptogram.
+  /// Tokens are opt-in, because a host that does not know about them would forward the number
+  /// without its cryptogram.
   public var takesTokens = false
   /// The card of the latest sale, if one was taken and is well formed.
   public private(set) var label: CardLabel?
@@ -36,7 +36,7 @@ public struct Terminal: ~Copyable {
   private var lastApproved = Text<20>()
   private let decidesWhenOverdue: Bool
 
-  /// An owner that keeps the deadline itself does without `decidesWhenOverdue`, so that the two
+  /// A host that enforces the deadline itself turns `decidesWhenOverdue` off, so that the two
   /// cannot disagree.
   public init(decidesWhenOverdue: Bool = true, in arena: inout Arena) {
     self.decidesWhenOverdue = decidesWhenOverdue
@@ -83,7 +83,7 @@ public struct Terminal: ~Copyable {
     decided = outcome
   }
 
-  /// The same with an outcome as it goes on the air, and with no `outcome` event.
+  /// Like `decide`, but takes an encoded outcome and gives no `outcome` event.
   @inline(never)
   public mutating func answer(_ outcome: Region<UInt8>, isApproved: Bool) throws(Failure) {
     try service.answer(outcome)
@@ -103,7 +103,8 @@ public struct Terminal: ~Copyable {
   @inline(__always)
   private var hasDecided: Bool { if case .some = decided { true } else { false } }
 
-  /// Cards and outcomes are large, so they stay out of the frame that the cryptography runs under.
+  /// This is separate from `poll` so that cards and outcomes, which are large, are not on the stack
+  /// while the cryptography runs.
   @inline(never)
   private mutating func translate(_ event: Service.Event?) -> Event? {
     switch event {

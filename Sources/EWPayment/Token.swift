@@ -5,7 +5,7 @@ import EWExchange
 /// A number that stands for an account, and a key that proves each payment made with it. The keys
 /// are derived as in EMV Book 2, annex A1, with AES-256.
 public struct Token: BitwiseCopyable {
-  /// In its stored form.
+  /// Holds the stored form.
   public typealias Buffer = Bytes<50>
   private static var version: UInt32 { 1 }
   private static var lastCounter: UInt32 { 0xFFFF }
@@ -14,7 +14,7 @@ public struct Token: BitwiseCopyable {
   public let card: Card
   /// Tells apart the tokens that have had this number: 0 to 99.
   public let sequence: UInt32
-  /// Of its latest payment, or 0.
+  /// The transaction counter (ATC) of its latest payment, or 0.
   public private(set) var counter: UInt32
   /// Zeros if it is in a key store.
   public var key: Bytes<32>
@@ -47,8 +47,9 @@ public struct Token: BitwiseCopyable {
     return counter + 1
   }
 
-  /// A1.4.3, option C: the digits of the number and the sequence, after zeros, make one block. That
-  /// block and its complement are encrypted under the bank's master key.
+  /// Derives a token's key as in A1.4.3, option C. The digits of the number and the sequence are
+  /// padded on the left with zeros to make one block. That block and its complement are encrypted
+  /// under the bank's master key.
   public static func key(number: Digits<19>, sequence: UInt32, master: Bytes<32>) -> Bytes<32> {
     var blocks = Bytes<32>(repeating: 0)
     blocks[15] = UInt8(sequence / 10 * 16 + sequence % 10)

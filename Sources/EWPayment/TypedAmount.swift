@@ -14,8 +14,8 @@ extension Money {
       guard units % 10 == 0 else { throw .tooPrecise }
       units /= 10
     }
-    // Spare zeros, as in 1500,000 or 1,0000, may be thousands whose mark has slipped. But a database
-    // writes an amount that has cents as 12.5000.
+    // Extra zeros, as in 1500,000 or 1,0000, may be thousands with a misplaced separator, so they
+    // are refused. The exception is a form like 12.5000, in which databases write amounts.
     let isPadded = currency.exponent > 0 && decimals >= 4 && amount.hasOnlyAPoint
     guard decimals <= max(2, Int(currency.exponent)) || amount.isBelowOne || isPadded else {
       throw .ambiguous
@@ -24,7 +24,7 @@ extension Money {
   }
 }
 
-/// Runs of digits with a mark between each and the next.
+/// A typed number, as runs of digits separated by marks.
 private struct TypedAmount {
   private static var maxRuns: Int { 8 }
   private static var space: UInt8 { 0x20 }
@@ -41,7 +41,8 @@ private struct TypedAmount {
   private(set) var isBelowOne = true
   var hasOnlyAPoint: Bool { runs == 2 && marks[1] == Self.point }
 
-  /// A mark between a sign and the digits is the sign's, since Rs.50 is fifty.
+  /// Checks and removes a currency sign at either end. A point after a sign belongs to the sign, so
+  /// "Rs.50" is fifty.
   static func withoutSigns(_ text: Region<UInt8>, of currency: Currency) throws(Failure)
     -> Region<UInt8>
   {
@@ -64,7 +65,7 @@ private struct TypedAmount {
         runs += 1
         continue
       }
-      // Leaves room for four more zeros.
+      // The limit of 10^14 leaves room in 64 bits for this digit and an exponent of up to 4.
       guard text[i] &- 0x30 <= 9, digits < 100_000_000_000_000, lengths[runs - 1] < 32 else {
         throw .amount
       }
@@ -83,12 +84,13 @@ private struct TypedAmount {
       marks[1] != TypedText.arabicPoint
     {
       if exponent == 0 { return 0 }
-      // Only where three decimals after a point are the usual way to write it is it not a thousand.
+      // A form like 1.234 could mean thousands or decimals. It is read as decimals only if the mark
+      // is a point and the currency has three decimal places.
       guard exponent == 3, marks[1] == Self.point else { throw .ambiguous }
     }
     let groups = hasFraction ? last : runs
     for run in 1..<max(groups, 1) {
-      // Indian grouping has twos before its last three.
+      // Indian grouping, as in 12,34,567, has groups of two before the last three digits.
       let fits = lengths[run] == 3 || (lengths[run] == 2 && run < groups - 1)
       guard fits, marks[run] == marks[1], marks[1] != TypedText.arabicPoint, lengths[0] >= 1,
         lengths[0] <= 3, !startsWithZero

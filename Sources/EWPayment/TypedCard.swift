@@ -5,6 +5,7 @@ extension Digits {
   public init(pasted text: Region<UInt8>, mistake: Failure, tooMany: Failure) throws(Failure) {
     self = try TypedText.withPlain(text) { plain throws(Failure) in
       var digits = Self()
+      // Skips spaces, dashes, and the white space from 0x09 to 0x0D.
       for i in plain.indices where plain[i] != 0x20 && plain[i] != 0x2D && plain[i] &- 9 > 4 {
         guard plain[i] &- 0x30 <= 9 else { throw mistake }
         guard digits.append(plain[i] - 0x30) else { throw tooMany }

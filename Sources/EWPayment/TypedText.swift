@@ -1,15 +1,16 @@
 import EWBase
 import EWCrypto
 
-/// What keyboards and pasting make of numbers, brought back to ASCII.
+/// Normalises typed or pasted numbers to ASCII.
 public enum TypedText {
-  /// With a C string's final zero.
+  /// The longest text, counting a C string's final zero.
   public static var maxBytes: Int { 256 }
-  /// Stands for U+066B, which never marks thousands. No UTF-8 has this byte.
+  /// Stands for U+066B, the Arabic decimal separator, which unlike "." never marks thousands. This
+  /// byte cannot occur in UTF-8.
   static var arabicPoint: UInt8 { 0xFF }
 
-  /// Runs `body` on the text with its digits, spaces, dashes and marks in ASCII, and without unseen
-  /// marks. Other characters stay, and a byte that is not UTF-8 becomes a question mark.
+  /// Runs `body` on the text with its digits, spaces, dashes and separators in ASCII, and without
+  /// invisible characters. Other characters stay, and a byte that is not UTF-8 becomes "?".
   static func withPlain<Result>(
     _ text: Region<UInt8>, _ body: (Region<UInt8>) throws(Failure) -> Result
   ) throws(Failure) -> Result {
@@ -56,7 +57,8 @@ public enum TypedText {
     }
   }
 
-  /// Direction marks and the like. U+202E is not one, since it shows digits in reverse order.
+  /// Invisible characters that are safe to drop. U+202E is not, since it shows digits in reverse
+  /// order.
   private static func isUnseen(_ point: UInt32) -> Bool {
     switch point {
     case 0xAD, 0x061C, 0x200B...0x200F, 0x202A...0x202D, 0x2060, 0x2066...0x2069, 0xFEFF: true
@@ -65,7 +67,7 @@ public enum TypedText {
   }
 }
 
-/// The zero of each run of ten decimal digits in Unicode 16, but for ASCII's and the full-width one.
+/// The zero of each set of decimal digits in Unicode 16, except the ASCII and full-width ones.
 private let zeros: InlineArray<74, UInt32> = [
   0x660, 0x6F0, 0x7C0, 0x966, 0x9E6, 0xA66, 0xAE6, 0xB66, 0xBE6, 0xC66, 0xCE6, 0xD66, 0xDE6, 0xE50,
   0xED0, 0xF20, 0x1040, 0x1090, 0x17E0, 0x1810, 0x1946, 0x19D0, 0x1A80, 0x1A90, 0x1B50, 0x1BB0,

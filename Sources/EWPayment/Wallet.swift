@@ -2,8 +2,8 @@ import EWBase
 import EWCrypto
 import EWExchange
 
-/// The payer's side of a payment. Once its reply has been played, only the terminal's sealed word
-/// makes the outcome anything but unknown.
+/// The payer's side of a payment. Once the reply has been played, the outcome is unknown unless a
+/// sealed message from the terminal says otherwise.
 public struct Wallet: ~Copyable {
   public enum Event {
     /// A certified terminal asks for an amount. It replaces any offer shown before.
@@ -18,18 +18,18 @@ public struct Wallet: ~Copyable {
   }
 
   public var client: Client
-  /// What a draft is written in.
+  /// The buffer for a draft's plaintext.
   private let reply: Region<UInt8>
   private var today: Day?
   private let knowsEveryKind: Bool
   private var isApproved = false
-  /// An outcome that the wallet has come to by itself.
+  /// An outcome that the wallet decided itself, and has yet to report.
   private var stopped: Reason?
   /// The offer of the latest payment that ended not charged.
   private var unchargedID: UInt64 = 0
   private var unresolved = Unresolved()
 
-  /// An owner that shows only an amount does without `knowsEveryKind`. It then gets only plain
+  /// A host that can show only an amount leaves `knowsEveryKind` off. It then gets only plain
   /// sales, and no partial approval.
   public init(knowsEveryKind: Bool = false, in arena: inout Arena) {
     self.knowsEveryKind = knowsEveryKind
@@ -60,8 +60,8 @@ public struct Wallet: ~Copyable {
     return try Draft(approval, of: offer, issuer: client.issuer, today: today, in: reply)
   }
 
-  /// Store the record, with a token's new counter, and then `pay` it. After an error nothing is
-  /// sealed.
+  /// Seals the draft. Store the returned record, with a token's new counter, and then `pay` it.
+  /// After an error nothing is sealed.
   public mutating func approve(_ draft: Draft, fresh: Freshness) throws(Failure) -> Record {
     defer { wipe(reply) }
     guard draft.written.count > 0 else { throw .order }
@@ -79,7 +79,8 @@ public struct Wallet: ~Copyable {
     isApproved = true
   }
 
-  /// Tells the wallet of a payment from before it was set up, or that one has been settled.
+  /// Tells the wallet about a payment from before a restart, or that an unknown one has been
+  /// settled.
   public mutating func remember(_ record: Record, isUnresolved: Bool) throws(Failure) {
     let offer = try Self.offer(in: record)
     client.ignore(offer)
@@ -112,7 +113,8 @@ public struct Wallet: ~Copyable {
     return translate(event, on: &channel)
   }
 
-  /// Outcomes are large, so they stay out of the frame that the cryptography runs under.
+  /// This is separate from `poll` so that outcomes, which are large, are not on the stack while the
+  /// cryptography runs.
   @inline(never)
   private mutating func translate(
     _ event: Client.Event?, on channel: inout some Channel & ~Copyable
@@ -157,7 +159,7 @@ public struct Wallet: ~Copyable {
 
 /// The last sixteen payments that ended unknown.
 private struct Unresolved {
-  /// Each is half a hash of the merchant, and half the offer's id.
+  /// Each has 32 bits of a hash of the merchant, above 32 bits of the offer's id.
   private var payments = Recent<16>()
 
   mutating func note(_ offer: Offer, isUnresolved: Bool) {

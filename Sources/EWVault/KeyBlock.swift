@@ -5,11 +5,11 @@ import EWCrypto
 ///
 ///     version (1)  rounds (4)  salt (16)  sealed key (32)  tag (16)  check (4)
 ///
-/// The check needs no password, so that damage is never taken for a wrong one.
+/// The check is an unkeyed hash, so that a damaged block is never reported as a wrong password.
 public struct KeyBlock {
   public static var bytes: Int { 73 }
   public static var defaultRounds: UInt32 { 600_000 }
-  /// A block is refused above this, rather than keep its owner waiting for minutes.
+  /// A block with more rounds is refused, since unlocking it could take minutes.
   public static var maxRounds: UInt32 { 20_000_000 }
   public static var minRounds: UInt32 { 1000 }
   private static var version: UInt32 { 1 }
@@ -81,7 +81,8 @@ public struct KeyBlock {
   }
 }
 
-/// UTF-8 in Unicode's composed form, NFC. The caller sees to that, as it takes large tables.
+/// A password as UTF-8. The caller must normalise it to NFC, whose tables are too large for the
+/// core.
 public struct Password {
   public static var minCharacters: Int { 8 }
   public static var maxBytes: Int { 1024 }
@@ -93,12 +94,12 @@ public struct Password {
     self.bytes = bytes
   }
 
-  /// One that is being set.
+  /// A new password, which must have at least `minCharacters` code points.
   public init(new bytes: Region<UInt8>) throws(Failure) {
     try self.init(bytes)
     var continuations: UInt32 = 0
     for i in bytes.indices { continuations &+= UInt32((bytes[i] &>> 7) & ~(bytes[i] &>> 6) & 1) }
-    // The sign of the difference, so that nothing but this verdict depends on the password.
+    // Only the sign of this difference is revealed, so the count of characters stays secret.
     let shortfall = UInt32(bytes.count) &- continuations &- UInt32(Self.minCharacters)
     let isShort = Bytes<1>(repeating: UInt8(truncatingIfNeeded: shortfall &>> 31))
     guard isZero(isShort.span) else { throw .passwordTooShort }

@@ -51,7 +51,7 @@ public struct Vault: ~Copyable {
   ) throws(Failure) {
     guard isUnlocked else { throw .order }
     let place = Self.place(table: table, id: id)
-    // With a stuck random source a nonce repeats only for the very same row.
+    // The nonce is hedged: even with a stuck random source, it repeats only for an identical row.
     var hedge = HMAC(key: nonceKey.span)
     hedge.update(entropy.span)
     hedge.update(place.span)
@@ -70,14 +70,14 @@ public struct Vault: ~Copyable {
     publish(sealed.span)
   }
 
-  /// The bytes in the row that `sealed` holds.
+  /// The length of the plaintext row inside `sealed`.
   public static func length(of sealed: Region<UInt8>) throws(Failure) -> Int {
     guard sealed.count >= overhead, sealed[0] > 0 else { throw .vault }
     guard sealed[0] == version else { throw .version }
     return sealed.count - overhead
   }
 
-  /// `row` has the `length` of `sealed`, and may overlap it.
+  /// `row` must have `length(of: sealed)` bytes, and may overlap `sealed`.
   public func open(_ sealed: Region<UInt8>, table: UInt32, id: UInt64, to row: Region<UInt8>)
     throws(Failure)
   {
@@ -109,7 +109,7 @@ public struct Vault: ~Copyable {
     guard rounds >= KeyBlock.minRounds, rounds <= KeyBlock.maxRounds else { throw .argument }
   }
 
-  /// The associated data.
+  /// GCM's associated data, which binds a row to its table and id.
   private static func place(table: UInt32, id: UInt64) -> Bytes<13> {
     withBuffer(Bytes<13>.self) { buffer in
       var writer = ByteWriter(buffer)

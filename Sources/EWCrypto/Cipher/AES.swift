@@ -1,11 +1,11 @@
 import EWBase
 
-/// AES-256 from FIPS 197, forwards only: counter mode needs no more.
+/// AES-256 from FIPS 197. There is no decryption, which none of the modes here needs.
 struct AES {
   /// Not held inline, because Swift would copy all 480 bytes for each call.
   private let roundKeys: Region<Slices>
 
-  /// Lends a cipher, and wipes its round keys afterwards.
+  /// Runs `use` with a cipher, and wipes its round keys afterwards.
   @inline(__always)
   static func with<Result>(key: Bytes<32>, _ use: (AES) -> Result) -> Result {
     withUnsafeTemporaryAllocation(of: Slices.self, capacity: 15) { memory in
@@ -32,7 +32,7 @@ struct AES {
     wipe(&recent)
   }
 
-  /// Encrypts two blocks, which come and go as columns.
+  /// Encrypts two blocks in place. They are passed as columns: see `Slices.transpose`.
   @inline(never)
   func encrypt(_ blocks: inout Slices) {
     blocks.transpose()
@@ -46,7 +46,7 @@ struct AES {
     blocks.transpose()
   }
 
-  /// Adds the key stream whose first block is `nonce` and then `counter`.
+  /// XORs in the key stream whose first counter block is `nonce` and then `counter`.
   @inline(never)
   func addStream(to message: inout MutableSpan<UInt8>, nonce: Bytes<12>, counter: UInt32) {
     var (counter, offset) = (counter, 0)
@@ -79,10 +79,10 @@ struct AES {
   }
 }
 
-/// AES-256 in counter mode, from NIST SP 800-38A. It hides a message but does not protect it.
+/// AES-256 in counter mode, from NIST SP 800-38A. It encrypts, but does not authenticate.
 public enum CTR {
-  /// Encrypts or decrypts in place. Each block's input is `nonce` and then a big-endian number,
-  /// which starts at `counter` and wraps. A key must never meet the same input twice.
+  /// Encrypts or decrypts in place. Each counter block is `nonce` and then a big-endian number,
+  /// which starts at `counter` and wraps. Never use a counter block twice with one key.
   @inline(never)
   public static func apply(
     to message: inout MutableSpan<UInt8>, key: Bytes<32>, nonce: Bytes<12>, counter: UInt32

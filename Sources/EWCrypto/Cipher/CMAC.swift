@@ -5,7 +5,7 @@ public enum CMAC {
   @inline(never)
   public static func tag(of message: Span<UInt8>, key: Bytes<32>) -> Bytes<16> {
     AES.with(key: key) { cipher in
-      // Only the first of the two blocks is used, since each waits for the one before.
+      // The cipher works on two blocks at once, but CMAC is sequential and uses only the first.
       var (subkey, state) = (Bytes<32>(repeating: 0), Bytes<32>(repeating: 0))
       cipher.encrypt(bytes: &subkey)
       double(&subkey)

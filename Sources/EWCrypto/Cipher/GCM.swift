@@ -14,7 +14,7 @@ public enum GCM {
     }
   }
 
-  /// Whether `tag` is right, which is a public verdict. Only then is `message` decrypted.
+  /// Decrypts `message` only if `tag` is right. Returns whether it was, which becomes public.
   @inline(never)
   public static func open(
     _ message: inout MutableSpan<UInt8>, tag: Span<UInt8>, key: Bytes<32>, nonce: Bytes<12>,
@@ -57,7 +57,7 @@ extension AES {
 }
 
 extension Slices {
-  /// One of the two blocks, while they are columns.
+  /// One of the two blocks as a big-endian number. The words must be columns, not slices.
   @inline(__always)
   fileprivate func number(_ block: Int) -> GHASH.Block {
     (

@@ -35,11 +35,12 @@ struct GHASH: BitwiseCopyable {
     let second = upper.low ^ mixed.high ^ upper.high ^ lower.high
     let third = lower.high ^ mixed.low ^ upper.low ^ lower.low
 
-    // The product of two mirrored numbers is one bit short of the mirrored product.
+    // GCM's bits are reversed, and the product of two reversed numbers needs a left shift by one.
     sum = ((upper.high &<< 1) | (second &>> 63), (second &<< 1) | (third &>> 63))
     var excess: Block = ((third &<< 1) | (lower.low &>> 63), lower.low &<< 1)
 
-    // x^128 is x^7 + x^2 + x + 1. What that pushes past x^127 joins the excess first.
+    // Reduce with x^128 = x^7 + x^2 + x + 1. The terms that this pushes past x^127 are added to the
+    // excess first, so that one pass is enough.
     excess.high ^= GHASH.spilled(excess.low)
     sum.high ^= GHASH.folded(excess.high)
     sum.low ^= GHASH.folded(excess.low) ^ GHASH.spilled(excess.high)
@@ -51,7 +52,7 @@ struct GHASH: BitwiseCopyable {
   @inline(__always)
   private static func spilled(_ x: UInt64) -> UInt64 { (x &<< 63) ^ (x &<< 62) ^ (x &<< 57) }
 
-  /// The product with no carries, from three of half the size (Karatsuba).
+  /// The carry-less product, from three products of half the size (Karatsuba).
   @inline(__always)
   private static func product(_ a: UInt64, _ b: UInt64) -> Block {
     let (upper, lower) = (product(a.high, b.high), product(a.low, b.low))
@@ -59,18 +60,21 @@ struct GHASH: BitwiseCopyable {
     return (upper ^ (middle &>> 32), lower ^ (middle &<< 32))
   }
 
-  /// The product with no carries. Each factor is split into four combs of every fourth bit. At most
-  /// eight ones add up at a tooth, so their carries die in the gap above it.
+  /// The carry-less product, by integer multiplication. Each factor is split into four parts that
+  /// keep every fourth bit. At most eight ones then add up at any bit, so the carries fit in the
+  /// three unused bits above it, and are masked off.
   @inline(never)
   private static func product(_ a: UInt32, _ b: UInt32) -> UInt64 {
-    @inline(__always) func comb(_ word: UInt32, _ phase: UInt32) -> UInt64 {
+    @inline(__always) func everyFourthBit(_ word: UInt32, _ phase: UInt32) -> UInt64 {
       (word & (0x1111_1111 &<< (phase & 3))).wide
     }
-    @inline(__always) func teeth(_ phase: UInt32) -> UInt64 {
+    @inline(__always) func partialProduct(_ phase: UInt32) -> UInt64 {
       var sum: UInt64 = 0
-      for part: UInt32 in 0..<4 { sum ^= comb(a, part) &* comb(b, phase &- part) }
+      for part: UInt32 in 0..<4 {
+        sum ^= everyFourthBit(a, part) &* everyFourthBit(b, phase &- part)
+      }
       return sum & (0x1111_1111_1111_1111 &<< phase.wide)
     }
-    return teeth(0) | teeth(1) | teeth(2) | teeth(3)
+    return partialProduct(0) | partialProduct(1) | partialProduct(2) | partialProduct(3)
   }
 }

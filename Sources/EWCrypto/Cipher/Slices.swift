@@ -1,4 +1,4 @@
-/// Two AES blocks, turned so that word `n` holds bit `n` of all 32 bytes.
+/// Two AES blocks, bitsliced so that word `n` holds bit `n` of all 32 bytes.
 ///
 /// Within a word, a byte's bit is at 8 × row + 2 × column + block. Each step of AES is then the
 /// same few logic operations whatever the data, with no table.
@@ -40,7 +40,9 @@ struct Slices: BitwiseCopyable {
     }
   }
 
-  /// With `pair` the sum of a row and the next, a row becomes 2 × pair + next + the other pair.
+  /// With + as XOR, each byte of a column becomes 2 × (a + b) + b + (c + d), where a is the byte
+  /// itself and b, c and d are the following rows. `pair` is a + b, and rotating it two rows gives
+  /// c + d.
   @inline(__always)
   mutating func mixColumns() {
     let overflow = words[7] ^ words[7].rotatedRight(8)

@@ -18,7 +18,8 @@ struct EdwardsPoint: BitwiseCopyable {
     }
   }
 
-  /// False unless `key`, which is public, is the one encoding of a point whose order is not small.
+  /// Decodes `key`, which is public, and becomes its negative. Returns false unless it is the
+  /// canonical encoding of a point whose order is not small.
   @inline(never)
   mutating func becomeNegative(ofKey key: Bytes<32>) -> Bool {
     y = Field(key)
@@ -27,7 +28,8 @@ struct EdwardsPoint: BitwiseCopyable {
     return !hasSmallOrder()
   }
 
-  /// From the neutral point. `scalar` is below 2^255, and may be secret.
+  /// Becomes `scalar` times the base point. It must start as the neutral point. `scalar` is below
+  /// 2^255, and may be secret.
   @inline(never)
   mutating func becomeBase(times scalar: Limbs) {
     var sum = self
@@ -40,7 +42,8 @@ struct EdwardsPoint: BitwiseCopyable {
     wipe(&sum)
   }
 
-  /// For a point whose z is 1. Both scalars are public, and below 2^253.
+  /// Becomes `scalar` times itself plus `baseScalar` times the base point, in variable time. Its z
+  /// must be 1. Both scalars are public, and below 2^253.
   @inline(never)
   mutating func multiply(by scalar: Limbs, addingBaseTimes baseScalar: Limbs) {
     let (x, y, t) = (x, y, t)

@@ -18,10 +18,12 @@ struct Field: BitwiseCopyable {
     limbs[7] &= 0x7FFF_FFFF
   }
 
-  /// The sum of `column(n)` × 2^(32 n), for columns below 2^50. It ends below 2^255 + 2^243.
+  /// The sum of `column(n)` × 2^(32 n) modulo p, for columns below 2^50. The result is below 2^255
+  /// + 2^243.
   @inline(__always)
   private init(carrying column: (Int) -> UInt64) {
-    // 2^255 is 19. Folding the top first leaves room there for the carry, so one pass is enough.
+    // 2^255 is 19 modulo p. Reducing the top column first leaves room in it for the final carry, so
+    // one pass is enough.
     let top = column(7)
     var carry = 19 &* (top &>> 31).low
     limbs = Limbs(repeating: 0)
@@ -32,10 +34,10 @@ struct Field: BitwiseCopyable {
     limbs[7] = (top.low & 0x7FFF_FFFF) &+ carry
   }
 
-  /// The one encoding below p.
+  /// The canonical encoding, which is below p.
   var bytes: Bytes<32> {
     @inline(never) get {
-      // This is below 2p, so p comes off at most once: when adding 19 reaches 2^255.
+      // The value is below 2p, so p is subtracted at most once: when adding 19 reaches 2^255.
       var reduced = times(1).limbs
       var lowered = reduced
       var carry: UInt32 = 19
@@ -56,7 +58,7 @@ struct Field: BitwiseCopyable {
 
   @inline(never)
   static func - (a: Field, b: Field) -> Field {
-    // Adds 4p, in columns that are each larger than a limb.
+    // Adds 4p = 2^257 - 76, spread so that each column exceeds any limb and none goes negative.
     Field(carrying: {
       let fourP: UInt64 = $0 == 0 ? 0x2_0000_0000 - 76 : 0x2_0000_0000 - 2
       return fourP &+ a.limbs[$0].wide &- b.limbs[$0].wide
@@ -67,6 +69,7 @@ struct Field: BitwiseCopyable {
   static func * (a: Field, b: Field) -> Field {
     var product = DoubleLimbs(repeating: 0)
     product.addProduct(a.limbs, b.limbs)
+    // 2^256 is 38 modulo p.
     return Field(carrying: { product[$0].wide &+ 38 &* product[$0 &+ 8].wide })
   }
 
@@ -80,7 +83,8 @@ struct Field: BitwiseCopyable {
   /// This to the power (p - 5) / 8 = 2^252 - 3, from which both inverses and square roots follow.
   @inline(never)
   func rootPower() -> Field {
-    // The exponent is a run of ones, whose length doubles or grows by one until it is 250.
+    // Builds the power 2^250 - 1, whose exponent is a run of 250 ones. Following the bits of 250,
+    // each step doubles the run's length and may add one.
     var (power, ones) = (self, 1)
     for remaining in (0..<7).reversed() {
       power.square(ones, thenTimes: power)

@@ -37,7 +37,8 @@ extension DoubleLimbs {
     let a = a.span
     let b = b.span
     #if EW_NO_LONG_MULTIPLY
-      // The same on half limbs, whose products fit a word. It is much faster than `longMultiply`.
+      // Schoolbook multiplication on 16-bit halves, whose products fit a word. It is much faster
+      // than calling `longMultiply`.
       var halves = unsafeBitCast(self, to: InlineArray<32, UInt16>.self)
       for row in 0..<16 {
         let factor = a.half(row)

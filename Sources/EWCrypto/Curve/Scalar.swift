@@ -2,7 +2,7 @@ import EWBase
 
 /// Arithmetic modulo L, the order of Ed25519's base point.
 enum Scalar {
-  /// Long division, a bit at a time. It is slow, but nothing beside a multiplication on the curve.
+  /// Long division, a bit at a time. It is slow, but negligible next to a point multiplication.
   @inline(never)
   static func reduce(_ number: DoubleLimbs) -> Limbs {
     var remainder = Limbs(repeating: 0)

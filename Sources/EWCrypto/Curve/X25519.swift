@@ -5,8 +5,8 @@ public enum X25519 {
     multiply(Field([9, 0, 0, 0, 0, 0, 0, 0]), by: secret)
   }
 
-  /// Nil if the result is all zeros, as it is for a `peer` of small order whatever the secret.
-  /// That is a public verdict.
+  /// Nil if the result is all zeros, which happens for any `peer` of small order. Whether it is nil
+  /// becomes public.
   @inline(never)
   public static func sharedSecret(_ secret: Bytes<32>, with peer: Bytes<32>) -> Bytes<32>? {
     let shared = multiply(Field(peer), by: secret)
@@ -58,6 +58,7 @@ public enum X25519 {
     mutating func double() {
       let (aa, bb) = (x.squared, z.squared)
       let e = aa - bb
+      // 121665 is the RFC's a24: (486662 - 2) / 4.
       (x, z) = (aa * bb, e * (aa + e.times(121_665)))
     }
 

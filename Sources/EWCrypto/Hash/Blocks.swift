@@ -15,7 +15,7 @@ struct Blocks<State: HashState, let size: Int>: ~Copyable {
 
   init() {}
 
-  /// Goes on from a state that has taken in one block.
+  /// Resumes from a state that has absorbed one block, such as HMAC's padded key.
   init(afterOneBlock state: State) {
     self.state = state
     blocks = 1
@@ -35,11 +35,11 @@ struct Blocks<State: HashState, let size: Int>: ~Copyable {
     }
   }
 
-  /// The final state. What is left is wiped, and ready for a new message.
+  /// Returns the final state. The rest is wiped, and ready for a new message.
   mutating func finish() -> State {
     let bits = (blocks &* UInt32(size).wide &+ UInt32(filled).wide) &<< 3
     append(0x80)
-    // The length has an eighth of a block to itself, of which 8 bytes are enough.
+    // The length field is the last eighth of a block. Only its low 8 bytes can be non-zero.
     while filled != size - size / 8 { append(0) }
     for index in filled..<size - 8 { pending[index] = 0 }
     pending.store(bigEndian: bits, at: size - 8)

@@ -54,7 +54,8 @@ public enum PBKDF2 {
     wipe(&block)
   }
 
-  /// Adds the later rounds to the first. They stay in words, and cost two compressions each.
+  /// XORs the later rounds into the first. The digests stay as words, so a round costs only two
+  /// compressions.
   private static func stretch(_ block: inout Bytes<32>, key: HMAC.Key, rounds: UInt32) {
     var link = SHA256.State()
     for index in 0..<8 { link.words[index] = block.span.word(at: 4 * index).byteSwapped }
@@ -68,7 +69,7 @@ public enum PBKDF2 {
     wipe(&sum)
   }
 
-  /// Ends a hash of one block of key and one digest.
+  /// Finishes a hash whose message is one block of padded key, already absorbed, and one digest.
   @inline(__always)
   private static func finish(_ keyed: SHA256.State, with digest: SHA256.State) -> SHA256.State {
     var padded = InlineArray<16, UInt32>(repeating: 0)

@@ -42,7 +42,7 @@ public struct SHA256: ~Copyable {
       var (e, f, g, h) = (words[4], words[5], words[6], words[7])
       for pass in 0..<4 {
         if pass > 0 { State.advance(&schedule) }
-        // Eight rounds bring each letter back to its place, so that none has to be moved.
+        // The variables rotate by one each round, so unrolling eight rounds avoids moving them.
         for half in 0..<2 {
           @inline(__always) func input(_ round: Int) -> UInt32 {
             schedule[8 &* half &+ round] &+ sha256Rounds[16 &* pass &+ 8 &* half &+ round]
