@@ -1,4 +1,4 @@
-/// Carves an object's state out of the caller's block of memory.
+/// A bump allocator that carves an object's state out of the caller's block of memory.
 ///
 /// An arena with no block only measures: it counts the bytes and hands out empty regions. So the
 /// code that sets an object up also gives its size, as long as it does not write to its regions.
@@ -8,7 +8,7 @@ public struct Arena {
   @usableFromInline let block: UnsafeMutableRawPointer?
   @usableFromInline var offset = 0
 
-  /// `block` must be aligned, and as large as measuring found.
+  /// `block` must be aligned, and at least as large as `measure` reported.
   @inlinable
   public init(_ block: UnsafeMutableRawPointer?) { self.block = block }
 
@@ -20,7 +20,7 @@ public struct Arena {
     return arena.offset
   }
 
-  /// Room for `count` elements, holding whatever the block held.
+  /// Room for `count` elements. The memory is not cleared.
   @inlinable @inline(__always)
   public mutating func take<Element: ~Copyable>(_ count: Int) -> Region<Element> {
     let room = reserve(count, stride: MemoryLayout<Element>.stride)
@@ -47,8 +47,8 @@ public struct Arena {
     return region
   }
 
-  /// All that has been taken since `mark`, a copy of this arena, with more added to make `bytes`.
-  /// It is for a second user, who takes turns with the first.
+  /// Returns all that was taken since `mark`, an earlier copy of this arena, as scratch memory of
+  /// at least `bytes`. Its new user and its first owner must not use it at the same time.
   public mutating func lend(since mark: Arena, atLeast bytes: Int) -> Scratch {
     let words = max(offset - mark.offset, bytes) / Arena.alignment
     self = mark
@@ -65,8 +65,8 @@ public struct Arena {
   }
 }
 
-/// Working memory that several users have in turn, which also keeps it off a small stack.
-/// Nothing in it outlives the next `carve`.
+/// Working memory that several users share, one at a time, instead of using the stack. Its contents
+/// are valid only until the next `carve`.
 public struct Scratch {
   @usableFromInline let words: Region<UInt64>
 

@@ -49,7 +49,8 @@ extension Int64 {
     return isWithin ? low : self < 0 ? 0 &- limit : limit
   }
 
-  /// Times 2^`bits`, rounded down. Compiled for size, a shift by a variable would need a runtime.
+  /// Times 2^`bits`, rounded down. It is optimised for speed because, optimised for size, a 64-bit
+  /// shift by a variable would call a runtime library.
   @inline(never) @_optimize(speed)
   public func shifted(by bits: Int) -> Int64 {
     bits < 0 ? self &>> (0 &- bits).wide : self &<< bits.wide

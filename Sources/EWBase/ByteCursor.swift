@@ -1,13 +1,13 @@
 /// Reads fields from the front of some bytes. Numbers are little-endian.
 ///
-/// Past the end it gives zeros and remembers that, so a parser checks `isIntact` once, at its end.
+/// Reading past the end gives zeros and clears `isIntact`, so a parser need only check that once.
 public struct ByteReader {
   public private(set) var rest: Region<UInt8>
   public private(set) var isIntact = true
 
   public init(_ bytes: Region<UInt8>) { rest = bytes }
 
-  /// Fewer than `count` only past the end.
+  /// The next `count` bytes, or as many as are left.
   @inline(never)
   public mutating func bytes(_ count: Int) -> Region<UInt8> {
     if count > rest.count { isIntact = false }

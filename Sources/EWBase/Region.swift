@@ -1,6 +1,6 @@
 /// A run of elements in memory that the caller owns. Unlike a `Span`, long-lived state may keep it.
 ///
-/// Subscripts are checked. A measured hot loop may go through `base` instead.
+/// Subscripts are bounds-checked. A loop that has been measured as hot may use `base` instead.
 public struct Region<Element: ~Copyable> {
   public let base: UnsafeMutablePointer<Element>
   public let count: Int

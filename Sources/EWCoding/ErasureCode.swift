@@ -3,22 +3,23 @@ import EWBase
 /// A Cauchy Reed-Solomon code: any k different parts give back the k parts of the data.
 ///
 /// The data's parts are numbered from 0 and the spares from k. Spare x is the sum of each data part
-/// y divided by x + y, word by word in GF(2^16), where adding is XOR. So a spare is the same however
-/// many others are sent. All parts have the same, even, size.
+/// y divided by x + y, word by word in GF(2^16), where adding is XOR. So a spare is the same
+/// however many others are sent. All parts have the same, even, size.
 public enum ErasureCode {
-  /// Adds data part `y`'s share to spare `x`, or takes it out again.
+  /// Adds data part `y`'s term to spare `x`. Doing that a second time removes it.
   @inline(never)
   public static func mix(_ data: Region<UInt8>, y: Int, into spare: Region<UInt8>, x: Int) {
     Galois(1, over: x ^ y).add(data, to: spare)
   }
 
-  /// Turns spares into the data parts whose places they hold, with no other memory.
+  /// Recovers the missing data parts in place. A spare must be stored where each one belongs.
   ///
-  /// `numbers` tells which part each place holds: its own data, or a spare that no other holds.
+  /// `numbers` gives the number of the part that is stored in each place. No spare may appear
+  /// twice.
   public static func repair(_ numbers: Region<UInt16>, place: (Int) -> Region<UInt8>) {
     func spare(in place: Int) -> Int? { Int(numbers[place]) == place ? nil : Int(numbers[place]) }
 
-    // Leave in each spare only the shares of the missing parts.
+    // Subtract the known parts' terms from each spare, which leaves those of the missing parts.
     for hole in numbers.indices {
       guard let x = spare(in: hole) else { continue }
       for y in numbers.indices where spare(in: y) == nil {

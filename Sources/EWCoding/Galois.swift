@@ -8,7 +8,8 @@ struct Galois {
 
   /// `numerator / denominator`. Both are below 2^16, and the denominator is not 0.
   init(_ numerator: Int, over denominator: Int) {
-    // Euclid's algorithm. Throughout, a is the answer times u, and b is the answer times v.
+    // The binary extended Euclidean algorithm. Throughout, a is the quotient times u, and b is the
+    // quotient times v, so a is the quotient once u is 1.
     var (u, a) = (UInt32(denominator), UInt32(numerator))
     var (v, b) = (Self.modulus, UInt32(0))
     while u > 1 {
@@ -24,6 +25,7 @@ struct Galois {
   private init(bits: UInt32) { self.bits = bits }
 
   /// Multiplies each little-endian word of `words` by this.
+  // Adding (this + 1) times a word to that word gives this times the word.
   func scale(_ words: Region<UInt8>) { Galois(bits: bits ^ 1).add(words, to: words) }
 
   /// Adds this times each little-endian word of `source` to that of `target`.

@@ -1,7 +1,7 @@
-/// Deals a codeword out over the bits that are sent, so that a burst of noise or a dead band
-/// takes a thin, even share of it.
+/// Spreads a codeword pseudo-randomly over the bits that are sent, so that a burst of noise or a
+/// dead band erases scattered bits of it and not a run.
 ///
-/// If fewer bits are sent than the codeword has, its end is left out. If more, it repeats.
+/// If fewer bits are sent than the codeword has, its end is punctured. If more, it repeats.
 public struct Interleaver: Sendable {
   private let sent: UInt32
   private let codewordBits: UInt32
@@ -23,8 +23,8 @@ public struct Interleaver: Sendable {
       return mixed ^ mixed &>> fold
     }
     var x = UInt32(truncatingIfNeeded: position)
-    // Each round permutes the numbers up to `mask`. Going on until the result is in range
-    // permutes the range.
+    // Cycle walking: each round permutes the numbers up to `mask`, and repeating the rounds until
+    // the result is below `sent` gives a permutation of those numbers.
     repeat { x = round(round(round(x))) } while x >= sent
     return Int(x < codewordBits ? x : x % codewordBits)
   }

@@ -48,7 +48,8 @@ public struct Line {
     throw .line
   }
 
-  /// Returns how many bytes the line holds, and writes them if it is whole and they all fit.
+  /// Returns how many bytes the line holds, and writes them only if they all fit. It throws if the
+  /// line is damaged.
   public func read(into bytes: Region<UInt8>) throws(Failure) -> Int {
     var digits = afterLabel
     guard digits.skip(Self.version) else { throw namesOtherVersion ? .version : .lineDamaged }
@@ -98,8 +99,8 @@ public struct Line {
   }
 }
 
-/// A text in lower case, without what editors and mail add: spaces, line ends, a byte-order mark,
-/// the zeros of UTF-16.
+/// Reads a text in lower case, and skips what editors and mail add: spaces, line ends, a byte-order
+/// mark and the zero bytes of UTF-16.
 private struct Characters {
   var rest: Region<UInt8>
 

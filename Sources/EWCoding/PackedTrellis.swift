@@ -11,50 +11,55 @@
     private var s57: Pair
 
     static var unknown: Trellis { Trellis(others: 0) }
-    static var atRest: Trellis { Trellis(others: -4000) }
+    static var zeroState: Trellis { Trellis(others: -4000) }
 
     private init(others: Int16) {
       let both = Pair(others, others)
       (s02, s13, s46, s57) = (Pair(0, others), both, both, both)
     }
 
-    /// What states 0 and 2, and states 4 and 6, gain. Each odd state loses as much.
+    /// The branch metrics of states 0 and 2, and of states 4 and 6. The next odd state's is the
+    /// negative of each.
     @inline(__always)
-    static func gains(_ soft: SoftPair) -> (lower: Pair, upper: Pair) {
+    static func branchMetrics(_ soft: SoftPair) -> (lower: Pair, upper: Pair) {
       let lower = Pair(bits: __qsax(soft.bits, soft.bits))  // parity plus data, and minus it
       return (lower, Pair(0, 0) - lower.swapped)
     }
 
     @inline(__always)
-    mutating func stepForward(_ gains: (lower: Pair, upper: Pair)) {
-      let n01 = Pair.larger(s02 + gains.lower, s13 - gains.lower)
-      let n45 = Pair.larger(s02 - gains.lower, s13 + gains.lower)
-      let n23 = Pair.larger(s46 + gains.upper, s57 - gains.upper)
-      let n67 = Pair.larger(s46 - gains.upper, s57 + gains.upper)
+    mutating func stepForward(_ branchMetrics: (lower: Pair, upper: Pair)) {
+      let n01 = Pair.larger(s02 + branchMetrics.lower, s13 - branchMetrics.lower)
+      let n45 = Pair.larger(s02 - branchMetrics.lower, s13 + branchMetrics.lower)
+      let n23 = Pair.larger(s46 + branchMetrics.upper, s57 - branchMetrics.upper)
+      let n67 = Pair.larger(s46 - branchMetrics.upper, s57 + branchMetrics.upper)
       (s02, s13) = Pair.zip(n01, n23)
       (s46, s57) = Pair.zip(n45, n67)
     }
 
-    /// Steps back, and returns the log odds that the step's data bit is 0.
+    /// One step of the backward recursion. Returns the LLR of the step's data bit.
     @inline(__always)
-    mutating func stepBack(_ gains: (lower: Pair, upper: Pair), from before: Trellis) -> Int16 {
+    mutating func stepBack(_ branchMetrics: (lower: Pair, upper: Pair), from before: Trellis)
+      -> Int16
+    {
       let (s01, s23) = Pair.zip(s02, s13)
       let (s45, s67) = Pair.zip(s46, s57)
-      let lower = Self.back(s01, s45, gains.lower, before.s02, before.s13)
-      let upper = Self.back(s23, s67, gains.upper, before.s46, before.s57)
+      let lower = Self.back(s01, s45, branchMetrics.lower, before.s02, before.s13)
+      let upper = Self.back(s23, s67, branchMetrics.upper, before.s46, before.s57)
       (s02, s13, s46, s57) = (lower.even, lower.odd, upper.even, upper.odd)
       let best = Pair.larger(lower.best, upper.best)
       return (best.low &- best.high) &>> 1
     }
 
-    /// Four states from the states that they lead to, and the best path through them for a data
-    /// bit of 0 and of 1.
+    /// The backward metrics of four states, from those of their successors. `best` is the best path
+    /// metric through them for a data bit of 0, and for one of 1.
     @inline(__always)
-    private static func back(_ zero: Pair, _ one: Pair, _ gain: Pair, _ even: Pair, _ odd: Pair)
+    private static func back(_ zero: Pair, _ one: Pair, _ metric: Pair, _ even: Pair, _ odd: Pair)
       -> (even: Pair, odd: Pair, best: Pair)
     {
-      let (evenZero, evenOne, oddZero, oddOne) = (zero + gain, one - gain, zero - gain, one + gain)
-      // Where the feedback is 1, it is a data bit of 1 that shifts in a 0.
+      let (evenZero, evenOne, oddZero, oddOne) = (
+        zero + metric, one - metric, zero - metric, one + metric
+      )
+      // In a state whose feedback is 1, the branch that shifts in a 0 has a data bit of 1.
       let straight = Pair.larger(even + evenZero, odd + oddOne)
       let crossed = Pair.larger(even + evenOne, odd + oddZero)
       return (
@@ -64,7 +69,7 @@
     }
 
     @inline(__always)
-    mutating func settle() {
+    mutating func normalize() {
       let first = Pair(s02.low, s02.low)
       (s02, s13, s46, s57) = (s02 - first, s13 - first, s46 - first, s57 - first)
     }

@@ -1,5 +1,5 @@
-/// A fixed stream of random-looking bits that can be read at any place. It hides nothing: it
-/// makes pilots, and keeps a payload of equal bytes from sounding different from any other.
+/// A fixed pseudo-random bit stream that can be read at any position. It generates pilots and
+/// whitens data. It is not encryption.
 public struct Scrambler: Sendable {
   @usableFromInline let seed: UInt32
 

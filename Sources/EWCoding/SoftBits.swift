@@ -1,39 +1,41 @@
 import EWBase
 
-/// What was heard of a codeword: for each bit, the log odds that it is 0, in quarters of a nat.
+/// A received codeword, as one log-likelihood ratio (LLR) for each bit. An LLR is ln(P(0) / P(1)),
+/// here in quarters of a nat.
 public struct SoftBits {
-  /// No hearing is trusted further, so that the code can still overrule it.
+  /// LLRs saturate at 12 nats, so that the code can still overrule a bit that is confidently wrong.
   public static var limit: Int32 { 48 }
 
-  private let odds: Region<Int8>
+  private let llr: Region<Int8>
 
-  public init() { odds = .empty }
+  public init() { llr = .empty }
 
   /// `capacity` is the most bits of a codeword that are ever sent. The rest stay unknown.
-  public init(capacity: Int, in arena: inout Arena) { odds = arena.take(capacity) }
+  public init(capacity: Int, in arena: inout Arena) { llr = arena.take(capacity) }
 
   /// Takes as many of `other`'s first bits as there is room for. The rest stay unknown.
   public func copy(from other: SoftBits) {
-    for i in odds.indices { odds[i] = Int8(truncatingIfNeeded: other[i]) }
+    for i in llr.indices { llr[i] = Int8(truncatingIfNeeded: other[i]) }
   }
 
-  public func clear() { odds.fill(with: 0) }
+  public func clear() { llr.fill(with: 0) }
 
-  /// Adds one hearing of a bit to any that came before.
+  /// Adds an LLR to any that the bit already has, since a codeword's bits may be sent repeatedly.
   public func add(_ heard: Int32, at index: Int) {
-    let sum = Int32(odds[index]) + heard.clamped(to: Self.limit)
-    odds[index] = Int8(sum.clamped(to: Self.limit))
+    let sum = Int32(llr[index]) + heard.clamped(to: Self.limit)
+    llr[index] = Int8(sum.clamped(to: Self.limit))
   }
 
-  /// Adds another hearing of the codeword's first `count` bits.
+  /// Adds another reception of the codeword's first `count` bits.
   public func add(_ other: SoftBits, count: Int) {
     for i in 0..<count { add(Int32(other[i]), at: i) }
   }
 
-  /// Whether the first `count` bits are likely to be another hearing of `other`'s codeword.
+  /// Whether the first `count` bits are likely to be another reception of `other`'s codeword.
   ///
-  /// It compares their correlation with the most that their sizes allow. That is near 0 for
-  /// unrelated codewords, and above a half for two hearings that could add up to a good one.
+  /// It divides their correlation by what it would be if all signs agreed. The result is near 0 for
+  /// unrelated codewords, and above 1/2 for two receptions whose sum could be decoded. The
+  /// threshold is half way.
   public func resembles(_ other: SoftBits, count: Int) -> Bool {
     var correlation: Int32 = 0
     var most: Int32 = 0
@@ -47,6 +49,6 @@ public struct SoftBits {
 
   @inline(__always)
   subscript(index: Int) -> Int16 {
-    UInt(bitPattern: index) < UInt(bitPattern: odds.count) ? Int16(odds[index]) : 0
+    UInt(bitPattern: index) < UInt(bitPattern: llr.count) ? Int16(llr[index]) : 0
   }
 }

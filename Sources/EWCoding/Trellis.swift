@@ -1,43 +1,45 @@
 #if !EW_ARM_DSP
-  /// The log likelihoods of an encoder's eight states, at twice the scale of soft bits.
+  /// The path metrics of an encoder's eight states, at twice the scale of soft bits.
   ///
-  /// They have 16 bits, so that one step is a handful of vector instructions. A step adds 223 at
-  /// most: 48 for each of its bits, and 127 that was learned. Each state is three steps from every
-  /// other, so none leads state 0 by more than 6 times that. A forward and a backward walk that meet
-  /// in a window of 128 steps thus add up to (128 + 12) 223 = 31,220 at most, if both began settled.
+  /// They have 16 bits, so that one step is a handful of vector instructions. They cannot overflow.
+  /// A branch metric is at most 223: 48 for each of two soft bits, and 127 of extrinsic
+  /// information. Any state can reach any other in three steps, so a normalised metric is within
+  /// 6 * 223 of state 0. Over a window of 128 steps, a forward and a backward metric thus add up to
+  /// at most (128 + 12) * 223 = 31,220.
   struct Trellis {
     typealias Lanes = SIMD8<Int16>
 
     var states: Lanes
 
     static var unknown: Trellis { Trellis(states: .zero) }
-    static var atRest: Trellis {
+    /// The encoder is known to be in state 0. -4000 stands for minus infinity.
+    static var zeroState: Trellis {
       Trellis(states: Lanes(0, -4000, -4000, -4000, -4000, -4000, -4000, -4000))
     }
 
-    /// For each state, what its branch that shifts a 0 into the register gains from a step's soft
-    /// bits. The other branch has both bits inverted, and loses as much.
+    /// For each state, the metric of the branch that shifts a 0 into the register. The other branch
+    /// has both bits inverted, so its metric is the negative.
     @inline(__always)
-    static func gains(_ soft: SoftPair) -> Lanes {
+    static func branchMetrics(_ soft: SoftPair) -> Lanes {
       Lanes(1, -1, -1, 1, 1, -1, -1, 1) &* soft.data
         &+ Lanes(1, -1, 1, -1, -1, 1, -1, 1) &* soft.parity
     }
 
     @inline(__always)
-    mutating func stepForward(_ gains: Lanes) {
-      let (zero, one) = (states &+ gains, states &- gains)
+    mutating func stepForward(_ branchMetrics: Lanes) {
+      let (zero, one) = (states &+ branchMetrics, states &- branchMetrics)
       states = Self.larger(
         Lanes(lowHalf: zero.evenHalf, highHalf: one.evenHalf),
         Lanes(lowHalf: zero.oddHalf, highHalf: one.oddHalf))
     }
 
-    /// Steps back, and returns the log odds that the step's data bit is 0.
+    /// One step of the backward recursion. Returns the LLR of the step's data bit.
     @inline(__always)
-    mutating func stepBack(_ gains: Lanes, from before: Trellis) -> Int16 {
-      let zero = Self.zip(states.lowHalf, states.lowHalf) &+ gains
-      let one = Self.zip(states.highHalf, states.highHalf) &- gains
+    mutating func stepBack(_ branchMetrics: Lanes, from before: Trellis) -> Int16 {
+      let zero = Self.zip(states.lowHalf, states.lowHalf) &+ branchMetrics
+      let one = Self.zip(states.highHalf, states.highHalf) &- branchMetrics
       states = Self.larger(zero, one)
-      // Where the feedback is 1, it is a data bit of 1 that shifts in a 0.
+      // In a state whose feedback is 1, the branch that shifts in a 0 has a data bit of 1.
       let swap = (zero ^ one) & Lanes(0, -1, -1, 0, 0, -1, -1, 0)
       let (ifZero, ifOne) = (before.states &+ (zero ^ swap), before.states &+ (one ^ swap))
       // Both maxima at once, in alternate lanes.
@@ -60,7 +62,7 @@
 
     /// Subtracts state 0 from all, which changes no decision.
     @inline(__always)
-    mutating func settle() { states &-= states[0] }
+    mutating func normalize() { states &-= states[0] }
   }
 #endif
 
@@ -75,7 +77,7 @@ struct SoftPair {
   @inline(__always) var parity: Int16 { Int16(truncatingIfNeeded: bits &>> 16) }
 }
 
-/// A trellis in an arena, which aligns to less than a vector needs.
+/// A trellis as it is stored in an arena, whose alignment is too small for a vector type.
 struct StoredTrellis {
   private var halves: (UInt64, UInt64)
 

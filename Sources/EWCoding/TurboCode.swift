@@ -3,8 +3,10 @@ import EWBase
 /// A turbo code for any whole number of bytes: two 8-state recursive encoders, of which the second
 /// reads the data in a permuted order.
 ///
-/// The codeword is laid out by importance: data, the two tails, then parity in an order that is
-/// evenly spread however early it is cut. So one code serves every rate from 1/3 to nearly 1.
+/// The codeword is in order of importance: the data, the two tails, then the parity. The parity is
+/// ordered so that any prefix of it is spread evenly over the steps. Truncating the codeword thus
+/// gives every rate from 1/3 to nearly 1. At a frame's lengths, it gains about 2 dB on a
+/// convolutional code.
 public struct TurboCode: Sendable {
   static var tailSteps: Int { 3 }
 
@@ -15,9 +17,9 @@ public struct TurboCode: Sendable {
   @inline(never)
   public init(bytes: Int) {
     dataBits = 8 * bytes
-    // A step near the root of twice the length puts neighbours furthest apart.
+    // A stride near the square root of twice the length gives the permutation its largest spread.
     permutationStep = coprimeStep(from: squareRoot(2 * dataBits), modulo: dataBits)
-    // The golden ratio leaves the most even gaps.
+    // A stride of 0.618 of the length, the golden section, spreads any prefix most evenly.
     parityStep = coprimeStep(from: dataBits * 618 / 1000, modulo: dataBits)
   }
 
@@ -30,8 +32,9 @@ public struct TurboCode: Sendable {
   @inline(__always)
   func dataIndex(encoder: Int, step: Int) -> Int {
     guard encoder == 1 else { return step }
-    // Shuffling within each eight, before and after, breaks up the regular patterns of errors
-    // that a plain stride cannot see.
+    // A dithered relative prime interleaver. Shuffling within groups of eight, before and after the
+    // stride, breaks up the regular error patterns that a plain stride would preserve. The two
+    // constants are the wire format's dither tables, from the lowest nibble.
     let strided = wrapped(Self.dither(step, 0x1746_0352) &* permutationStep)
     return Self.dither(strided, 0x3605_2714)
   }
@@ -73,7 +76,7 @@ public struct TurboCode: Sendable {
     return Int(truncatingIfNeeded: remainder)
   }
 
-  /// Replaces the low three bits by that nibble of `order`.
+  /// Replaces the low three bits of `index` by the nibble of `order` that they select.
   @inline(__always)
   private static func dither(_ index: Int, _ order: UInt32) -> Int {
     index & ~7 | Int((order &>> UInt32(4 &* (index & 7))) & 7)

@@ -3,37 +3,38 @@ import EWBase
 /// Max-log-MAP decoding of a turbo code, a window at a time so that the caller can spread the work
 /// out and stop as soon as its checksum holds.
 public struct TurboDecoder: ~Copyable {
-  /// Steps decoded at a time. Each window starts its backward walk from what the last pass found.
+  /// Trellis steps decoded at a time. A window's backward recursion starts from the metrics that
+  /// the same encoder's previous pass left at that boundary.
   private static var window: Int { 128 }
 
   private var code = TurboCode(bytes: 1)
-  /// Those that are complete.
+  /// The passes completed so far. A pass decodes one encoder, so it is half an iteration.
   public private(set) var passes = 0
-  /// The next window of the pass at hand, and the forward walk up to it.
+  /// The next window of the current pass, and the forward metrics at its start.
   private var window = 0
-  private var forward = StoredTrellis(.atRest)
-  /// What the last pass learned about each data bit, beyond what it was told.
-  private let learned: Region<Int8>
+  private var forward = StoredTrellis(.zeroState)
+  /// The last pass's extrinsic information for each data bit.
+  private let extrinsic: Region<Int8>
   private let windowEnds: Region<StoredTrellis>
   private let decisions: Region<UInt8>
 
   public init(maxBytes: Int, in arena: inout Arena) {
-    learned = arena.take(8 * maxBytes)
+    extrinsic = arena.take(8 * maxBytes)
     windowEnds = arena.take(2 * ((8 * maxBytes - 1) / Self.window))
     decisions = arena.take(maxBytes)
   }
 
   public static var scratchBytes: Int { Arena.measure { _ = Workspace(&$0) } }
 
-  /// The likeliest data, from the end of one pass to the start of the next.
+  /// The hard decisions. They are valid from the end of one pass to the start of the next.
   public var data: Region<UInt8> { decisions.prefix(code.dataBits / 8) }
 
   @inline(never)
   public mutating func begin(_ code: TurboCode) {
-    precondition(code.dataBits <= learned.count)
+    precondition(code.dataBits <= extrinsic.count)
     self.code = code
     (passes, window) = (0, 0)
-    learned.prefix(code.dataBits).fill(with: 0)
+    extrinsic.prefix(code.dataBits).fill(with: 0)
     windowEnds.fill(with: StoredTrellis(.unknown))
   }
 
@@ -44,7 +45,7 @@ public struct TurboDecoder: ~Copyable {
     let steps = work.steps.prefix(code.dataBits - first)
     let isLast = first + steps.count == code.dataBits
     if window == 0 {
-      forward = StoredTrellis(.atRest)
+      forward = StoredTrellis(.zeroState)
       decisions.fill(with: 0)
     }
     var backward =
@@ -61,14 +62,15 @@ public struct TurboDecoder: ~Copyable {
     while !advance(over: heard, scratch: scratch) {}
   }
 
-  /// Walks back through an encoder's tail, which leaves it at rest.
+  /// The backward metrics at the end of the data, from the tail that returns the encoder to state
+  /// 0.
   private func end(of encoder: Int, _ heard: SoftBits, _ work: Workspace) -> StoredTrellis {
     let steps = work.steps.prefix(TurboCode.tailSteps)
     for i in steps.indices {
       let index = code.tailIndex(encoder: encoder, step: i)
       steps[i].soft = SoftPair(data: heard[index], parity: heard[index &+ 1])
     }
-    var (unused, backward) = (forward, StoredTrellis(.atRest))
+    var (unused, backward) = (forward, StoredTrellis(.zeroState))
     Self.walk(steps, &unused, &backward, work.before)
     return backward
   }
@@ -79,7 +81,7 @@ public struct TurboDecoder: ~Copyable {
       let index = code.dataIndex(encoder: encoder, step: first &+ i)
       steps[i].index = UInt16(truncatingIfNeeded: index)
       steps[i].soft = SoftPair(
-        data: heard[index] &+ Int16(learned.base[index]),
+        data: heard[index] &+ Int16(extrinsic.base[index]),
         parity: heard[code.parityIndex(encoder: encoder, step: first &+ i)])
     }
   }
@@ -93,17 +95,18 @@ public struct TurboDecoder: ~Copyable {
     var trellis = forward.trellis
     for i in steps.indices {
       before[i] = StoredTrellis(trellis)
-      trellis.stepForward(Trellis.gains(step[i].soft))
+      trellis.stepForward(Trellis.branchMetrics(step[i].soft))
     }
-    trellis.settle()
+    trellis.normalize()
     forward = StoredTrellis(trellis)
     trellis = backward.trellis
     var i = steps.count
     while i > 0 {
       i &-= 1
-      step[i].verdict = trellis.stepBack(Trellis.gains(step[i].soft), from: before[i].trellis)
+      step[i].posterior = trellis.stepBack(
+        Trellis.branchMetrics(step[i].soft), from: before[i].trellis)
     }
-    trellis.settle()
+    trellis.normalize()
     backward = StoredTrellis(trellis)
   }
 
@@ -111,17 +114,17 @@ public struct TurboDecoder: ~Copyable {
   private func scatter(_ steps: Region<Step>) {
     for i in steps.indices {
       let (step, index) = (steps[i], Int(steps[i].index))
-      if step.verdict < 0 { decisions.base[index &>> 3] |= 0x80 &>> UInt8(index & 7) }
-      // Max-log decoding is too sure of itself; three quarters is the usual remedy.
-      let news = (Int32(step.verdict) &- Int32(step.soft.data)) &* 3 / 4
-      learned.base[index] = Int8(truncatingIfNeeded: news.clamped(to: 127))
+      if step.posterior < 0 { decisions.base[index &>> 3] |= 0x80 &>> UInt8(index & 7) }
+      // Max-log-MAP overestimates extrinsic information. Scaling it by 3/4 is the usual remedy.
+      let scaled = (Int32(step.posterior) &- Int32(step.soft.data)) &* 3 / 4
+      extrinsic.base[index] = Int8(truncatingIfNeeded: scaled.clamped(to: 127))
     }
   }
 
   private struct Step {
     var soft: SoftPair
     var index: UInt16
-    var verdict: Int16
+    var posterior: Int16
   }
 
   private struct Workspace {

@@ -1,8 +1,8 @@
 import EWBase
 import EWExchange
 
-/// The messages heard since the last poll. Two are enough for a side's own echo and the other's
-/// word; beyond that the oldest is dropped, as the air might have dropped it.
+/// The messages heard since the last poll. It holds two short ones, enough for this side's own echo
+/// and the peer's message. A third drops the oldest, which the exchange treats as a lost frame.
 struct Inbox {
   static var messageBytes: Int { 255 }
 
@@ -12,7 +12,7 @@ struct Inbox {
   private var nextBuffer = 0
   private var older: Entry?
   private var newer: Entry?
-  /// It stays where the receiver put it together.
+  /// A long message is not copied: it stays in the receiver's buffer.
   private var long: Entry?
 
   init(in arena: inout Arena) { buffers = arena.take(2 * Self.messageBytes) }

@@ -5,12 +5,13 @@ import EWModem
 /// Joins the modem to the exchange: samples on one side, messages on the other. It runs no
 /// cryptography, and knows nothing of what the messages mean.
 ///
-/// It is half-duplex: from the first sample of a message that is pulled to the last, it looks for
-/// no frame. Its own speaker would drown one, and so the sender and the receiver can share memory.
+/// It is half-duplex: it does not listen while a message is being pulled, since its own speaker
+/// would drown any other frame. That also lets the sender and the receiver share memory.
 public struct Link: ~Copyable, Channel {
   public let ladder: Ladder
   public let capacity: Int
-  /// One each. In the arena they are not copied to the stack whenever the link is read.
+  /// Each holds one element. They are kept in the arena so that reading the link does not copy them
+  /// to the stack.
   private let senders: Region<Sender>
   private let receivers: Region<Receiver>
   private var inbox: Inbox
@@ -18,15 +19,15 @@ public struct Link: ~Copyable, Channel {
   private let longOut: Region<UInt8>
   private let longIn: Region<UInt8>
   private var isPlayingLong = false
-  /// The microphone's.
+  /// The microphone's sample rate.
   private let rate: SampleRate
   /// The samples pushed so far.
   private var position: Int64 = 0
   /// The audible band's, then the inaudible one's.
   private let traffic: Region<Traffic>
-  /// The ladder of what is playing.
+  /// Whether the message that is playing is in the inaudible band.
   private var isPlayingSilently = false
-  /// The samples in a fade-out, and those that are left of one.
+  /// The length of a fade-out, which is 10 ms, and the samples left of one that is under way.
   private let fadeLength: Int32
   private var fading: Int32?
 
@@ -87,7 +88,7 @@ public struct Link: ~Copyable, Channel {
       rest = rest.dropFirst(used)
       position &+= used.wide
       while let event = receivers[0].poll() {
-        // What is in the buffer is no longer the message that may be waiting.
+        // A new part has overwritten the buffer, and so any long message that was waiting in it.
         if event.parts > 0 { inbox.dropLong() }
         guard let profile = event.profile, let rung = Rung(profile) else { continue }
         traffic[rung.isSilent ? 1 : 0].note(event, at: position)
@@ -146,7 +147,7 @@ public struct Link: ~Copyable, Channel {
     traffic[rung.isSilent ? 1 : 0].noteOwn(length: message.count)
     if isPlayingLong { longOut.copy(from: message) }
     let profile = Self.profiles.filter { Rung($0) == rung }.first ?? .tap
-    // This fails only for a rung that the ladder lacks, which the exchange takes for a lost frame.
+    // This fails only for a rung that the ladder lacks. The exchange then sees a lost frame.
     try? senders[0].start(
       isPlayingLong ? longOut.prefix(message.count) : message, on: profile,
       rateErrorPPM: rateErrorPPM)
@@ -155,7 +156,7 @@ public struct Link: ~Copyable, Channel {
   public mutating func stop() {
     guard isPlaying, fading == nil else { return }
     fading = fadeLength
-    // The microphone has heard its start, and would wait for its end.
+    // The receiver may have heard this frame begin, and must not wait for it to end.
     traffic[isPlayingSilently ? 1 : 0].clear(at: position)
   }
 }

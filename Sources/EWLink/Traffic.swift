@@ -1,7 +1,8 @@
 import EWBase
 import EWModem
 
-/// What there is to wait for in one band. Positions count the caller's samples.
+/// Carrier sense for one band: tracks the frames and long messages that the link must not play
+/// over. Positions count the caller's samples.
 struct Traffic {
   /// The bytes in a beacon's frame.
   private static var beaconBytes: Int { 30 }
@@ -10,9 +11,10 @@ struct Traffic {
   /// Frames that began before this were cut short, or are echoes.
   private var clearedUpTo = Int64.min
   private var longProfile = Profile.tap
-  /// Where the long message says that it ends, and where it counts as cut if no more of it comes.
+  /// Where the long message is due to end, and where it times out unless more of it is heard.
   private var (longEnd, longLapse): (Int64, Int64) = (0, 0)
-  /// The bytes in the last message that was played, and in the last damaged frame of another's.
+  /// The lengths of the last message that this side played, and of the last damaged frame from
+  /// another device.
   private var ownLength: UInt8 = 0
   private var damagedLength: UInt8 = 0
 
@@ -20,7 +22,7 @@ struct Traffic {
 
   func hasLongMessage(at position: Int64) -> Bool { position < min(longEnd, longLapse) }
 
-  /// Whether an arriving frame is one not to play over.
+  /// Whether the link must wait for an arriving frame to end before it plays.
   func awaits(_ profile: Profile, _ start: Int64, length: Int?) -> Bool {
     start > clearedUpTo && !Self.mayBeBeacon(profile, length)
   }
@@ -46,11 +48,13 @@ struct Traffic {
     guard event.kind == .message || event.kind == .progress,
       !Self.mayBeBeacon(event.profile, event.length)
     else { return }
-    // This one would not have got through another. The next may begin right at its end.
+    // This frame was decoded, so no earlier frame is still sounding. The 10 ms of margin allow for
+    // another that begins right at its end.
     clearedUpTo = max(clearedUpTo, min(event.end, position) &- (hertz / 100).wide)
   }
 
-  /// A long message goes on while frames do: damaged ones, and the spares that bring no event.
+  /// Extends a long message's timeout while frames arrive on its profile. That covers damaged
+  /// frames, and spares, which give no event.
   mutating func follow(_ receiver: borrowing Receiver, at position: Int64) {
     guard hasLongMessage(at: position), receiver.arriving.contains(longProfile) else { return }
     renewLong(at: position)
@@ -58,13 +62,14 @@ struct Traffic {
 
   mutating func clear(at position: Int64) { (clearedUpTo, longEnd) = (position, position) }
 
-  /// For three frames more, which may be lost altogether, rounded up to seconds.
+  /// Sets the timeout to three full frames from now, rounded up to seconds, as that many may be
+  /// lost.
   @inline(never)
   private mutating func renewLong(at position: Int64) {
     longLapse = position &+ (Int(hertz) * (1 + 3 * 255 / longProfile.bytesPerSecond)).wide
   }
 
-  /// Beacons may leave no gap to wait for, and are far away, so they are played over.
+  /// The link plays over beacons, because they are far away and may never leave a pause.
   private static func mayBeBeacon(_ profile: Profile?, _ length: Int?) -> Bool {
     profile == .silentFar && length ?? beaconBytes == beaconBytes
   }

@@ -54,8 +54,8 @@ enum Family: UInt8 {
   /// The rate errors at which the preamble is looked for.
   ///
   /// A detector still works when the top of its band is a third of a bin off, so hypotheses may be
-  /// two thirds of a bin apart there. The audible bands then need only one for a hand at 0.5 m/s,
-  /// which is 1,460 ppm, and the inaudible band needs three.
+  /// two thirds of a bin apart there. To cover a hand at 0.5 m/s, which is 1,460 ppm, the audible
+  /// bands need one hypothesis and the inaudible band needs three.
   func rateHypotheses(_ options: ListeningOptions) -> RateHypotheses {
     switch self {
     case .silent, .silentFar: RateHypotheses(count: 3, spacingPPM: 1240)

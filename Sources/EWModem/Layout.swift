@@ -1,8 +1,8 @@
-/// The timing of symbols, in samples at the air's rate.
+/// The timing of symbols, in samples at the air rate.
 struct Grid: Equatable {
-  /// The period of a symbol's sound. Bin k is k cycles in this many samples.
+  /// The FFT size. Bin k is k cycles in this many samples.
   var size: Int
-  /// How much longer than that a symbol lasts.
+  /// The cyclic prefix.
   var gap: Int
   /// How much of the gap is a cross-fade from the symbol before.
   var ramp: Int
@@ -13,7 +13,7 @@ struct Grid: Equatable {
 
   var period: Int { size &+ gap }
 
-  /// A receiver looks for preambles twice a period.
+  /// The samples between two looks for a preamble: half a symbol.
   var hop: Int { period &>> 1 }
 
   @inline(never)

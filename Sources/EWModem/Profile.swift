@@ -7,7 +7,7 @@ public enum Profile: UInt8, Sendable {
 
   public static var count: Int { 10 }
 
-  /// One line of the table.
+  /// A profile's parameters.
   struct Row {
     /// The preamble, the header's format and the band.
     var family: Family
@@ -15,7 +15,7 @@ public enum Profile: UInt8, Sendable {
     var variant: UInt8 = 0
     /// What each carrier holds in an OFDM payload.
     var constellation = Constellation.bpsk
-    /// The most data bits in a hundred sent. Filling the last symbol makes it fewer.
+    /// The highest code rate, in percent. Filling the last symbol with more parity lowers it.
     var codeRate: Int
     /// Where the envelope is limited, in percent of its RMS. Lower is louder, and more distorted.
     var crest: Int32
@@ -61,7 +61,7 @@ public enum Profile: UInt8, Sendable {
   public var band: Band { @inline(never) get { layout.band } }
   public var lowestRate: Int { band.lowestRate }
 
-  /// For a payload of 128 bytes.
+  /// For a payload of 128 bytes, preamble included, and rounded down.
   public var bytesPerSecond: Int {
     128 * Int(SampleRate.air) / FramePlan(self, length: 128).samples
   }

@@ -1,6 +1,7 @@
 import EWBase
 
-/// A set of profiles, one bit each. It is no `Sequence`, since every sequence can make an array.
+/// A set of profiles, one bit each. It is not a `Sequence`, because that protocol can make an
+/// array, which needs a heap.
 public struct ProfileSet: Sendable {
   public private(set) var bits: UInt32 = 0
 
@@ -50,7 +51,7 @@ public struct ProfileSet: Sendable {
     return set
   }
 
-  /// The most that any profile of the set needs of something.
+  /// The largest value of `need` over the set's profiles.
   func most(_ need: (Profile) -> Int) -> Int {
     var most = 0
     visit { most = max(most, need($0)) }

@@ -2,7 +2,8 @@ import EWBase
 
 /// The rate of a device's samples.
 public struct SampleRate: Sendable {
-  /// The waveforms are defined, made and heard at this rate. Others are converted at the edge.
+  /// The air rate, at which the waveforms are defined and positions are counted. A device's samples
+  /// are converted from it and to it.
   static var air: Int32 { 48000 }
   static var lowest: Int32 { 8000 }
   static var highest: Int32 { 96000 }
@@ -24,7 +25,7 @@ public struct SampleRate: Sendable {
     (15625..<16000).contains(hertz) ? SampleRate(valid: 16000) : self
   }
 
-  /// A number of samples at the air's rate as one at this rate, rounded up.
+  /// A number of samples at the air rate as one at this rate, rounded up.
   func samples(fromAir count: Int64) -> Int64 {
     // Whole seconds first, so that no running time overflows the product.
     let (seconds, rest) = count.quotientAndRemainder(dividingBy: Self.air.wide)

@@ -17,7 +17,8 @@ public struct Angle: Sendable {
   public init(of z: Complex) {
     let (x, y) = (max(z.re, 0 &- z.re), max(z.im, 0 &- z.im))
     let slope = UInt32(bitPattern: ratio(min(x, y), max(x, y), bits: 12))
-    // For t from 0 to 1, atan(t) is near t * (1/8 + 0.0435 * (1 - t)) turns.
+    // For t from 0 to 1, atan(t) is near t * (1/8 + 0.0435 * (1 - t)) turns. With t in Q12 the
+    // bracket is in Q20, where 1/8 is 0x20000, and 713 / 64 is 0.0435 * 2^8.
     var turns = slope &* (0x20000 &+ (((4096 &- slope) &* 713) &>> 6))
     if y > x { turns = 0x4000_0000 &- turns }
     if z.re < 0 { turns = 0x8000_0000 &- turns }

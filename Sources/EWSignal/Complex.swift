@@ -26,7 +26,7 @@ public struct Complex: Equatable, Sendable {
   public var magnitude: Int32 {
     let (x, y) = (max(re, 0 &- re), max(im, 0 &- im))
     let (long, short) = (max(x, y), min(x, y))
-    // The larger of two chords of the circle.
+    // Alpha max plus beta min, with the larger of two pairs: (1, 5/32) and (27/32, 9/16).
     return max(
       long &+ short &>> 3 &+ short &>> 5,
       long &- long &>> 3 &- long &>> 5 &+ short &>> 1 &+ short &>> 4)

@@ -13,7 +13,8 @@ public struct Decibels: Comparable, Sendable {
     let power = max(power, 1)
     let zeros = power.leadingZeroBitCount
     let fraction = power.shifted(by: zeros - 55).low & 255
-    // log2(1 + f) is near f + 0.343 f (1 - f), and an octave of power is 3.0103 dB.
+    // log2(1 + f) is near f + 0.343 f (1 - f), and 88 is 0.343 in Q8. A doubling of power is
+    // 3.0103 dB, which is 12330 in Q12.
     let octaves = Int32(63 - zeros) * 256 + fraction + ((fraction * (256 - fraction) * 88) >> 16)
     q8 = (octaves * 12330) >> 12
   }

@@ -30,15 +30,15 @@ public struct DelayLine<Sample> {
     head = count < capacity &- head ? head &+ count : 0
   }
 
-  /// The samples from the one that is `age` old, where the newest is 1, to the end of the storage.
-  /// They are at least `span`, and go on at the age that is less by their number.
+  /// The samples from the one that is `age` old, where the newest has age 1, to the end of the
+  /// storage. The run is at least `span` long, so a filter need not wrap.
   @inlinable
   public func run(fromAge age: Int) -> Region<Sample> {
     storage.dropFirst(head >= age ? head &- age : head &- age &+ capacity)
   }
 
-  /// Gives `body` the latest `count` samples in one or two runs, each with its place among them. A
-  /// run is followed in memory by the sample after it.
+  /// Gives `body` the latest `count` samples in one or two contiguous runs, each with its offset.
+  /// `body` may read one sample past the end of a run.
   @inlinable @inline(__always)
   public func forEachRun(
     inLatest count: Int, skipping newest: Int = 0, _ body: (Region<Sample>, Int) -> Void
@@ -52,8 +52,8 @@ public struct DelayLine<Sample> {
     } while done < count
   }
 
-  /// A cursor for the interpolator, whose output lies `age` (Q18) before the next sample. An age
-  /// that the ring does not hold is taken for the nearest that it does.
+  /// A cursor for the interpolator, whose output lies `age` (Q18) before the next sample. The age
+  /// is clamped to what the ring holds.
   func cursor(age: Int32, step: Skew) -> Cursor {
     let limit = Int32(capacity) &<< 18
     // Half a row of the interpolator's table is added, so that rounding down finds the nearest.
@@ -115,7 +115,7 @@ struct Cursor {
   /// The row of an interpolator's table.
   @inline(__always) var row: Int { Int(place &>> 12) & 63 }
 
-  /// The part of a sample, as that part of a turn.
+  /// The fractional position, as an angle in which one sample is a whole turn.
   @inline(__always) var fraction: Angle {
     Angle(turns: UInt32(bitPattern: place &- 1 << 11) &<< 14)
   }

@@ -2,7 +2,7 @@
   import _Builtin_intrinsics.arm.acle
 #endif
 
-/// The sum of `count` samples, a multiple of 16, each times its tap.
+/// The dot product of `count` samples and taps. `count` must be a multiple of 16.
 ///
 /// Taps are kept two to a word, so that a Cortex-M4 can load them in pairs. It loads the samples in
 /// aligned pairs too, and so may read one more on each side.
@@ -50,7 +50,8 @@ func complexDot(_ samples: UnsafePointer<Int16>, _ taps: UnsafePointer<Int32>, c
     if address & 2 == 0 {
       for i in 0..<8 { sum = __smlad(pairs[i], taps[i], sum) }
     } else {
-      // The halves of two words make a pair that is the wrong way round.
+      // The samples are not word-aligned. Each pair is built, swapped, from the halves of two
+      // words, and `smladx` swaps it back.
       for i in 0..<8 { sum = __smladx(pairs[i] & -1 << 16 | pairs[i &+ 1] & 0xFFFF, taps[i], sum) }
     }
     return sum

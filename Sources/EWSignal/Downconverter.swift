@@ -2,17 +2,17 @@ import EWBase
 
 /// Takes the band from 17.3 to 20.5 kHz out of sound at 48 kHz, as complex samples at 6 kHz.
 ///
-/// The filter passes only positive frequencies, so keeping every eighth output folds the band down
-/// by 18 kHz with no mixer. What would fold onto it is 2.9 kHz or more away, and at least 49 dB
-/// down.
+/// The filter passes only positive frequencies, so keeping every eighth output aliases the band
+/// down by 18 kHz with no mixer. Whatever else would alias onto it is 2.9 kHz or more away, and is
+/// attenuated by at least 49 dB.
 public enum Downconverter {
   public static var taps: Int { 48 }
   public static var decimation: Int { 8 }
   /// The cycles of 18 kHz in one output sample.
   public static var cycles: Int { 3 }
 
-  /// The output for the middle of `taps` samples: the first difference of the band, with the
-  /// magnitude of a sine's peak times 16.
+  /// One output, centred on `taps` samples. The filter includes a first difference, and has a gain
+  /// of 16 from a sine's peak to the output's magnitude.
   @inline(never)
   public static func output(for samples: Region<Int16>) -> Complex {
     precondition(samples.count >= taps && Int(bitPattern: samples.base) & 3 == 0)

@@ -2,7 +2,7 @@ import EWBase
 
 /// A bank of Goertzel resonators: the amplitudes of a few frequencies, with no buffer of samples.
 ///
-/// A sine of peak A swings its resonator to A n / (2 sin w) after n samples, which must stay below
+/// A sine of peak A drives its resonator to A n / (2 sin w) after n samples, which must stay below
 /// 2^30. Past that the state wraps: the result is wrong, but nothing traps.
 public struct GoertzelBank {
   /// Resonators run in groups, which fill vector registers and hide the multiplier's latency.

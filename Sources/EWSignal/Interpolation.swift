@@ -30,8 +30,9 @@ extension DelayLine where Sample == Int16 {
 }
 
 extension DelayLine where Sample == Complex {
-  /// Fills `samples` with the signal as read from `age` (Q18) on. It is a band-pass signal that was
-  /// sampled below its frequency, and must lie within 0.42 of `cycles` times the sample rate.
+  /// Fills `samples` with the signal as read from `age` (Q18) on. The signal is undersampled. Its
+  /// band must be centred on `cycles` times the sample rate, and within 0.42 of the sample rate of
+  /// that.
   @inline(never)
   public func interpolate(_ samples: Region<Complex>, fromAge age: Int32, step: Skew, cycles: Int) {
     var cursor = cursor(age: age, step: step)
@@ -46,8 +47,8 @@ extension DelayLine where Sample == Complex {
         re &+= window[tap].re.wide &* weight
         im &+= window[tap].im.wide &* weight
       }
-      // The filter gives the alias at baseband. The carrier's whole cycles a sample were lost in
-      // sampling, and count again between the samples.
+      // The filter interpolates the baseband alias. The carrier makes `cycles` whole turns in a
+      // sample, so between samples its phase has to be put back.
       let carrier = (cursor.fraction * cycles).phasor
       samples[i] = Complex((re &>> 14).low, (im &>> 14).low).turned(by: carrier)
       cursor.advance()

@@ -11,8 +11,8 @@ public struct Phase: Sendable {
   @inlinable @inline(__always)
   public init(_ angle: Angle) { turns = UInt8(truncatingIfNeeded: angle.turns &>> 24) }
 
-  /// The direction of `z`, whose parts are below 2^24, to within 5 degrees. It is the distance
-  /// round a diamond, which takes one division.
+  /// The direction of `z`, whose parts are below 2^24, to within 5 degrees. It uses the diamond
+  /// angle |y| / (|x| + |y|), which takes one division.
   @inlinable @inline(__always)
   public init(roughlyOf z: Complex) {
     // Inverting the bits negates a number, to within 1.
@@ -52,15 +52,17 @@ public struct PhasorSum: Sendable {
   @inlinable @inline(__always)
   public init() {}
 
-  /// The sum over `count` of `phases`, each turned by one of `turns`. Both must begin on a word and
-  /// be filled up to one with zeros.
+  /// The sum of the phasors of `phases[i] + turns[i]`, for i below `count`. Both regions must be
+  /// word-aligned, and padded with zeros to a whole word.
   @inline(never) @_optimize(speed)
   public init(_ phases: Region<Phase>, turnedBy turns: Region<Phase>, count: Int) {
     let words = (count &+ 3) &>> 2
     precondition(4 &* words <= min(phases.count, turns.count))
+    // Cancel in advance what the padding will add.
     packed = Int32(truncatingIfNeeded: count &- 4 &* words) &* packedPhasors[0]
     for word in 0..<words {
-      // A carry into the next phase is only a 256th of a turn.
+      // Add four phases at once. A carry from one byte to the next is an error of only 1/256 of a
+      // turn.
       let four =
         UnsafeRawPointer(phases.base).load(fromByteOffset: 4 &* word, as: UInt32.self)
         &+ UnsafeRawPointer(turns.base).load(fromByteOffset: 4 &* word, as: UInt32.self)

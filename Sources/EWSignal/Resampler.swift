@@ -8,8 +8,9 @@ public struct Resampler: ~Copyable {
 
   private var inputRate: Int32
   private let outputRate: Int32
-  /// Whether the sinc is laid over the output, where it keeps out what would alias, rather than
-  /// over the input, where it keeps out images.
+  /// Whether the filter is in transposed form, where each input is scattered over the outputs. The
+  /// cutoff then follows the output rate, which prevents aliasing. Otherwise each output is
+  /// gathered from the inputs, and the cutoff follows the input rate, which removes images.
   private let scatters: Bool
   private let period: Int32
   private let perPhase: UInt32  // 2^32 / period

@@ -2,12 +2,12 @@ import EWBase
 
 /// Fourier transforms in 16 bits, of 64 to 1024 points, for finding preambles.
 ///
-/// They take a half to a quarter of the time that `FFT` does. The input is first raised to full
-/// scale, and the output's scale is not told, so it serves only for phases and for comparing bins.
-/// Rounding errors are about 35 dB below the spectrum's mean.
+/// They take a half to a quarter of the time that `FFT` does. The input is first normalised to full
+/// scale and the factor is not returned, so the output is good only for phases and for comparing
+/// bins. Rounding errors are about 35 dB below the spectrum's mean.
 public enum ShortFFT {
-  /// Decimation in time, by fours. Every stage after the first divides by as much as it can add, so
-  /// no magnitude passes 2^13.5.
+  /// Radix-4 decimation in time. Every stage after the first scales down by its largest possible
+  /// growth, so no magnitude exceeds 2^13.5.
   @inline(never)
   public static func forward(_ input: Region<ShortComplex>, into output: Region<ShortComplex>) {
     precondition(input.count == output.count)
@@ -47,8 +47,7 @@ public enum ShortFFT {
   private static func firstStage(
     _ input: Region<ShortComplex>, _ output: UnsafeMutablePointer<ShortComplex>
   ) {
-    // The highest bit that differs from the one below it is the highest that is no copy of the
-    // sign.
+    // Find the headroom. In x ^ (x << 1), the leading zeros count the redundant sign bits of x.
     var used: Int32 = 0
     for run in 0..<input.count &>> 2 {
       let four = input.base + 4 &* run
@@ -124,8 +123,8 @@ public enum ShortFFT {
     return ((a + b) + (c + d), second, (a + b) - (c + d), fourth)
   }
 
-  /// Q15, at a number of 2048ths of a turn. A 1 does not fit, and is lowered by a step. A
-  /// microcontroller has no room for the table.
+  /// The Q15 phasor at `step` 2048ths of a turn, with 32767 for 1. A microcontroller has no room
+  /// for the larger table, so it uses the quarter sine.
   @inline(__always)
   private static func phasor(inHalfTurn step: Int) -> ShortComplex {
     #if EW_SMALL

@@ -4,11 +4,12 @@ import EWBase
 /// it never drifts.
 ///
 /// The filter is short, and leaves an image of whatever lies above 0.42 of the input's rate. That
-/// image falls above half of the input's rate, where no band that the input can carry lies.
+/// is harmless, because the image falls above the input's Nyquist frequency, where no usable band
+/// lies.
 public struct Upsampler {
-  /// How late the output is, in input samples. The filter needs only half of this. The rest makes
-  /// it as late as a `Resampler`, so that a recording at the noise limit meets the same windows as
-  /// in 0.1.
+  /// How late the output is, in input samples. The filter needs only half of this. The rest matches
+  /// a `Resampler`'s delay, so that a marginal recording falls in the same FFT windows as in
+  /// version 0.1.
   public static var delay: Int { 16 }
   private static var kept: Int { delay + interpolatorTaps / 2 }
 

@@ -3,25 +3,25 @@ import EWSignal
 
 /// Each carrier's gain and noise, learned from the preamble and from the symbols that were decoded.
 ///
-/// A gain is the least-squares fit to its carrier's past, drawn towards that of its neighbours.
-/// They count most at first, and for the carriers that the preamble leaves out they are all there
-/// is.
+/// A gain is the least-squares fit to its carrier's past values, regularised towards its
+/// neighbours' gains. The neighbours matter most at the start of a frame, and they give the only
+/// estimate for the carriers that are silent in the preamble.
 struct BulkChannel {
   /// Values and gains are scaled to about 2^10 and held below this, so that products fit 32 bits.
   static var limit: Int32 { 1 << 14 }
-  /// So many adjacent carriers share one estimate of the noise.
+  /// The number of adjacent carriers that share one estimate of the noise.
   static var groupSize: Int { 16 }
 
   private struct Carrier {
-    /// Over the values Y that were heard of points X, the sums of Y X* in Q4 and of |X|^2 in Q8.
+    /// For received values Y and sent points X, the sums of Y X* in Q4 and of |X|^2 in Q8.
     var correlation = Complex.zero
     var power: Int32 = 0
     var gain: (re: Int16, im: Int16) = (0, 0)
   }
 
   private let carriers: Region<Carrier>
-  /// For each group, usually and in the symbol at hand. It includes echo, distortion and the error
-  /// in the gains.
+  /// Each group's noise power: the running average, and the value for the current symbol. It
+  /// includes echo, distortion and the error in the gains.
   private let noises: Region<(usual: Int32, now: Int32)>
 
   init(in arena: inout Arena) {
@@ -40,7 +40,7 @@ struct BulkChannel {
 
   func reset() { carriers.fill(with: Carrier()) }
 
-  /// Adds a value that was heard of a known point. The past fades by a sixteenth each time.
+  /// Adds a received value whose sent point is known. The forgetting factor is 15/16.
   func add(_ value: Complex, of point: Complex, on k: Int) {
     var carrier = carriers[k]
     carrier.correlation += (value * point.conjugate) >> 8 - carrier.correlation >> 4
@@ -51,7 +51,7 @@ struct BulkChannel {
   /// Works out the gains. The neighbours together count as much as one symbol of a carrier's own.
   func estimateGains() {
     for k in carriers.indices {
-      // A triangle over five carriers.
+      // Smooth over five carriers, with triangular weights.
       var (correlation, power) = (Complex.zero, Int32(1))
       for j in max(k &- 2, 0)..<min(k &+ 3, carriers.count) {
         let weight = Int32(truncatingIfNeeded: 3 &- max(j &- k, k &- j))
@@ -65,9 +65,8 @@ struct BulkChannel {
     }
   }
 
-  /// Learns the usual noise from each carrier's `error`, a power. Unless it `isFirst`, the past
-  /// counts for half. No group is believed to be better than 27 dB, which bounds every weighted
-  /// value.
+  /// Averages each carrier's `error`, a power, into the usual noise with a weight of 1/2, or of 1
+  /// if `isFirst`. A group's SNR is capped at 2^9, or 27 dB, which bounds every weighted value.
   func learnNoise(isFirst: Bool, error: (Int) -> Int32) {
     for group in noises.indices {
       let noise = mean(error, in: group)
@@ -77,7 +76,7 @@ struct BulkChannel {
     }
   }
 
-  /// Allows for a burst of noise in the symbol at hand, where its `error` is more than usual.
+  /// Raises the current symbol's noise wherever its `error` is above the usual, as in a burst.
   func measureNoise(error: (Int) -> Int32) {
     for group in noises.indices {
       noises[group].now = max(noises[group].usual, mean(error, in: group))

@@ -4,26 +4,25 @@ import EWSignal
 
 /// Turns a bulk frame's symbols into soft bits, coherently.
 ///
-/// A symbol that has been decoded is as good as a pilot. So only those move the timing, the rate,
-/// the level and the channel, and a burst of noise teaches nothing.
+/// Tracking is decision-directed, from decoded symbols only: those are as reliable as pilots. So a
+/// burst of noise cannot disturb the estimates of timing, rate, level and channel.
 struct BulkDemodulator: ~Copyable {
-  /// How early a window begins. The timing is that of the centre of the paths' delays, and the
-  /// first of them may be more than a millisecond earlier.
+  /// How many samples early the FFT window begins. The timing estimate is the centre of the delay
+  /// spread, and the first path may be more than a millisecond before that.
   static var lead: Int { 80 }
-  /// Q16 samples a symbol, or 900 ppm: more than a preamble is found at.
+  /// Q16 samples a symbol. That is 900 ppm, more than the preamble's detector tolerates.
   private static var mostDrift: Int32 { 4 << 16 }
 
-  /// Holds the values of the symbol at hand, scaled and turned back.
+  /// Holds the current symbol's carriers, after scaling and the correction for delay.
   private let values: LongFFT
   private let channel: BulkChannel
-  /// Where the gap of the symbol at hand ends.
+  /// Where the current symbol's cyclic prefix ends.
   private var clock = SymbolClock(at: 0)
   /// Q16 samples: how much longer than nominal a symbol is.
   private var drift: Int32 = 0
   /// Q24: what the spectrum is multiplied by.
   private var scale: Int32 = 0
-  /// What has been undone in the symbol at hand: a delay in Q16 samples, and a level, by a Q14
-  /// factor.
+  /// The corrections applied to the current symbol so far: a delay in Q16 samples, and a Q14 gain.
   private var delay: Int32 = 0
   private var correction: Int32 = 0
 
@@ -32,10 +31,10 @@ struct BulkDemodulator: ~Copyable {
     channel = BulkChannel(in: &arena)
   }
 
-  /// The first sample of the symbol at hand.
+  /// The first sample of the current symbol.
   var start: Int64 { clock.whole - BulkLayout.grid.gap.wide }
 
-  /// When the history has all of its window.
+  /// The position at which the history will hold the current symbol's whole window.
   var due: Int64 { windowStart + (LongFFT.size + BulkHistory.margin).wide }
 
   var quality: Quality {
@@ -48,8 +47,7 @@ struct BulkDemodulator: ~Copyable {
   private var windowStart: Int64 { clock.whole - Self.lead.wide }
   private var stretch: Skew { Skew(q18: drift * 4 / Int32(BulkLayout.grid.period)) }
 
-  /// Reads the preamble that ends at `end`, and gives `note` the log odds of each bit of the
-  /// header.
+  /// Reads the preamble that ends at `end`, and gives `note` the LLR of each bit of the header.
   mutating func readPreamble(
     endingAt end: Int64, _ history: borrowing BulkHistory, note: (Int, Int32) -> Void
   ) {
@@ -71,7 +69,8 @@ struct BulkDemodulator: ~Copyable {
     channel.reset()
     BulkLayout.forEachPilot(of: codeword) { channel.add(self[$0], of: $1, on: $0) }
     channel.estimateGains()
-    // The silent carriers show the noise, but not the distortion, which is taken to be 18 dB down.
+    // The silent carriers show the noise. They miss the distortion, which is assumed to be 18 dB
+    // down.
     channel.learnNoise(isFirst: true) { 2 &* self[$0 | 1].energy &+ channel.gain($0).energy &>> 6 }
   }
 
@@ -80,12 +79,12 @@ struct BulkDemodulator: ~Copyable {
     clock.move(by: drift, whole: BulkLayout.grid.period + samples)
   }
 
-  /// Reads the symbol at hand, and gives `note` each of its bits' log odds.
+  /// Reads the current symbol, and gives `note` each bit's LLR.
   mutating func read(
     _ constellation: SquareQAM, _ history: borrowing BulkHistory, note: (Int, Int32) -> Void
   ) {
     transform(history)
-    // The nearest points understate an error, so a large one takes a few rounds.
+    // Hard decisions underestimate a large error in delay or level, so the fit is iterated.
     for _ in 0..<3 {
       let fit = fit { nearest($0, of: constellation) }
       undo(fit)
@@ -98,7 +97,8 @@ struct BulkDemodulator: ~Copyable {
     }
   }
 
-  /// Learns from the symbol at hand, given the `point` that each carrier is now known to have held.
+  /// Updates the estimates from the current symbol, given the `point` that each carrier really
+  /// held.
   mutating func learn(point: (Int) -> Complex) {
     undo(fit(point))
     clock.move(by: delay)
@@ -117,7 +117,7 @@ struct BulkDemodulator: ~Copyable {
     nonmutating set { values[BulkLayout.firstBin &+ carrier] = newValue }
   }
 
-  /// Q8: a carrier's value times the conjugate of its gain, and the gain's power, over its noise.
+  /// Q8: Y H* / N and |H|^2 / N, for a carrier's value Y, gain H and noise N.
   private func match(_ k: Int) -> (Complex, Int32) {
     let (gain, weight) = (channel.gain(k), channel.weight(k))
     return (weight.of(self[k] * gain.conjugate), weight.of(gain.energy))
@@ -177,8 +177,8 @@ struct BulkDemodulator: ~Copyable {
 
   /// Corrects the drift by how late the preamble's second half is, and sets the scale.
   ///
-  /// A group of carriers counts for less the more its halves differ. So the low ones, which a delay
-  /// turns least, lead the way until the estimate is close.
+  /// Each group of carriers is weighted down by how much its two halves differ. A delay rotates the
+  /// low carriers least, so they dominate until the estimate is close.
   private mutating func refineDrift(_ history: borrowing BulkHistory) {
     let bins = BulkLayout.firstBin / 2..<(BulkLayout.firstBin + BulkLayout.carriers) / 2
     let (first, second) = (values.pairs.prefix(1024), values.pairs.dropFirst(1024))
@@ -187,7 +187,7 @@ struct BulkDemodulator: ~Copyable {
     FFT.forwardReal(second, bins: bins)
     var sum: Int64 = 1
     for bin in bins { sum += second[bin].magnitude.wide }
-    // A half's carriers are aimed at 2^9. Those of a whole symbol are sqrt(2) times as large.
+    // Scale half a symbol's carriers to a mean of 2^9. A whole symbol's are sqrt(2) times as large.
     scale = max((bins.count.wide &<< 33 / sum).clamped(to: 1 << 30), 1)
 
     var fit = CommonFit()

@@ -4,7 +4,8 @@ import EWSignal
 /// The latest sound, for the bulk profiles' long windows and wide band. Like a `History`, it is
 /// read as first differences, and keeps the same time.
 struct BulkHistory: ~Copyable {
-  /// How far past a window's end it is read: half of the interpolator's taps, and the stretch.
+  /// The samples needed beyond a window's end: half of the interpolator's taps, and room to
+  /// stretch.
   static var margin: Int { 16 }
 
   /// The samples from one step of the work to the next. It divides the tick of a `History`.
@@ -16,7 +17,7 @@ struct BulkHistory: ~Copyable {
 
   /// The arena's memory must be zero.
   init(in arena: inout Arena) {
-    // A preamble is read from up to 400 samples further back than its window is long.
+    // The preamble may be read up to 400 samples late, so 512 more than a window are kept.
     line = DelayLine(
       capacity: LongFFT.size + 16 * Self.tick, span: interpolatorTaps,
       in: &arena)

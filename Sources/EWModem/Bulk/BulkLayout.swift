@@ -4,15 +4,16 @@ import EWSignal
 
 /// The waveform of the bulk profiles: one preamble, then symbols that each hold one block.
 ///
-/// The preamble sounds only every second carrier, so its two halves are equal and show the clocks'
-/// difference. Those carriers go in pairs. The turn within a pair is known, and is what a receiver
-/// looks for. The turn from each pair to the next holds one bit of the header.
+/// The preamble uses only every second carrier, so its two halves are equal and reveal the clock
+/// error. Those carriers form pairs. The phase step within a pair is known, and the detector
+/// correlates with it. The phase step from each pair to the next carries one bit of the header.
 enum BulkLayout {
   static var grid: Grid { Grid(size: LongFFT.size, gap: 384, ramp: 16) }
   static var firstBin: Int { 56 }
   static var carriers: Int { 1664 }
   static var pairs: Int { carriers / 4 }
-  /// After a preamble. A receiver that has lost its place waits 3.8 s at most for the next.
+  /// The most symbols after one preamble. A receiver that loses sync waits at most 3.8 s for the
+  /// next.
   static var mostSymbols: Int { 40 }
   static var fullFrame: Int { (1 + mostSymbols) * grid.period }
 
@@ -22,7 +23,8 @@ enum BulkLayout {
     BlockPlan(bytes: FrameHeader.bytes, bits: pairs - 1, Scrambler(seed: 37))
   }
 
-  /// Q12: the known value of the preamble's carrier `2 * pilot`, whose power is 2.
+  /// Q12: the known value of the preamble's carrier `2 * pilot`. Its magnitude is sqrt(2), or 5793,
+  /// to make up for the silent carriers.
   static func pilotPoint(_ pilot: Int) -> Complex {
     let quarters = pilots.pair(pilot)
     let size: Int32 = quarters & 2 == 0 ? 5793 : -5793
@@ -40,7 +42,7 @@ enum BulkLayout {
   }
 }
 
-/// What a bulk frame says about itself. The fields and their CRC-16 lie as in a `FrameHeader`.
+/// A bulk frame's header. The fields and their CRC-16 are laid out as in a `FrameHeader`.
 struct BulkHeader {
   private static var version: UInt32 { 1 }
 

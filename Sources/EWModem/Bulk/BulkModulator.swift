@@ -71,7 +71,7 @@ struct BulkModulator: ~Copyable {
 }
 
 extension SquareQAM {
-  /// What a carrier holds of a block's codeword.
+  /// The bits of a block's codeword that `carrier` sends.
   func bits(on carrier: Int, of codeword: Region<UInt8>, _ block: BlockPlan) -> Int {
     block.bits(of: codeword, at: carrier &* bits, count: bits)
   }

@@ -1,21 +1,22 @@
 import EWBase
 import EWSignal
 
-/// Plays a message on a bulk profile at the air's rate, a sample at a time.
+/// Plays a message on a bulk profile at the air rate, a sample at a time.
 ///
-/// The band is nearly all that the rate holds, so peaks are simply clipped: filtering could remove
-/// little of the distortion. Equal peaks also keep a speaker's limiter from changing its gain.
+/// Peaks are clipped without filtering. The band fills nearly the whole spectrum, so a filter could
+/// remove little of the distortion. Equal peaks also keep a speaker's limiter from changing its
+/// gain.
 struct BulkPlayer: ~Copyable {
-  /// Q12 points are raised this much, which leaves the transform's sums below 2^30.
+  /// Q12 points are multiplied by this, which leaves the transform's sums below 2^30.
   private static var boost: Int32 { 16 }
-  /// Of a symbol's samples: 1664 sines of peak 2^17 give 2^17 sqrt(832).
+  /// The RMS of a symbol's samples: 1664 sines of peak 2^17 give 2^17 sqrt(832).
   private static var rms: Int32 { 3_780_694 }
-  /// Where they are clipped, which leaves the distortion 27 dB down.
+  /// The clipping level, 2.5 times the RMS, which leaves the distortion 27 dB down.
   private static var limit: Int32 { rms / 2 * 5 }
 
   private var modulator: BulkModulator
   private let transform: LongFFT
-  /// How the last symbol would go on, to fade out under the next.
+  /// The previous symbol's cyclic continuation, which fades out under the current one.
   private let tail: Region<Int32>
   /// Q30: what brings `limit` to the volume.
   private var gain: Int32 = 0
@@ -54,7 +55,7 @@ struct BulkPlayer: ~Copyable {
     return Int16(sample.clamped(to: 32767))
   }
 
-  /// The sound repeats, so any index will do.
+  /// The symbol is periodic, so `index` may be any number.
   private func sample(_ index: Int) -> Int32 {
     let pair = transform.pairs[(index & (LongFFT.size &- 1)) &>> 1]
     let clipped = (index & 1 == 0 ? pair.re : pair.im).clamped(to: Self.limit)

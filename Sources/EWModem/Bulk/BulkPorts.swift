@@ -3,7 +3,7 @@
 // are C pointers because a Swift closure would need a heap.
 import EWBase
 
-/// A sender's way to its `BulkPlayer`.
+/// The function pointers through which a sender calls its `BulkPlayer`.
 struct BulkOutput {
   /// The bits of the profiles that it can play.
   let profiles: UInt32
@@ -20,7 +20,7 @@ struct BulkOutput {
   func next() -> Int16 { play(player) }
 }
 
-/// A receiver's way to its `BulkReceiver`.
+/// The function pointer through which a receiver calls its `BulkReceiver`.
 struct BulkInput {
   fileprivate let receiver: UnsafeMutableRawPointer
   fileprivate let listen:
@@ -53,7 +53,7 @@ extension Sender {
 
 extension Receiver {
   /// Lets it hear the bulk profiles whose bits are in `profiles`. Its rate must cover them, so that
-  /// its history takes samples at the air's rate. The arena's memory must be zero.
+  /// its history takes samples at the air rate. The arena's memory must be zero.
   public mutating func addBulk(_ profiles: UInt32, in arena: inout Arena) {
     let receiver = arena.take(1) { BulkReceiver(for: profiles, in: &$1) }
     bulk = BulkInput(receiver: UnsafeMutableRawPointer(receiver.base)) {

@@ -31,14 +31,14 @@ public enum BulkProfile: UInt32, Sendable {
   /// For a message of 16,384 bytes at the default redundancy, which is sent as 75 parts.
   public var bytesPerSecond: Int { 16384 * Int(SampleRate.air) / samples(forParts: 75) }
 
-  /// Both have more points than their speed needs, and so code rates of only 0.41 and 0.6. That
-  /// lets the clear carriers make up for notches, and `bulk` do without half of its band.
+  /// Both profiles pair a large constellation with a low code rate, of 0.41 and 0.6. That lets good
+  /// carriers make up for notches, and lets `bulk` work with half of its band.
   var constellation: SquareQAM { SquareQAM(bitsPerAxis: self == .bulk ? 3 : 4) }
 
   private var partsPerSymbol: Int { self == .bulk ? 2 : 4 }
 
   /// The parts that a frame's first `symbols` hold. The first symbol holds half as many as the
-  /// others, because the receiver then knows the path from the preamble alone.
+  /// others, because its channel estimate comes from the preamble alone.
   func parts(inSymbols symbols: Int) -> Int {
     max(symbols * partsPerSymbol - partsPerSymbol / 2, 0)
   }

@@ -5,14 +5,15 @@ import EWSignal
 /// Finds, reads and decodes bulk frames, one at a time. Like a `FrameReceiver` it works at ticks,
 /// and it reports each part of a long message as if that had come in a frame of its own.
 struct BulkReceiver: ~Copyable {
-  /// All passes over the largest block then take 126 ticks, of the 140 in a symbol.
+  /// The decoder's windows in each tick. At this pace, all passes over the largest block take 126
+  /// of a symbol's 140 ticks.
   private static var windowsPerTick: Int { 8 }
   /// A frame is given up after so many damaged symbols in a row.
   private static var mostFailures: Int { 8 }
 
   private enum Stage {
     case idle
-    /// For the symbol at hand to be heard to its end.
+    /// Waiting for the end of the current symbol.
     case waiting
     case decoding
     /// The symbol is intact, and this is the next of its parts to report.
@@ -27,7 +28,7 @@ struct BulkReceiver: ~Copyable {
   private var decoder: TurboDecoder
   private let scratch: Scratch
   private let softBits: SoftBits
-  /// The last block that was intact, encoded again, and the bits that each carrier had of it.
+  /// The last intact block, encoded again, and the bits of it that each carrier sent.
   private let codeword: Region<UInt8>
   private let sent: Region<UInt8>
   private var stage = Stage.idle
@@ -55,7 +56,7 @@ struct BulkReceiver: ~Copyable {
     if case .idle = stage { 0 } else { header.profile.rawValue }
   }
 
-  /// Takes samples at the air's rate that do not go past the end of a tick. It adds one event at
+  /// Takes samples at the air rate that do not go past the end of a tick. It adds one event at
   /// most, and only to an empty queue. A payload is valid until the next call.
   mutating func hear(_ samples: Region<Int16>, _ events: inout EventQueue) {
     guard history.add(samples) else { return }
@@ -153,8 +154,8 @@ struct BulkReceiver: ~Copyable {
     nextSymbol()
   }
 
-  /// A part of the block behind a header of its own, which overwrites the end of the part before.
-  /// Nil past the sending's last part, and for a block that contradicts itself.
+  /// Returns one of the block's parts with a `PartHeader` written before it, over the end of the
+  /// previous part. Nil past the sending's last part, or if the block's header is invalid.
   private func takePart(_ part: Int) -> (PartHeader, Region<UInt8>)? {
     let length = Int(decoder.data.number(at: 4, width: 2))
     guard length > FrameHeader.maxLength else { return nil }
@@ -173,8 +174,8 @@ struct BulkReceiver: ~Copyable {
     let samples = Int((demodulator.start - start).low) + BulkLayout.grid.period
     events.add(event(.damaged, from: start, lasting: samples))
     failures += 1
-    // When audio stacks lose samples, it is most often one buffer of 10 ms. So after two failures,
-    // every second symbol is looked for that much earlier.
+    // Audio stacks most often lose samples as one buffer of 10 ms. So from the second failure on,
+    // the timing alternates between 10 ms early and nominal until a symbol decodes.
     let buffer = Int(SampleRate.air) / 100
     nextSymbol(skipping: failures == 1 ? 0 : failures & 1 == 0 ? -buffer : buffer)
   }

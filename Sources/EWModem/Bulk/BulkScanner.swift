@@ -2,11 +2,11 @@ import EWBase
 import EWCoding
 import EWSignal
 
-/// Finds a bulk preamble, by the known turns of phase within its pairs of carriers.
+/// Finds a bulk preamble, by correlating the known phase steps within its pairs of carriers.
 ///
-/// The preamble repeats after half a symbol, so looking once in every half is sure to show it
-/// whole. That gives the timing to within a half. The looks then fall on the halves' ends, until
-/// two in a row match about equally well.
+/// The preamble repeats after half a symbol, so one look (an FFT) in every half symbol is sure to
+/// see a whole period. That gives the timing modulo half a symbol. Later looks are aligned with the
+/// halves, and the preamble has ended when two in a row match about equally well.
 struct BulkScanner {
   private static var half: Int { LongFFT.size / 2 }
   /// A fifth of a perfect match. Noise reaches it once in e^16 looks, and two in a row are needed.
@@ -25,9 +25,10 @@ struct BulkScanner {
     nextLook = history.now + Self.half.wide
     guard latest.magnitude >= Self.threshold else { return nil }
 
-    // A delay of d samples turns each carrier by -d / half of a turn more than the one below.
+    // A delay of d samples adds -d / half of a turn to the phase step between adjacent bins.
     var delay = (Int(-(Angle(of: latest).signed >> 16)) * Self.half) >> 16
-    // A symbol's window ends `lead` early, so that it can be read this much before the symbol ends.
+    // The demodulator's window ends `lead` samples early, so a preamble that ends up to that much
+    // later can already be read.
     if delay > BulkDemodulator.lead { delay -= Self.half }
     let end = windowEnd + delay.wide
     nextLook = end + Self.half.wide

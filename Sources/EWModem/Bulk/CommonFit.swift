@@ -1,8 +1,8 @@
 import EWBase
 import EWSignal
 
-/// A weighted least-squares fit of what all carriers share: how late and how loud a symbol is,
-/// beside what was expected of it.
+/// A weighted least-squares estimate of the errors common to all carriers: a symbol's delay and
+/// level, relative to what was expected.
 struct CommonFit {
   /// Q8 sums over the carriers. Each term is below 2^22 times the square of a bin.
   private var slope: Int64 = 0
@@ -10,7 +10,7 @@ struct CommonFit {
   private var found: Int64 = 0
   private var power: Int64 = 0
 
-  /// Parts are at most `BulkChannel.limit`.
+  /// Real and imaginary parts must be within `BulkChannel.limit`.
   mutating func add(_ value: Complex, expected: Complex, bin: Int, _ weight: Weight) {
     let agreement = weight.of(value * expected.conjugate)
     let snr = weight.of(expected.energy).wide

@@ -11,7 +11,7 @@ struct SquareQAM {
 
   var bits: Int { 2 * bitsPerAxis }
 
-  /// Q12: the levels are its odd multiples. It is 1 / sqrt(42) or 1 / sqrt(170).
+  /// Q12: 1 / sqrt(42) or 1 / sqrt(170). The levels on each axis are the odd multiples of this.
   private var unit: Int32 { bitsPerAxis == 3 ? 632 : 314 }
 
   func point(_ bits: Int) -> Complex { Complex(level(bits), level(bits >> 1)) }
@@ -36,21 +36,22 @@ struct SquareQAM {
     return Complex(nearest(matched.re), nearest(matched.im))
   }
 
-  /// Gives `note` the max-log odds that each bit is 0, in quarters of a nat. The arguments are
-  /// those of `nearest`.
-  func demap(matched: Complex, snr: Int32, note: (_ bit: Int, _ odds: Int32) -> Void) {
+  /// Gives `note` each bit's max-log LLR, in quarters of a nat. The arguments are those of
+  /// `nearest`.
+  func demap(matched: Complex, snr: Int32, note: (_ bit: Int, _ llr: Int32) -> Void) {
     let step = snr.times(unit, bits: 12)
     for axis in 0..<2 {
-      // From the boundary that the bit at hand decides, with `levels` levels on either side.
+      // The distance from the current bit's decision boundary, which has `levels` levels on each
+      // side.
       var offset = axis == 0 ? matched.re : matched.im
       for bit in 0..<bitsPerAxis {
         let levels = Int32(1) &<< (bitsPerAxis &- 1 &- bit)
         let distance = max(offset, 0 &- offset)
         var sum: Int32 = 0
         for level in 0..<levels { sum &+= max(distance &- 2 &* level &* step, 0) }
-        // The odds are 4 unit sum nats. The factors are Q12 and Q8, and the result is Q2.
-        let odds = (sum.times(unit, bits: 15) &+ 1) &>> 1
-        note(2 &* bit &+ axis, offset < 0 ? 0 &- odds : odds)
+        // The LLR is 4 * unit * sum nats. The factors are Q12 and Q8, and the result is Q2.
+        let llr = (sum.times(unit, bits: 15) &+ 1) &>> 1
+        note(2 &* bit &+ axis, offset < 0 ? 0 &- llr : llr)
         offset = levels &* step &- distance
       }
     }

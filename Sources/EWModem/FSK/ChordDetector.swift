@@ -3,20 +3,20 @@ import EWSignal
 
 /// Finds an FSK preamble.
 ///
-/// Each tone is judged against the other tones of its lane at the same moment. Every one of them
-/// is expected once, so no steady sound, whatever its spectrum, scores more than noise does. How
-/// fast the tones' phases turn from look to look refines the rate error.
+/// Each expected tone is compared with the other tones of its lane in the same window. The preamble
+/// uses every tone once, so no steady sound scores more than noise does, whatever its spectrum. The
+/// tones' phase advance between looks refines the estimate of the rate error.
 struct ChordDetector {
   /// A chord lasts four looks, and three of their windows fit inside it.
   private static var looksPerChord: Int { 4 }
   private static var windowsPerChord: Int { 3 }
 
-  /// What the looks so far say of one preamble.
+  /// The sums so far for one candidate preamble.
   private struct Evidence {
-    /// Q8.
+    /// Q8: the sum of the expected tones' contrasts, which `add` defines.
     var contrast: Int32 = 0
-    /// The sum of each tone's bin times the phase, in 256ths of a turn, that it gained in a look.
-    var phaseGain: Int32 = 0
+    /// The sum of each tone's bin times its excess phase advance in one look, in 256ths of a turn.
+    var phaseAdvance: Int32 = 0
   }
 
   private let family: Family
@@ -24,15 +24,15 @@ struct ChordDetector {
   private let rates: RateHypotheses
   /// By lane, then by chord.
   private let bins: Region<Int16>
-  /// By hypothesis, then as `bins`: the phases at the last look.
+  /// The phases at the last look, by rate hypothesis and then in the order of `bins`.
   private let phases: Region<Phase>
-  /// By hypothesis: for a preamble that ends at this look, and for one that ends at each coming
-  /// look.
+  /// For each rate hypothesis, one entry for a preamble that ends at this look, and one for each
+  /// later look at which a preamble that has begun could end.
   private let evidence: Region<Evidence>
-  /// How far above noise the contrast must be.
+  /// The contrast that gives a score of `Sighting.enough`.
   private let threshold: Int32
-  /// The `phaseGain` of a preamble whose rate is 1/256 higher than the hypothesis.
-  private let unitPhaseGain: Int32
+  /// The `phaseAdvance` of a preamble whose rate is 1/256 higher than the hypothesis.
+  private let unitPhaseAdvance: Int32
 
   /// The arena's memory must be zero.
   init(_ family: Family, _ chords: Chords, _ rates: RateHypotheses, in arena: inout Arena) {
@@ -48,14 +48,15 @@ struct ChordDetector {
     }
     phases = arena.take(rates.count &* tones)
     evidence = arena.take(rates.count &* Self.looksPerChord &* chords.count)
-    // In noise the contrast grows with the root of the number of tones.
+    // In noise, the contrast's deviation grows with the square root of the number of tones. The
+    // threshold is 1.25 times that root, in Q8.
     threshold = Int32(squareRoot(tones &* 256)) &* 20
     // Bin k turns k hop / size times from one look to the next.
-    unitPhaseGain = Int32(
+    unitPhaseAdvance = Int32(
       (Self.windowsPerChord - 1) &* squares / chords.grid.size &* chords.grid.hop)
   }
 
-  /// The preamble that would end with the window that `spectrum` is of, which ends at `end`.
+  /// Scores a preamble that ends with the window of `spectrum`, at the position `end`.
   func look(at spectrum: ScanSpectrum, end: Int64) -> Sighting {
     // The windows sit in the middle of the part of the chord that has faded in.
     let length = chords.count &* chords.period - (chords.grid.gap - chords.grid.ramp) / 2
@@ -70,18 +71,20 @@ struct ChordDetector {
       let score = evidence[0].contrast * Sighting.enough / threshold
       guard score > best.score else { continue }
       best.score = score
-      let residual = evidence[0].phaseGain * 64 / (unitPhaseGain / 16)  // 2^18 / 256 is 64 times 16
+      // From 256ths to Q18 is a factor of 1024, which is 64 times 16.
+      let residual = evidence[0].phaseAdvance * 64 / (unitPhaseAdvance / 16)
       best.rateError = Skew(q18: rates[hypothesis].q18 + residual)
     }
     return best
   }
 
-  /// Counts the window as each chord in turn, towards the look at which that preamble would end.
+  /// The window could belong to any chord. For each chord, this adds the window's evidence to the
+  /// preambles that would have that chord here.
   @inline(never)
   private func add(_ spectrum: ScanSpectrum, _ hypothesis: Int, to evidence: Region<Evidence>) {
     let rateError = rates[hypothesis]
     let phases = phases.dropFirst(hypothesis &* bins.count)
-    // A bin's phase at the hypothesis turns by this much in a look, times the bin's number.
+    // Under this hypothesis, a tone's phase advances in one look by this times its bin.
     let perLook =
       Angle(turns: UInt32(1 << 18 &+ rateError.q18) &* UInt32(1 << 14 / chords.grid.size))
       * chords.grid.hop
@@ -100,8 +103,8 @@ struct ChordDetector {
         amplitudes[unchecked: chord] = amplitude
         total &+= amplitude
         let phase = view.phase(at: halfBin)
-        let gain = phase - phases.base[tone] - Phase(perLook * bin)
-        sums[unchecked: chord].phaseGain &+= Int32(truncatingIfNeeded: bin) &* gain.signed
+        let advance = phase - phases.base[tone] - Phase(perLook * bin)
+        sums[unchecked: chord].phaseAdvance &+= Int32(truncatingIfNeeded: bin) &* advance.signed
         phases.base[tone] = phase
         tone &+= 1
       }
@@ -115,11 +118,11 @@ struct ChordDetector {
       }
     }
     for chord in 0..<count {
-      // Taken as the chord's last window, this one is furthest along, and so on back to its first.
+      // This may be any of the chord's three windows. If it is the last, the preamble ends soonest.
       let windows = evidence.base + Self.looksPerChord &* (count &- 1 &- chord)
       let sum = sums[unchecked: chord]
       for i in 0..<Self.windowsPerChord { windows[i].contrast &+= sum.contrast }
-      for i in 0..<Self.windowsPerChord - 1 { windows[i].phaseGain &+= sum.phaseGain }
+      for i in 0..<Self.windowsPerChord - 1 { windows[i].phaseAdvance &+= sum.phaseAdvance }
     }
   }
 }

@@ -3,11 +3,11 @@ import EWSignal
 
 /// Turns FSK symbols into soft bits.
 ///
-/// It works on amplitudes, each relative to what its tone has when it is not sounding. Far from the
-/// speaker much of a tone arrives after its symbol, and fades differently, so the symbol's bins are
-/// also measured while they rest.
+/// Detection is non-coherent, on each tone's amplitude relative to its noise floor. Far from the
+/// speaker, much of a tone's energy arrives as echo, which fades independently of the direct sound.
+/// So each symbol's bins are also measured in the next window, and the two are combined.
 struct FSKDemodulator: ~Copyable {
-  /// For each cell, its mean amplitude when it is off.
+  /// For each cell (one tone of one lane), the noise floor: its mean amplitude when it is off.
   private let floors: Region<Int32>
   /// For each lane, the mean amplitude of its strongest tone.
   private let peaks: Region<Int32>
@@ -18,9 +18,9 @@ struct FSKDemodulator: ~Copyable {
   private var clock: SymbolClock
   private var rate: RateTracker
   private var symbol = 0
-  /// Q8: how far above its floor such a tone usually is.
+  /// Q8: the usual ratio of such a ringing tone to its floor.
   private var ringing: Int32 = 256
-  /// Q8: the amplitude of a tone in the window after its own, against that in its own.
+  /// Q8: a tone's amplitude in the next window, relative to that in its own.
   private var echo: Int32 = 160
 
   init(_ layout: FSKLayout, _ sighting: Sighting, in arena: inout Arena) {
@@ -42,8 +42,8 @@ struct FSKDemodulator: ~Copyable {
 
   var stretch: Skew { rate.stretch }
 
-  /// When the next symbol can be read. A frame's last does not wait for its echo, or a short frame
-  /// behind it would be delivered first.
+  /// When the next symbol can be read. A frame's last symbol does not wait for its echo, or a short
+  /// frame that follows could be delivered first.
   func due(isLast: Bool) -> Int64 { window(isEcho: !isLast).due }
 
   /// The next symbol's own window, or the one after it.
@@ -54,16 +54,16 @@ struct FSKDemodulator: ~Copyable {
       isInaudible: isInaudible)
   }
 
-  /// Reads the next symbol, and gives `note` each of its bits' log odds, in quarters of a nat.
+  /// Reads the next symbol, and gives `note` each bit's LLR, in quarters of a nat.
   @inline(never)
   mutating func read(
-    from history: borrowing History, scratch: Scratch, note: (_ bit: Int, _ odds: Int32) -> Void
+    from history: borrowing History, scratch: Scratch, note: (_ bit: Int, _ llr: Int32) -> Void
   ) {
     let work = scratch.carve {
       Workspace(layout, symbol: symbol, isInaudible: isInaudible, history.plan, &$0)
     }
     let window = window(isEcho: false)
-    // With little echo it is enough to check now and then that this is still so.
+    // While the echo is below a quarter, measuring it on every eighth symbol is enough to track it.
     let hearsEcho = (echo > 64 || symbol % 8 == 0) && history.now >= due(isLast: false)
     if hearsEcho { work.listener.measureEcho(work.echoed, in: self.window(isEcho: true), history) }
     work.listener.measure(work.direct, in: window, history)
@@ -76,20 +76,21 @@ struct FSKDemodulator: ~Copyable {
         let late = hearsEcho ? work.echoed[first + tone].times(min(echo, 224), bits: 8) : 0
         work.both[tone] = min(Complex(work.direct[first + tone], late).magnitude, 1 << 26)
       }
-      let winner = judge(lane, work.both, last: Int(winners[lane]), work.likelihoods)
+      let winner = detectTone(lane, work.both, last: Int(winners[lane]), work.likelihoods)
       winners[lane] = UInt8(winner)
       lateness += work.listener.lateness(of: first + winner)
       let bin = layout.bin(cell: first + winner, symbol: symbol)
       rate.update(turn: work.listener.turn(of: first + winner), bin: bin, in: window)
       for bit in 0..<layout.toneBits {
-        note(lane &* layout.toneBits + bit, odds(of: bit, work.likelihoods))
+        note(lane &* layout.toneBits + bit, llr(of: bit, work.likelihoods))
       }
     }
     if hearsEcho { learnEcho(of: winners, work, tones: layout.tones) }
 
-    // The window moves towards the half in which the winners are stronger. In an echoing room
-    // that is later than the first arrival, where more of the sound is. A lateness of 1 moves it by
-    // a sixteenth of its size: 2^16 / 2^8 / 16 is 16.
+    // Early-late timing recovery: the window moves towards the half in which the winning tones are
+    // stronger. In a reverberant room it settles after the first arrival, where there is more
+    // energy. A lateness of 1 moves it by a sixteenth of its size, and from Q8 to Q16 that is a
+    // factor of 16.
     let correction = lateness / Int32(winners.count) &* Int32(layout.grid.size) &* 16
     let drift = rate.stretch.q18 &* Int32(layout.grid.period) / 4
     clock.move(by: correction + drift, whole: layout.grid.period)
@@ -101,7 +102,7 @@ struct FSKDemodulator: ~Copyable {
     var tally = QualityTally(grid: layout.grid)
     for cell in 0..<layout.cells {
       let (peak, floor) = (peaks[cell / layout.tones], floors[cell])
-      // The power of noise is 4 / pi of its mean amplitude squared.
+      // Rayleigh noise has a power of 4 / pi times its mean amplitude squared, here taken as 5 / 4.
       let noise = (floor.wide &* floor.wide &* 5) &>> 2
       tally.add(
         signal: max(peak.wide &* peak.wide - noise, 0).shifted(by: -8 - layout.toneBits),
@@ -111,12 +112,13 @@ struct FSKDemodulator: ~Copyable {
   }
 
   /// Fills in the log likelihood of each of a lane's tones, in Q8 nats, and returns the likeliest.
-  private mutating func judge(
+  private mutating func detectTone(
     _ lane: Int, _ amplitudes: Region<Int32>, last: Int, _ likelihoods: Region<Int32>
   ) -> Int {
     let floors = floors.dropFirst(lane &* amplitudes.count).prefix(amplitudes.count)
     if symbol == 0 { floors.fill(with: meanOfWeaker(amplitudes)) }
-    // Q8: each tone over its floor, and how much a burst of noise has raised them all.
+    // Q8: each tone relative to its floor. The mean of the losers then shows any burst of noise. It
+    // gets a weight of 3/4 if it is above the floor, and of 1/4 if it is below.
     for tone in amplitudes.indices {
       likelihoods[tone] = min(ratio(amplitudes[tone], floors[tone] + 1, bits: 8), 1 << 16)
     }
@@ -131,7 +133,7 @@ struct FSKDemodulator: ~Copyable {
       if likelihoods[tone] > likelihoods[winner] { winner = tone }
     }
     for tone in amplitudes.indices where tone != winner && tone != last {
-      // One clap must not be taken for the new normal.
+      // Cap the amplitude, so that one clap does not raise the floor for long.
       let capped = min(amplitudes[tone], 4 * floors[tone] + 16)
       floors[tone] += (capped - floors[tone]) / Int32(min(symbol + 6, 16))
     }
@@ -142,7 +144,8 @@ struct FSKDemodulator: ~Copyable {
     return winner
   }
 
-  /// Compares how far the winners stand above the other tones, in the two windows.
+  /// Updates `echo` from how far the winning tones stand above the others in each of the two
+  /// windows.
   private mutating func learnEcho(of winners: Region<UInt8>, _ work: Workspace, tones: Int) {
     var (direct, echoed): (Int32, Int32) = (0, 0)
     for lane in winners.indices {
@@ -157,7 +160,9 @@ struct FSKDemodulator: ~Copyable {
     echo += (min(ratio(echoed, direct + 1, bits: 8), 384) - echo) / 8
   }
 
-  /// Q8. Noise alone would give pi / 4 times the square; real noise has a heavier tail.
+  /// The log likelihood in Q8 nats of a tone at `excess` (Q8) times the noise. Rayleigh noise gives
+  /// pi / 4, or about 3/4, times the square. Real noise has a heavier tail, so from 2.5 on the
+  /// function is linear.
   private func likelihood(of excess: Int32) -> Int32 {
     let below = min(excess, 640)
     return (below &* below &* 3) >> 10 + min(excess - below, 1 << 16) &* 2
@@ -173,7 +178,8 @@ struct FSKDemodulator: ~Copyable {
     return (sum - largest) / Int32(values.count - 1)
   }
 
-  private func odds(of bit: Int, _ likelihoods: Region<Int32>) -> Int32 {
+  /// The max-log LLR of one of a lane's bits, rounded from Q8 to quarters of a nat.
+  private func llr(of bit: Int, _ likelihoods: Region<Int32>) -> Int32 {
     var (zero, one): (Int32, Int32) = (0, 0)
     for tone in likelihoods.indices {
       if (tone &>> bit) & 1 == 0 {
@@ -190,7 +196,7 @@ struct FSKDemodulator: ~Copyable {
     /// Each cell's amplitude in the symbol's window, and in the one after.
     let direct: Region<Int32>
     let echoed: Region<Int32>
-    /// For each tone of the lane at hand: its amplitude in both windows, and its likelihood.
+    /// For each tone of the current lane: its amplitude in both windows, and its likelihood.
     let both: Region<Int32>
     let likelihoods: Region<Int32>
 

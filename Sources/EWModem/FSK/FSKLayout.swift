@@ -1,4 +1,5 @@
-/// Lanes side by side, each sounding one of its tones in every symbol.
+/// The dimensions of an FSK waveform. Its band is divided into lanes, and each lane sounds one of
+/// its tones in every symbol.
 ///
 /// Successive symbols hop through several interleaved sets of bins, so that a tone's echo has died
 /// away before its bin is listened to again.
@@ -7,14 +8,14 @@ struct FSKLayout {
   var firstBin: Int
   var lanes: Int
   var toneBits: Int
-  /// 2 or 4, so that the bins of one symbol fold together.
+  /// 2 or 4, so that `ToneListener` can measure one set with a shorter FFT.
   var sets: Int
   var headerSymbols: Int
   var chords: Chords
 
   var tones: Int { 1 &<< toneBits }
 
-  /// The tones of all lanes, from the lowest.
+  /// The number of cells. A cell is one tone of one lane, and they count from the lowest.
   var cells: Int { lanes &<< toneBits }
 
   var bins: Int { cells &* sets }
@@ -33,8 +34,8 @@ struct Chords {
   var lanes: Int
   var firstBin: Int
   var spacing: Int
-  /// A primitive root of that prime. Its powers make a Costas array, which no shift in time or
-  /// frequency resembles.
+  /// A primitive root of that prime. Its powers make a Costas array, which correlates poorly with
+  /// any shift of itself in time or frequency.
   var root: Int
 
   var period: Int { 2 &* grid.period }

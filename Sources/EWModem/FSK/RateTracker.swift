@@ -1,8 +1,8 @@
 import EWBase
 import EWSignal
 
-/// A Kalman filter for how much an FSK frame is stretched. Each tone measures that by how far it is
-/// off its bin.
+/// A Kalman filter for an FSK frame's stretch in time. Its measurements are the tones' frequency
+/// offsets from their bins.
 struct RateTracker {
   /// Q18 bins: a tone's frequency is good to about 0.3 bins, among echoes and wrong decisions.
   private static var toneDeviation: Int32 { 78643 }
@@ -18,9 +18,11 @@ struct RateTracker {
 
   init(_ stretch: Skew) { self.stretch = Skew(q18: stretch.q18.clamped(to: Window.mostStretch)) }
 
-  /// Takes the `turn` of a tone on `bin` from one half of a window to the other.
+  /// Updates from `turn`, the phase advance of the tone on `bin` between the two halves of a
+  /// window.
   mutating func update(turn: Angle, bin: Int, in window: Window) {
-    // A stretch of s lowers the tone by s bin, and one bin is half a turn: 2^31 / 2^18 is 2^13.
+    // A stretch of s lowers the tone by s * `bin` bins, and an offset of one bin advances its phase
+    // by half a turn. Half a turn is 2^31 and s is Q18, hence the shift by 13.
     let predicted = Angle(turns: UInt32(bitPattern: window.stretch.q18 - stretch.q18) &<< 13) * bin
     let innovation = -(Angle(turns: turn.turns &- predicted.turns).signed >> 13) / Int32(bin)
     let deviation = Self.toneDeviation / Int32(bin)

@@ -3,10 +3,10 @@ import EWSignal
 
 /// Measures the tones of one FSK symbol. It lives in scratch memory.
 ///
-/// A symbol uses every second or every fourth bin. Those come from a transform of the window's
-/// halves or quarters laid over each other, which takes less memory than all bins would.
+/// A symbol uses every second or every fourth bin. Summing the window's halves or quarters (time
+/// aliasing) and transforming the sum gives just those bins, in less memory than a full FFT.
 struct ToneListener {
-  /// The points' worth of samples that are read at a time.
+  /// Samples are read into a buffer of this many complex points at a time.
   private static var chunk: Int { 16 }
 
   private let layout: FSKLayout
@@ -28,7 +28,7 @@ struct ToneListener {
     let size = layout.grid.size
     firstBin =
       layout.bin(cell: 0, symbol: symbol) - History.origin(size: size, isInaudible: isInaudible)
-    // A transform leaves nothing of use above the cells, in any symbol.
+    // No symbol needs the FFT's bins above the cells, so `spare` overlaps them.
     let mark = arena
     let _: Region<Complex> = arena.take(
       (firstBin - layout.set(of: symbol)) / layout.sets + layout.cells + 1)
@@ -64,18 +64,19 @@ struct ToneListener {
     return 2 * ratio(second, first + second, bits: 8) - 256
   }
 
-  /// How far a cell turns from the first half to the second: half a turn for each bin that it is
-  /// high.
+  /// A cell's phase advance from the first half to the second: half a turn for each bin of
+  /// frequency offset.
   @inline(never)
   func turn(of cell: Int) -> Angle {
     Angle(turns: Angle(of: late[cell]).turns &- Angle(of: early[cell]).turns)
   }
 
-  /// Transforms some of the window's parts, of which there is one for each set.
+  /// Sums some of the window's `sets` equal parts, and transforms the sum.
   @inline(never)
   private func transform(_ parts: Range<Int>, of window: Window, _ history: borrowing History) {
-    // The signal is lowered by `offset` bins, which puts the cells on multiples of `sets`. From
-    // part to part that is a number of quarter turns, and the rest is done once to their sum.
+    // Shifting the signal down by `offset` bins puts the cells on multiples of `sets`. The shift
+    // splits into a whole number of quarter turns for each part, and a phase ramp that is applied
+    // once to their sum.
     let offset = firstBin & (layout.sets &- 1)
     points.fill(with: .zero)
     for part in parts {

@@ -1,7 +1,7 @@
 import EWBase
 import EWCoding
 
-/// What a frame says about itself before its payload: two bytes and their CRC-16.
+/// A frame's header: two bytes of fields and their CRC-16.
 struct FrameHeader: Equatable {
   static var bytes: Int { 4 }
   static var version: UInt32 { 1 }

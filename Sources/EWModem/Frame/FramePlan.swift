@@ -35,7 +35,8 @@ struct BlockPlan {
     scrambler = family.scrambler(for: part)
   }
 
-  /// A block that fills one symbol of `bits` bits, whatever carries them.
+  /// A block of one symbol that holds `bits` bits. It is for bulk frames, which ignore
+  /// `constellation`.
   init(bytes: Int, bits: Int, _ scrambler: Scrambler) {
     code = TurboCode(bytes: bytes)
     constellation = .bpsk
@@ -58,9 +59,9 @@ struct BlockPlan {
     return bits
   }
 
-  /// Files the log odds that the bit sent at `position` was 0.
-  func note(_ odds: Int32, at position: Int, in heard: SoftBits) {
-    heard.add(scrambler.bit(position) == 0 ? odds : -odds, at: interleaver.source(of: position))
+  /// Descrambles and deinterleaves the LLR of the bit sent at `position`, and adds it to `heard`.
+  func note(_ llr: Int32, at position: Int, in heard: SoftBits) {
+    heard.add(scrambler.bit(position) == 0 ? llr : -llr, at: interleaver.source(of: position))
   }
 }
 
@@ -77,7 +78,7 @@ struct FramePlan {
     payload = BlockPlan(payloadOf: profile, length: length)
   }
 
-  /// At the air's rate, with the last symbol's fade.
+  /// The frame's length at the air rate, with the last symbol's fade.
   var samples: Int {
     layout.overheadSamples + payload.symbols &* layout.grid.period + layout.grid.ramp
   }

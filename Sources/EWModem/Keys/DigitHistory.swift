@@ -3,7 +3,7 @@ import EWSignal
 
 /// The magnitude of every digit tone in the latest frames. The newest frame has the age 0.
 struct DigitHistory {
-  /// Frames in one tone.
+  /// The frames of 10 ms in a slot, which is the time of one tone.
   static var slot: Int { 20 }
   /// The magnitude of a tone with a peak of 2, which is 84 dB below full scale.
   static var faintest: Int32 { 1920 }
@@ -39,8 +39,8 @@ struct DigitHistory {
     return sorted[8]
   }
 
-  /// The age of a tone's first frame: the one within `reach` of `expected` at which it steps up
-  /// most, over five frames each way.
+  /// The age of a tone's first frame. That is the frame, within `reach` of `expected`, where the
+  /// next five frames most exceed the five before.
   func onset(_ tone: Int, near expected: Int, reach: Int) -> Int {
     var (best, highest) = (expected, Int32.min)
     for age in expected - reach...expected + reach {
@@ -60,7 +60,7 @@ struct DigitHistory {
       && level(second) / 3 > level(DigitCode.separator)
   }
 
-  /// In the slot before the latest.
+  /// Whether the low mark was as strong as every digit tone, in the slot before the latest.
   var lowMarkOutdidDigits: Bool {
     let mark = level(DigitCode.lowMark, slotsAgo: 1)
     for tone in 0..<DigitCode.lowMark where level(tone, slotsAgo: 1) > mark { return false }

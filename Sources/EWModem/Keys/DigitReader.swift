@@ -1,8 +1,9 @@
 import EWBase
 import EWCoding
 
-/// Finds messages of digit tones, in frames of 10 ms. The start marks set a clock, and in each of
-/// its slots the tone that has risen most is taken, so the echo of earlier tones does not count.
+/// Finds messages of digit tones, in frames of 10 ms. The start marks give the timing of the slots.
+/// In each slot it picks the tone that has risen most, so that echoes of earlier tones do not
+/// count.
 public struct DigitReader: ToneReader {
   public typealias Content = Result<Region<UInt8>, Failure>
 
@@ -116,7 +117,7 @@ public struct DigitReader: ToneReader {
       text[message.length] = character
       message.length += 1
     }
-    // The clock follows the sender's, by a frame at a time.
+    // Track the sender's timing, by at most one frame in each slot.
     if tone != message.last {
       let due = Self.slot - 1
       message.wait += (due - history.onset(tone, near: due, reach: 4)).signum()
@@ -137,12 +138,12 @@ public struct DigitReader: ToneReader {
     // Noise seldom doubles from one slot to the next, unless it is far weaker than the tones.
     let standsOut = rise > min(background(of: best, in: message), last / 4)
     guard standsOut, rise > max(DigitHistory.faintest, last / 64) else { throw .cutShort }
-    // A close call is left to the CRC, if there is one.
+    // Without a CRC, the tone must have risen twice as much as the runner-up.
     guard isChecked || rise / 2 > nextRise else { throw .garbled }
     return best
   }
 
-  /// What there would be at a tone's frequency without it: steady noise, or a dying echo.
+  /// The level expected at a tone's frequency if it is not sounding: steady noise, or a dying echo.
   private func background(of tone: Int, in message: Message) -> Int32 {
     let before = history.level(tone, slotsAgo: 1)
     return tone == message.last ? before / 2 : tone == message.beforeLast ? before / 3 : before

@@ -1,7 +1,8 @@
 import EWBase
 import EWSignal
 
-/// What the frames of one possible key say for it, and against two overtones of a voice or horn.
+/// Accumulates the frames of a candidate key, to tell a real key from two harmonics of a voice or
+/// horn.
 ///
 /// Errors of frequency are in hundredths of a percent.
 struct KeyEvidence {
@@ -41,10 +42,12 @@ struct KeyEvidence {
     let (low, high) = (mean(lowErrors), mean(highErrors))
     let error = max(abs(low), abs(high))
     guard error <= KeyFrame.errorLimit, abs(low - high) <= Self.widestSpread else { return false }
-    // Overtones glide together, while noise and echo move each of a key's tones on its own.
+    // Harmonics glide together, while noise and echo move a key's two tones independently. So
+    // `glide` is the square root of the covariance of the two errors.
     let glide = Int32(squareRoot(Int(max(0, mean(products) - low * high))))
-    // The more doubtful the tuning, the purer the sound must be. With both in percent, it takes
-    // 3 error^2 + 8 glide decibels: a balance of false keys against lost ones, found by trial.
+    // The worse the tuning, the purer the sound must be. With error and glide in percent, the
+    // purity needed is 3 error^2 + 8 glide decibels. The factors were found by trial, to balance
+    // false keys against lost ones.
     let needed = 3 * error * error / 100 + 8 * glide
     return purity / frames >= needed * 256 / 100
   }

@@ -6,8 +6,8 @@ struct KeyFrame {
   struct Tone {
     var sum = Complex.zero
     var power: Int64 = 0
-    /// How far its phase has turned since the last frame beyond what its frequency should, in
-    /// 65536ths of a turn. A whole turn is 200 Hz.
+    /// Its frequency error, as the phase advance since the last frame less the nominal advance, in
+    /// 65536ths of a turn. Frames are 5 ms apart, so a whole turn is 200 Hz.
     var drift: Int32 = 0
   }
 
@@ -33,7 +33,7 @@ struct KeyFrame {
   /// because a tone's edges drift less than its middle.
   static var errorLimit: Int32 { 240 }
 
-  /// The drift of a tone that is off by `errorLimit`.
+  /// The drift of a tone that is off by `errorLimit`. 2013 / 256 is 2.4% of 65536 / 200.
   private static func driftLimit(_ tone: Int) -> Int32 { Int32(Keypad.hertz(tone) * 2013 / 256) }
 
   /// How far a tone is off, in hundredths of a percent.
@@ -43,8 +43,9 @@ struct KeyFrame {
     tones[Keypad.row(of: key)].power &+ tones[Keypad.column(of: key)].power
   }
 
-  /// The key whose tones make up most of the sound. The test does not depend on level, and a
-  /// window passes it when a little over half of it is filled, so it also measures duration.
+  /// The key whose two tones hold at least 55% of the power. The test does not depend on level. A
+  /// window passes it once the tones fill a little over half of it, so the count of such frames
+  /// also measures duration.
   var key: Int? {
     let (row, column) = (strongest(from: 0), strongest(from: 4))
     let (low, high) = (tones[row].power, tones[column].power)
@@ -63,7 +64,7 @@ struct KeyFrame {
     return rest <= min(low, high) && rest &* 9 <= (low &+ high) &* 2
   }
 
-  /// The key's tones over all else, from 0 to 20 dB.
+  /// The ratio of the key's two tones to all other sound, from 0 to 20 dB.
   func purity(of key: Int) -> Decibels {
     let both = truePower(Keypad.row(of: key)) &+ truePower(Keypad.column(of: key))
     let ratio = Decibels(power: both) - Decibels(power: power &- both)
@@ -76,7 +77,8 @@ struct KeyFrame {
     return best
   }
 
-  /// A tone's power, with what the window loses when it is b times 50 Hz off: 1.27 b^2 + 0.9 b^4.
+  /// A tone's power, corrected for the window's scalloping loss. For an offset of b bins of 50 Hz,
+  /// the factor is 1 + 1.27 b^2 + 0.9 b^4. In Q8 the coefficients are 325 and 230.
   private func truePower(_ tone: Int) -> Int64 {
     let offset = tones[tone].drift.clamped(to: Self.driftLimit(tone)) / 64  // b in Q8
     let squared = offset * offset / 256

@@ -29,10 +29,11 @@ public struct KeyReader: ToneReader {
   }
 
   public static var layout: ToneLayout { ToneLayout(rate: 8000, hop: 40, toneCount: 8) }
-  /// A drop-out of 10 ms spoils fewer frames than this, and a pause of 40 ms more.
+  /// In frames. A drop-out of 10 ms spoils fewer frames than this, and a pause of 40 ms spoils
+  /// more.
   private static var shortestPause: Int64 { 5 }
-  /// A candidate begins again after this, so that its sums neither grow nor go stale.
-  private static var longestDoubt: Int32 { 40 }
+  /// A candidate restarts after this many frames, so that its sums stay bounded and recent.
+  private static var mostCandidateFrames: Int32 { 40 }
 
   private var line = LineFilter()
   private var sound = KeyFrame()
@@ -69,7 +70,8 @@ public struct KeyReader: ToneReader {
     let (level, all) = (Decibels(power: sound.power(of: last.key)), Decibels(power: sound.power))
     last.trough = min(last.trough, all)
     if last.isDown, level > last.peak - Decibels(7) {
-      // The peak sinks by 20 dB a second, so that a long press may waver or fade.
+      // The peak decays by 0.1 dB a frame, or 20 dB a second, so that a long press may waver or
+      // fade.
       last.peak = max(last.peak - Decibels(q8: 26), level)
       (last.end, last.trough) = (frame &+ 1, all)
     }
@@ -81,7 +83,8 @@ public struct KeyReader: ToneReader {
   private func isNew(_ key: Int, _ frame: Int64) -> Bool {
     guard let latest else { return true }
     let level = Decibels(power: sound.power(of: key))
-    // An echo is taken to be 9 dB down for 200 ms, and then to fall by 50 dB a second.
+    // An echo is assumed to be 9 dB down for 200 ms (40 frames), and then to fall by 50 dB a second
+    // (64 in Q8 a frame).
     let fallen = Decibels(q8: max(0, (frame &- latest.end).clamped(to: 1000) - 40) * 64)
     let isAboveEcho = level > latest.peak - Decibels(9) - fallen
     guard key == latest.key else { return isAboveEcho || level > latest.trough + Decibels(12) }
@@ -90,7 +93,7 @@ public struct KeyReader: ToneReader {
 
   private mutating func consider(_ key: Int, _ frame: Int64) {
     var next = Candidate(key: key, start: frame, last: frame)
-    if let candidate, candidate.key == key, candidate.evidence.frames < Self.longestDoubt {
+    if let candidate, candidate.key == key, candidate.evidence.frames < Self.mostCandidateFrames {
       next = candidate
     }
     next.evidence.add(sound, key: key, followsLast: next.last == frame &- 1)

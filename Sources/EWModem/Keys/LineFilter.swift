@@ -1,7 +1,7 @@
 import EWBase
 import EWSignal
 
-/// Takes out of 8 kHz sound what a line adds beneath the keys: offset, hum and dial tone.
+/// Removes DC, mains hum and dial tone from sound at 8 kHz.
 struct LineFilter {
   /// A second-order notch, about 150 Hz wide.
   private struct Notch {

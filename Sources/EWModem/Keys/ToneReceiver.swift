@@ -1,14 +1,14 @@
 import EWBase
 import EWSignal
 
-/// Something that was heard. A reader gives its times in frames, and a receiver in samples.
+/// A key or message that was heard. A reader gives its times in frames, and a receiver in samples.
 public struct ToneEvent<Content> {
   public let content: Content
   public let start: Int64
   public let end: Int64
 }
 
-/// Makes sense of a run of spectra.
+/// Turns a sequence of spectra into events: telephone keys, or messages of digit tones.
 public protocol ToneReader {
   associatedtype Content
 
@@ -17,7 +17,7 @@ public protocol ToneReader {
 
   var hasEvent: Bool { get }
 
-  /// Takes a sample that has `ToneSpectrum.fraction` bits, before it is analysed.
+  /// Filters a sample before it is analysed. It has `ToneSpectrum.fraction` fractional bits.
   mutating func filter(_ sample: Int32) -> Int32
   /// Only called when no event is waiting.
   mutating func read(_ spectrum: ToneSpectrum, frame: Int64)
@@ -47,7 +47,8 @@ public struct ToneReceiver<Reader: ToneReader>: ~Copyable {
     spectrum = ToneSpectrum(Reader.layout, in: &arena)
   }
 
-  /// Must come before the first sample. It is apart from `init`, which may only be measuring.
+  /// Call this before the first sample. It is not part of `init`, whose arena may only be
+  /// measuring.
   public func tune() {
     for tone in 0..<Reader.layout.toneCount { spectrum.tune(tone, to: Reader.hertz(tone)) }
   }

@@ -9,7 +9,7 @@ public struct ToneLayout {
   let hop: Int
   let toneCount: Int
 
-  /// 20 ms, so that a tone 100 Hz away is not heard.
+  /// 20 ms, which puts the Hann window's first null 100 Hz from each tone.
   var window: Int { rate / 50 }
 }
 
@@ -63,6 +63,7 @@ public struct ToneSpectrum {
       }
       bank.feed(weighted, to: layout.toneCount)
     }
+    // Under a Hann window of n samples, a sine's squared Fourier sum is n / 3 times its energy.
     power = sum &* (layout.window / 3).wide
     recent.copy(from: recent.dropFirst(layout.hop))
     filled -= layout.hop

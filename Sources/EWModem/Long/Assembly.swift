@@ -3,7 +3,8 @@ import EWCoding
 
 /// One long message, being put together in the caller's buffer.
 ///
-/// A data part goes to its own place. A spare waits in the place of a part that is missing.
+/// A data part is stored at its own offset. A spare is stored in the place of a missing data part,
+/// and moves if that part arrives.
 struct Assembly: ~Copyable {
   private static var vacant: UInt16 { .max }
 
@@ -27,8 +28,8 @@ struct Assembly: ~Copyable {
 
   mutating func use(_ buffer: Region<UInt8>) { (self.buffer, message) = (buffer, nil) }
 
-  /// Takes a part of a message that fits, and drops any other message. Once `count`
-  /// reaches the message's parts, `finish` must come next.
+  /// Stores a part, whose message must fit the buffer, and drops any other message. Call `finish`
+  /// as soon as `count` reaches the message's number of parts.
   @inline(never)
   mutating func add(_ part: Region<UInt8>, _ header: PartHeader) {
     let numbers = numbers.prefix(header.message.parts)

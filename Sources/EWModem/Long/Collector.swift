@@ -1,12 +1,13 @@
 import EWBase
 
-/// Decides what becomes of each part that is heard, and what the caller is told of it.
+/// Collects the parts of long messages, and decides which events the caller gets.
 struct Collector: ~Copyable {
   private var assembly: Assembly
-  /// A part of another message than the assembly's. Only a second in a row displaces that one.
+  /// A part of a message other than the one being assembled. It is set aside, and only a second
+  /// such part in a row makes the collector switch messages.
   private var stray: PartHeader?
   private let strayPart: Region<UInt8>
-  /// The sendings whose further parts are no news.
+  /// The sendings last delivered and last refused as too long. Their further parts give no event.
   private var delivered = Sending()
   private var refused = Sending()
 
@@ -21,7 +22,8 @@ struct Collector: ~Copyable {
     (stray, refused) = (nil, Sending())
   }
 
-  /// Allows for `samples` that were never in the air, so that a sending goes on across them.
+  /// Allows for `samples` of silence that `Receiver.finish` inserted, so that a sending can
+  /// continue after them.
   mutating func skip(_ samples: Int64) {
     delivered.middle += samples
     refused.middle += samples
@@ -72,15 +74,16 @@ struct Collector: ~Copyable {
   }
 }
 
-/// One playing of a long message, known by the last part that was heard of it.
+/// One transmission of a long message, identified by the last part that was heard of it.
 private struct Sending {
   var message: LongMessage?
   var index = 0
   /// Where the middle of that part's frame was.
   var middle: Int64 = 0
 
-  /// Follows `next` if it is a later part of this sending. A repeat gives itself away by an index
-  /// that does not rise or, if its first frames were lost, by a `start` after the last part.
+  /// Returns whether `next` is a later part of this sending, and if so advances to it. A part
+  /// belongs to a repeat if its index is no higher, or if its sending's `start` is after the last
+  /// part.
   @inline(never)
   mutating func goesOn(with next: Sending, from start: Int64) -> Bool {
     guard next.message == message else { return false }

@@ -3,7 +3,7 @@
 // payments. They are C pointers because a Swift closure would need a heap.
 import EWBase
 
-/// A `MessagePlayer`'s way to the steps that use its `Splitter`.
+/// The function pointers through which a `MessagePlayer` calls the code that uses its `Splitter`.
 struct LongOutput {
   private let begin:
     @convention(c) (UnsafeMutableRawPointer, UnsafeMutablePointer<UInt8>, Int, Int) -> Void
@@ -24,7 +24,7 @@ struct LongOutput {
   func work(_ player: inout MessagePlayer) { withUnsafeMutablePointer(to: &player) { proceed($0) } }
 }
 
-/// A receiver's way to `Collector.take`.
+/// The function pointer through which a receiver calls `Collector.take`.
 struct LongInput {
   private let collect: @convention(c) (UnsafeMutableRawPointer, UnsafeMutableRawPointer) -> Bool
 

@@ -1,16 +1,17 @@
 import EWBase
 
-/// Plays a message at the air's rate: one frame, or a long message's frames back to back.
+/// Plays a message at the air rate: one frame, or a long message's frames back to back.
 struct MessagePlayer: ~Copyable {
   private var player: FramePlayer
   private var splitter: Splitter
-  /// Without it, a message must fit one frame.
+  /// While this is nil, a message must fit one frame.
   var long: LongOutput?
   private var profile = Profile.tap
   private var peak: Int32 = 0
-  /// The frame's remaining samples when there is next something to do for the frame after it.
+  /// The value of `player.remaining` at which `work` is next due, or -1 for never.
   private var due = -1
-  /// Samples between the steps that make a spare, so that no block bears much of that work.
+  /// The samples between two steps of computing the next spare, which spread that work over a
+  /// frame.
   private var pace = 0
 
   init(for profiles: ProfileSet, longest: Int, shaping: Scratch, in arena: inout Arena) {
@@ -44,7 +45,7 @@ struct MessagePlayer: ~Copyable {
     startPart()
   }
 
-  /// Does what is `due` for a long message.
+  /// Takes one step towards the next spare, or starts the next frame if this one is over.
   mutating func work() {
     guard player.remaining > 0 else { return startPart() }
     splitter.mix()

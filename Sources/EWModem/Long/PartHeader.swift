@@ -1,7 +1,7 @@
 import EWBase
 import EWCoding
 
-/// Which long message a part belongs to, and so how that message is cut.
+/// Identifies a long message. Its length also determines how it is cut into parts.
 struct LongMessage: Equatable {
   static var maxLength: Int { 65535 }
   static var maxPartSize: Int { FrameHeader.maxLength - PartHeader.bytes }
@@ -15,12 +15,13 @@ struct LongMessage: Equatable {
   /// How many parts hold the data. Any that many different parts give the message.
   var parts: Int { length.dividedRoundingUp(by: Self.maxPartSize) }
 
-  /// In whole words of the erasure code. Only the last part has padding.
+  /// The bytes in each part, a whole number of the erasure code's words. Only the last has padding.
   var partSize: Int { 2 * length.dividedRoundingUp(by: 2 * parts) }
 }
 
 extension LongMessage {
-  /// The check runs backwards, or all files that end in their own CRC-32 would have the same.
+  /// The CRC runs from the last byte to the first. Otherwise all files that end in their own CRC-32
+  /// would get the same check.
   @inline(never)
   init(_ bytes: Region<UInt8>) {
     var crc = CRC32()
@@ -29,7 +30,7 @@ extension LongMessage {
   }
 }
 
-/// What stands before a part's bytes in its frame.
+/// The header that precedes a part in its frame's payload.
 struct PartHeader {
   static var bytes: Int { 9 }
 
@@ -49,7 +50,7 @@ struct PartHeader {
 }
 
 extension PartHeader {
-  /// Nil for a frame's payload that contradicts itself.
+  /// Nil if the fields disagree with each other or with the payload's length.
   init?(_ payload: Region<UInt8>) {
     guard payload.count > Self.bytes else { return nil }
     message = LongMessage(

@@ -5,7 +5,7 @@ import EWBase
 /// With its padding the last part would overrun the caller's buffer, so it has a place of its own.
 struct Places {
   let last: Region<UInt8>
-  /// The end of the message, for which `last` stands in.
+  /// The last part's bytes in the caller's buffer, without padding.
   let tail: Region<UInt8>
   private let bytes: Region<UInt8>
 

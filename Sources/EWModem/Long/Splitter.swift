@@ -4,11 +4,11 @@ import EWCoding
 /// Cuts a long message into the payloads of its frames: first the data, then the spares.
 struct Splitter: ~Copyable {
   private let lastPart: Region<UInt8>
-  /// The next frame's part, if that is a spare, as far as it has been made.
+  /// The spare that is being computed for the next frame.
   private let spare: Region<UInt8>
   private var places: Places?
   private var next = PartHeader(message: LongMessage(check: 0, length: 0), index: 0, frames: 0)
-  /// The data parts whose shares `spare` still lacks.
+  /// How many data parts have still to be mixed into `spare`.
   private(set) var unmixed = 0
 
   init(longest: Int, in arena: inout Arena) {
@@ -29,7 +29,7 @@ struct Splitter: ~Copyable {
     self.places = places
   }
 
-  /// Does one of the `unmixed` steps towards the next frame, which may so be spread over time.
+  /// Mixes one more data part into the spare, so that the caller can spread that work over time.
   mutating func mix() {
     guard let places, unmixed > 0 else { return }
     unmixed -= 1

@@ -5,7 +5,7 @@ import EWSignal
 struct ChannelEstimate {
   private struct Carrier {
     var gain: Complex
-    /// Of the error in `gain`.
+    /// The variance of the error in `gain`.
     var variance: Int32
     var noise: Int32
   }
@@ -17,13 +17,14 @@ struct ChannelEstimate {
     carriers = arena.take(count, filledWith: Carrier(gain: .zero, variance: 0, noise: 0))
   }
 
-  /// Starts from a pilot. A channel is smooth from carrier to carrier, so its roughness is the
-  /// first guess at the noise.
+  /// Starts from a pilot. The channel is assumed to be smooth across carriers, so the roughness of
+  /// the gains is the first estimate of the noise.
   func start(from pilot: OFDMSymbol) {
     for k in carriers.indices {
-      carriers[k].gain = (pilot.values[k] * pilot.belief(k).mean.conjugate) >> 12
+      carriers[k].gain = (pilot.values[k] * pilot.softDecision(k).mean.conjugate) >> 12
     }
-    // The roughness has a carrier's own noise and a quarter of each neighbour's, 3/2 in all.
+    // The roughness holds a carrier's own noise power and a quarter of each neighbour's, 3/2 in
+    // all.
     for k in carriers.indices { pilot.carriers[k].error = roughness(at: k).energy / 3 * 2 }
     pilot.forEachLocalError { k, error in
       carriers[k].noise = max(error, OFDMSymbol.leastNoise(for: carriers[k].gain))
@@ -38,9 +39,9 @@ struct ChannelEstimate {
     return (own.pointee.gain - (below + above) >> 1).clamped(to: OFDMSymbol.limit)
   }
 
-  /// Gives a symbol the usual noise, and gains smoothed across carriers. That removes as much of
-  /// the roughness as the variance accounts for: nearly all close to the speaker, and little where
-  /// echoes make it real.
+  /// Gives a symbol the usual noise, and gains smoothed across carriers. The smoothing removes the
+  /// share of the roughness that estimation error explains. That is nearly all of it close to the
+  /// speaker, and little where echoes make the channel really rough.
   func predict(_ symbol: OFDMSymbol) {
     var excess: Int32 = 0  // Q8
     for k in carriers.indices {
@@ -48,7 +49,7 @@ struct ChannelEstimate {
       symbol.carriers[k].gain = roughness
       excess &+= min(ratio(roughness.energy, carriers[k].variance, bits: 8), 1 << 14)
     }
-    // A share of 2/3, which is 171, makes the plain mean of three carriers.
+    // The share is capped at 2/3, or 171 in Q8, which gives the plain mean of three carriers.
     let share = min(ratio(Int32(carriers.count) << 8, excess, bits: 8), 171)
     for k in carriers.indices {
       symbol.carriers[k].gain = carriers[k].gain - symbol.carriers[k].gain.times(share, bits: 8)
@@ -56,8 +57,8 @@ struct ChannelEstimate {
     }
   }
 
-  /// Noise is coloured and comes in bursts, so a carrier's is half what it usually has and half
-  /// what it and its neighbours have in this symbol.
+  /// Noise is coloured and comes in bursts. So a carrier's noise is taken as the mean of its
+  /// running average and the error around it in this symbol.
   func measureNoise(in symbol: OFDMSymbol) {
     symbol.measureErrors()
     symbol.forEachLocalError { k, error in
@@ -66,8 +67,8 @@ struct ChannelEstimate {
     }
   }
 
-  /// Q8: the squared error vector magnitude, in this symbol and usually. Clearer carriers count
-  /// more.
+  /// Q8: the squared error vector magnitude of this symbol, and its usual value. Carriers are
+  /// weighted by the inverse of their noise.
   func errorRatio(of symbol: OFDMSymbol) -> (now: Int32, usual: Int32) {
     var (errors, signals): (Int32, Int32) = (0, 1)
     for k in carriers.indices {
@@ -79,7 +80,7 @@ struct ChannelEstimate {
     return (ratio(errors, signals, bits: 8), usual)
   }
 
-  /// Follows automatic gain control. `factor` is Q8.
+  /// Scales every gain by `factor` (Q8), to follow a microphone's automatic gain control.
   func scale(by factor: Int32, with symbol: OFDMSymbol) {
     func scale(_ gain: inout Complex) {
       gain = gain.times(factor, bits: 8).clamped(to: OFDMSymbol.limit)
@@ -90,23 +91,25 @@ struct ChannelEstimate {
     }
   }
 
-  /// One step of a carrier's filter, for a value Y that is believed to be of the point X.
+  /// One step of a carrier's Kalman filter, from its value Y and the soft decision X.
   @inline(__always)
-  func update(_ k: Int, from symbol: OFDMSymbol, _ belief: Constellation.Belief) {
+  func update(_ k: Int, from symbol: OFDMSymbol, _ softDecision: Constellation.SoftDecision) {
     let heard = symbol.carriers[k]
     var carrier = carriers[k]
-    // Q12: P / (P |X|^2 + N), with both halved so that the sum fits.
-    let predicted = carrier.variance.times(belief.power, bits: 13)
+    // Q12: P / (P |X|^2 + N), for the variance P and the noise N. Both are halved so that the sum
+    // fits.
+    let predicted = carrier.variance.times(softDecision.power, bits: 13)
     let kalmanGain = ratio(carrier.variance &>> 1, predicted &+ heard.noise &>> 1, bits: 12)
     let innovation =
-      (symbol.values[k] * belief.mean.conjugate) >> 12 - carrier.gain.times(belief.power, bits: 12)
+      (symbol.values[k] * softDecision.mean.conjugate) >> 12
+      - carrier.gain.times(softDecision.power, bits: 12)
     carrier.gain += innovation.times(kalmanGain, bits: 12)
     carrier.gain = carrier.gain.clamped(to: OFDMSymbol.limit)
-    let learned = min(kalmanGain.times(belief.mean.energy, bits: 24), 4096)
-    carrier.variance &-= carrier.variance.times(learned, bits: 12)
+    let reduction = min(kalmanGain.times(softDecision.mean.energy, bits: 24), 4096)
+    carrier.variance &-= carrier.variance.times(reduction, bits: 12)
     let processNoise = heard.gain.energy &>> symbol.layout.fading &+ 1
     carrier.variance = min(carrier.variance &+ processNoise, 1 << 29)
-    // The noise may rise by half at most, so that one clap is not taken for the new normal.
+    // The noise may rise by half at most, so that one clap does not inflate it for long.
     carrier.noise &+= min(heard.noise &- carrier.noise, carrier.noise) &>> 1
     carriers[k] = carrier
   }

@@ -13,7 +13,8 @@ enum Constellation {
     }
   }
 
-  /// Bits 0 and 1 make the real and imaginary part negative. Bits 2 and 3 triple them.
+  /// Bits 0 and 1 make the real and imaginary part negative. Bits 2 and 3 triple them. In Q12, 2896
+  /// is 1 / sqrt(2), and 1295 and 3886 are 1 and 3 over sqrt(10).
   func point(_ bits: Int) -> Complex {
     let sign = Complex(bits & 1 == 0 ? 1 : -1, bits & 2 == 0 ? 1 : -1)
     return switch self {
@@ -24,10 +25,10 @@ enum Constellation {
     }
   }
 
-  /// What is believed about the point that was sent.
-  struct Belief {
-    /// Q8 nats: the log odds that each bit is 0.
-    var odds = SIMD4<Int32>.zero
+  /// A soft decision on the point that was sent.
+  struct SoftDecision {
+    /// Each bit's LLR, in Q8 nats.
+    var llr = SIMD4<Int32>.zero
     /// Q12: the expected point, and its expected power.
     var mean: Complex
     var power: Int32 = 4096
@@ -36,27 +37,28 @@ enum Constellation {
   /// For a carrier of gain H and noise N that gave Y: `matched` is Y H* / N and `snr` is
   /// |H|^2 / N, both in Q8 and below 2^22.
   @inline(__always)
-  func belief(matched: Complex, snr: @autoclosure () -> Int32) -> Belief {
+  func softDecision(matched: Complex, snr: @autoclosure () -> Int32) -> SoftDecision {
     switch self {
     case .bpsk:
-      let odds = 4 &* matched.re
-      return Belief(odds: SIMD4(odds, 0, 0, 0), mean: Complex(expectedSign(odds), 0))
+      let llr = 4 &* matched.re
+      return SoftDecision(llr: SIMD4(llr, 0, 0, 0), mean: Complex(expectedSign(llr), 0))
     case .qpsk:
-      let odds = Complex(matched.re &* 181, matched.im &* 181) >> 6  // 4 / sqrt(2)
-      let signs = Complex(expectedSign(odds.re), expectedSign(odds.im))
-      return Belief(
-        odds: SIMD4(odds.re, odds.im, 0, 0), mean: Complex(signs.re &* 2896, signs.im &* 2896) >> 12
+      let llr = Complex(matched.re &* 181, matched.im &* 181) >> 6  // 4 / sqrt(2)
+      let signs = Complex(expectedSign(llr.re), expectedSign(llr.im))
+      return SoftDecision(
+        llr: SIMD4(llr.re, llr.im, 0, 0), mean: Complex(signs.re &* 2896, signs.im &* 2896) >> 12
       )
     case .qam16:
       let snr = snr()
       let (re, im) = (fourLevels(matched.re, snr), fourLevels(matched.im, snr))
-      return Belief(
-        odds: SIMD4(re.positive, im.positive, re.inner, im.inner), mean: Complex(re.mean, im.mean),
+      return SoftDecision(
+        llr: SIMD4(re.positive, im.positive, re.inner, im.inner), mean: Complex(re.mean, im.mean),
         power: re.power &+ im.power)
     }
   }
 
-  /// One axis of 16-QAM, whose levels are 1 and 3 over sqrt(10).
+  /// One axis of 16-QAM, whose levels are 1 and 3 over sqrt(10). Returns the max-log LLRs that the
+  /// level is positive and that it is an inner one, and the level's expected value and power.
   private func fourLevels(_ matched: Int32, _ snr: Int32)
     -> (positive: Int32, inner: Int32, mean: Int32, power: Int32)
   {
@@ -65,16 +67,19 @@ enum Constellation {
     let beyond = max(0, 0 &- inner)
     let positive = position < 0 ? position &- beyond : position &+ beyond
     let innerness = expectedSign(inner)
+    // With t for `innerness`, the expected magnitude is (2 - t) / sqrt(10), and the expected power
+    // is 0.5 - 0.4 t.
     let size = ((8192 &- innerness) &* 1295) &>> 12
     let power = 2048 &- (innerness &* 1638) &>> 12
     return (positive, inner, (expectedSign(positive) &* size) &>> 12, power)
   }
 
-  /// tanh(odds / 2) in Q12, as 1 - (1 - odds / 6)^3.
+  /// tanh(llr / 2) in Q12, approximated as 1 - (1 - |llr| / 6)^3 with the sign of `llr`. 1536 is 6
+  /// in Q8, and 683 / 256 is 4096 / 1536.
   @inline(__always)
-  private func expectedSign(_ odds: Int32) -> Int32 {
-    let rest = 4096 &- (min(max(odds, 0 &- odds), 1536) &* 683) &>> 8
+  private func expectedSign(_ llr: Int32) -> Int32 {
+    let rest = 4096 &- (min(max(llr, 0 &- llr), 1536) &* 683) &>> 8
     let certainty = 4096 &- (((rest &* rest) &>> 12) &* rest) &>> 12
-    return odds < 0 ? 0 &- certainty : certainty
+    return llr < 0 ? 0 &- certainty : certainty
   }
 }

@@ -4,7 +4,7 @@ import EWSignal
 /// A Kalman filter for when the next OFDM symbol begins. A moving hand and a clock that is off both
 /// change the delay steadily, so its state is the delay and the delay's drift.
 ///
-/// It is quick at first and while the signal is good, and coasts through noise.
+/// Its gain is high at first and while the SNR is good. In noise it relies on its prediction.
 struct DelayTracker {
   private(set) var clock: SymbolClock
   /// Q16 samples: how much longer than nominal a symbol is.
@@ -33,29 +33,30 @@ struct DelayTracker {
     ((delayVariance &* weightedInnovation(error)) &>> 8).clamped(to: 1 << 17)
   }
 
-  /// Q8 per sample: the innovation over its variance.
+  /// The innovation divided by its variance, in Q8 per sample.
   @inline(never)
   private func weightedInnovation(_ error: OFDMSymbol.CommonError) -> Int64 {
-    (error.gradient &* 65536 &+ error.undone.wide &* error.information) / spread(error)
+    (error.gradient &* 65536 &+ error.undone.wide &* error.information) / varianceRatio(error)
   }
 
-  /// Q16: the innovation's variance over the measurement's, which is 1 + P J.
-  private func spread(_ error: OFDMSymbol.CommonError) -> Int64 {
+  /// Q16: the innovation's variance over the measurement's. That is 1 + P J, for the delay's
+  /// variance P and the measurement's Fisher information J.
+  private func varianceRatio(_ error: OFDMSymbol.CommonError) -> Int64 {
     65536 &+ (delayVariance &* error.information) &>> 8
   }
 
-  /// Takes in what a symbol shows, and returns the correction.
+  /// The measurement update. Returns the correction to the delay, in Q16 samples.
   mutating func update(_ error: OFDMSymbol.CommonError) -> Int32 {
-    let (correction, spread, information) = (
-      correction(for: error), spread(error), error.information
+    let (correction, varianceRatio, information) = (
+      correction(for: error), varianceRatio(error), error.information
     )
     clock.move(by: correction)
     let change = ((covariance &* weightedInnovation(error)) &>> 8).clamped(to: mostDrift)
     drift = (drift &+ change).clamped(to: mostDrift)
     driftVariance = max(
-      driftVariance &- (covariance &* covariance &* information / spread) &>> 8, 0)
-    delayVariance = delayVariance &* 65536 / spread
-    covariance = covariance &* 65536 / spread
+      driftVariance &- (covariance &* covariance &* information / varianceRatio) &>> 8, 0)
+    delayVariance = delayVariance &* 65536 / varianceRatio
+    covariance = covariance &* 65536 / varianceRatio
     return correction
   }
 

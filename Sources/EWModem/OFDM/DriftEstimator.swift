@@ -5,16 +5,19 @@ import EWSignal
 /// Estimates from a frame's first symbols how much longer than nominal each symbol lasts. It lives
 /// in scratch memory.
 ///
-/// A symbol that comes d samples late has bin k turned by -k d / size of a turn. The estimate is
-/// the d that best explains how the carriers turn from each pilot to the next. Where there is one
-/// pilot the header stands in for a second, and the turns are doubled to remove its BPSK.
+/// A symbol that is d samples late has bin k rotated by -k d / size of a turn. The estimate is the
+/// d that best explains the carriers' phase changes from each pilot to the next. If there is only
+/// one pilot, the header serves as the second, and the phase changes are doubled to remove its
+/// BPSK.
 struct DriftEstimator {
-  /// The search goes this many steps either way, to where the middle carrier turns by a half.
+  /// The search tries this many delays each way. The largest rotates the middle carrier by half a
+  /// turn.
   private static var steps: Int { 16 }
 
   private let layout: OFDMLayout
   private let points: Region<Complex>
-  /// Each carrier's phase in the last symbol, less the pilot's, and its turn since the one before.
+  /// Each carrier's phase in the last symbol, less the known pilot phase, and its change since the
+  /// symbol before.
   private let phases: Region<Phase>
   private let turns: Region<Phase>
   /// For each step, the correlation so far.
@@ -35,8 +38,8 @@ struct DriftEstimator {
     return min(firstSymbol, end - 2)..<end
   }
 
-  /// Q16 samples: how much later each of `symbols` comes than its `window` allows for. Nil if noise
-  /// hides that.
+  /// Q16 samples: the drift in each symbol, beyond what `window` already allows for. Nil if the
+  /// correlation does not stand out from noise.
   func estimate(
     _ family: Family, symbols: Range<Int>, _ history: borrowing History, window: (Int) -> Window
   ) -> Int32? {
@@ -64,7 +67,7 @@ struct DriftEstimator {
     return found * Int32(layout.grid.size * 256 / stepsInWindow)
   }
 
-  /// What the turns are multiplied by.
+  /// The factor on the phase changes: 2 if the header's BPSK has to be removed.
   private var multiple: Int { layout.pilots > 1 ? 1 : 2 }
 
   /// The steps in a delay of `size` samples, which would turn bin 1 once.

@@ -4,8 +4,8 @@ import EWSignal
 
 /// Turns OFDM symbols into soft bits, coherently.
 ///
-/// It first estimates the rate from the pilots. After those there are no more known symbols: each
-/// symbol's own soft decisions keep the timing, the rate, the level and the channel up to date.
+/// It first estimates the rate from the preamble's pilots. No known symbols follow, so the tracking
+/// of timing, rate, level and channel is decision-directed, from each symbol's soft decisions.
 struct OFDMDemodulator: ~Copyable {
   /// When audio stacks lose samples, it is most often one buffer of 10 ms.
   private static var lostBuffer: Int { Int(SampleRate.air) / 100 }
@@ -44,23 +44,25 @@ struct OFDMDemodulator: ~Copyable {
       scaledBy: Decibels(amplitude: scale) - Decibels(amplitude: 1 << 16))
   }
 
-  /// When the next symbol can be read. The first waits for all that the rate is estimated from.
+  /// When the next symbol can be read. The first must wait for all the symbols that the rate is
+  /// estimated from.
   var due: Int64 {
     window(ahead: scale == 0 ? max(layout.pilots, 2) - 1 - firstSymbol : 0).due
   }
 
-  /// Reads the next symbol, and gives `note` each of its bits' log odds, in quarters of a nat.
+  /// Reads the next symbol, and gives `note` each bit's LLR, in quarters of a nat.
   @inline(never)
   mutating func read(
     _ content: OFDMSymbol.Content, from history: borrowing History, scratch: Scratch,
-    note: (_ bit: Int, _ odds: Int32) -> Void
+    note: (_ bit: Int, _ llr: Int32) -> Void
   ) {
     let points = history.plan.points(in: layout.grid.size, isInaudible: family.isInaudible)
     if scale == 0 {
       acquire(scratch.carve { DriftEstimator(layout, points: points, in: &$0) }, history)
     }
     var symbol = scratch.carve { OFDMSymbol(layout, content, points: points, in: &$0) }
-    // One misfit is often followed by more. Looking earlier first saves going there and back.
+    // After a symbol that did not fit, this one may not either. Measuring the earlier position
+    // first saves a transform: if it is no better, the nominal one need not be measured again.
     var earlierError: Int32 = 0
     if !lastFitted, case .data = content {
       earlierError = retry(&symbol, history, skipping: -Self.lostBuffer)
@@ -70,7 +72,8 @@ struct OFDMDemodulator: ~Copyable {
       channel.start(from: symbol)
     } else {
       let fits = findFit(&symbol, history, earlierError: earlierError)
-      // One symbol that does not fit is an accident, and teaches nothing. Two are a change.
+      // A single symbol that does not fit is an outlier, and must not update the estimates. Two in
+      // a row mean that the channel has changed.
       let isTrusted = fits || !lastFitted
       lastFitted = fits
       if isTrusted { track(symbol) }
@@ -79,13 +82,14 @@ struct OFDMDemodulator: ~Copyable {
     tracker.predict()
   }
 
-  /// The sighting gives the centre of the paths' delays, and the first of them is a little earlier.
+  /// How many samples early the FFT window begins. The sighting gives the centre of the delay
+  /// spread, and the first path is a little before that.
   private var lead: Int { (layout.grid.gap - layout.grid.ramp) / 4 + 4 }
 
   /// The drift to the nearest sample.
   private var wholeDrift: Int { Int((tracker.drift + 0x8000) >> 16) }
 
-  /// The next symbol's window, or that of one so many further on.
+  /// The window of the next symbol, or of the one `ahead` symbols after it.
   @inline(never)
   private func window(ahead: Int = 0) -> Window {
     Window(
@@ -112,8 +116,9 @@ struct OFDMDemodulator: ~Copyable {
 
   /// Fills in the symbol's values, scaled, and as if the window began exactly on time.
   ///
-  /// Returns whether the channel is to be learnt from this symbol: the first pilot, or a later one
-  /// that is so much fainter that a clap must have covered those before it.
+  /// Returns whether the channel estimate should start from this symbol. That is so for the first
+  /// pilot, and for a later one that is so much fainter that a clap must have covered the earlier
+  /// ones.
   @inline(never)
   private mutating func transform(
     _ symbol: inout OFDMSymbol, _ history: borrowing History, mayRescale: Bool
@@ -133,7 +138,8 @@ struct OFDMDemodulator: ~Copyable {
     return scale != before
   }
 
-  /// Aims the geometric mean at 2^10, which a loud part of the band hardly moves.
+  /// The scale that brings the geometric mean of the magnitudes to about 2^10. Unlike the
+  /// arithmetic mean, that is hardly moved by a loud part of the band.
   private static func scale(toFit values: Region<Complex>) -> Int32 {
     var octaves = 0
     for k in values.indices { octaves += 32 - values[k].magnitude.leadingZeroBitCount }
@@ -142,8 +148,9 @@ struct OFDMDemodulator: ~Copyable {
 
   /// Measures the symbol, and says whether it fits the channel.
   ///
-  /// If a clear signal suddenly does not fit, but does a `lostBuffer` earlier, the frame goes on
-  /// from there. `earlierError` is the error ratio there, or 0 if that has not been measured.
+  /// If a clean signal suddenly does not fit, but fits one `lostBuffer` earlier, samples were
+  /// dropped, and the frame continues from there. `earlierError` is the error ratio at that earlier
+  /// position, or 0 if it has not been measured.
   private mutating func findFit(
     _ symbol: inout OFDMSymbol, _ history: borrowing History, earlierError: Int32
   ) -> Bool {
@@ -173,15 +180,15 @@ struct OFDMDemodulator: ~Copyable {
     return channel.errorRatio(of: symbol).now
   }
 
-  /// Soft decisions on a symbol that has turned far understate the turn. So while a Newton step on
-  /// its delay is large, the step is taken and the decisions are made again.
+  /// Measures the symbol's noise. Soft decisions underestimate a large phase error, so while the
+  /// Newton step on the delay is large, it takes the step and makes the decisions again.
   @inline(never)
   private func measure(_ symbol: inout OFDMSymbol) {
     symbol.undone = 0
     channel.predict(symbol)
-    // Q16 samples: what turns the top carrier by a 64th of a turn.
+    // Q16 samples: the delay that rotates the top carrier by 1/64 of a turn.
     let large = Int32((layout.grid.size &<< 10) / layout.bins.upperBound)
-    // No hand turns a short symbol's carriers far.
+    // Within a short symbol, a moving hand cannot rotate the carriers far enough to need this.
     var stepsLeft = layout.grid.size > Grid.short.size ? 3 : 0
     while true {
       channel.measureNoise(in: symbol)
@@ -205,9 +212,9 @@ struct OFDMDemodulator: ~Copyable {
     var bits = 0
     if case .data(let constellation) = symbol.content { bits = constellation.bits }
     for k in symbol.carriers.indices {
-      let belief = symbol.belief(k)
-      for bit in 0..<bits { note(k &* bits &+ bit, (belief.odds[bit] &+ 32) &>> 6) }
-      if learning { channel.update(k, from: symbol, belief) }
+      let softDecision = symbol.softDecision(k)
+      for bit in 0..<bits { note(k &* bits &+ bit, (softDecision.llr[bit] &+ 32) &>> 6) }
+      if learning { channel.update(k, from: symbol, softDecision) }
     }
   }
 }

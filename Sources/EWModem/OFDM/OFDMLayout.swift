@@ -1,15 +1,15 @@
 import EWCoding
 import EWSignal
 
-/// Adjacent carriers that all sound at once. A frame opens with pilots, symbols of known QPSK from
-/// which the receiver learns the timing and the path; the header follows in BPSK.
+/// The dimensions of an OFDM waveform. A frame opens with pilots, which are whole symbols of known
+/// QPSK from which the receiver learns the timing and the channel. The header follows in BPSK.
 struct OFDMLayout {
   var grid: Grid
   var firstBin: Int
   var carriers: Int
   var pilots: Int
   var headerSymbols: Int
-  /// A carrier's gain is expected to wander by 2^-fading of its power in each symbol.
+  /// The channel filter's process noise: in each symbol, 2^-fading of a carrier's power.
   var fading: Int32 = 8
 
   var bins: Range<Int> { firstBin..<firstBin + carriers }
@@ -18,7 +18,7 @@ struct OFDMLayout {
     Phase(quarters: scrambler.pair(pilot &* carriers &+ carrier))
   }
 
-  /// Q12: a pilot's carrier, which is 1 turned by a number of quarters.
+  /// Q12: the value of one carrier of a pilot, which is 1, i, -1 or -i.
   func pilotPoint(_ scrambler: Scrambler, pilot: Int, carrier: Int) -> Complex {
     let quarters = scrambler.pair(pilot &* carriers &+ carrier)
     let one: Int32 = quarters & 2 == 0 ? 4096 : -4096

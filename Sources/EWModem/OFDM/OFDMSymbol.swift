@@ -26,7 +26,7 @@ struct OFDMSymbol {
   let points: Region<Complex>
   var values = Region<Complex>.empty
   let carriers: Region<Carrier>
-  /// Q16 samples: how much later than predicted the values now take the symbol to be.
+  /// Q16 samples: the delay beyond the predicted one that has been removed from `values`.
   var undone: Int32 = 0
 
   @inline(never)
@@ -42,7 +42,7 @@ struct OFDMSymbol {
       .carve { $0.take(points) }
   }
 
-  /// No carrier is believed to be better than 30 dB, which bounds every weighted value.
+  /// Caps a carrier's SNR at 2^10, or 30 dB, which bounds every weighted value.
   static func leastNoise(for gain: Complex) -> Int32 { gain.energy &>> 10 &+ 4 }
 
   /// Undoes a delay of `samples` (Q16), which turns each carrier in proportion to its frequency.
@@ -58,13 +58,14 @@ struct OFDMSymbol {
   #if !EW_SMALL
     @inline(__always)
   #endif
-  func belief(_ k: Int) -> Constellation.Belief {
+  func softDecision(_ k: Int) -> Constellation.SoftDecision {
     switch content {
     case .pilot(let pilot, let scrambler):
-      return Constellation.Belief(mean: layout.pilotPoint(scrambler, pilot: pilot, carrier: k))
+      return Constellation.SoftDecision(
+        mean: layout.pilotPoint(scrambler, pilot: pilot, carrier: k))
     case .data(let constellation):
       let weight = Weight(noise: carriers[k].noise)
-      return constellation.belief(
+      return constellation.softDecision(
         matched: weight.of(values[k] * carriers[k].gain.conjugate),
         snr: weight.of(carriers[k].gain.energy))
     }
@@ -73,9 +74,10 @@ struct OFDMSymbol {
   /// Sets each carrier's error from the soft decisions.
   func measureErrors() {
     for k in carriers.indices {
-      let (belief, gain) = (belief(k), carriers[k].gain)
-      let residual = (values[k] - (gain * belief.mean) >> 12).clamped(to: Self.limit)
-      let variance = max(belief.power &- belief.mean.energy &>> 12, 0)  // Q12, of the point
+      let (softDecision, gain) = (softDecision(k), carriers[k].gain)
+      let residual = (values[k] - (gain * softDecision.mean) >> 12).clamped(to: Self.limit)
+      // Q12: the variance of the soft decision.
+      let variance = max(softDecision.power &- softDecision.mean.energy &>> 12, 0)
       carriers[k].error = residual.energy &+ gain.energy.times(variance, bits: 13) &* 2
     }
   }
@@ -95,12 +97,12 @@ struct OFDMSymbol {
     }
   }
 
-  /// What the symbol says of the changes that all carriers share.
+  /// The errors common to all carriers, in delay and in level, as measured on this symbol.
   struct CommonError {
     /// Q8, per sample: the slope and the curvature of the log likelihood against the delay.
     let gradient: Int64
     let information: Int64
-    /// Q8: half of the share by which the level has risen.
+    /// Q8: half of the level's relative rise. Applying only half smooths the tracking.
     let levelChange: Int32
     /// Q16 samples: the delay that had been undone when this was measured.
     let undone: Int32
@@ -110,20 +112,22 @@ struct OFDMSymbol {
     var (slope, curvature): (Int64, Int64) = (0, 0)
     var (found, expected): (Int32, Int32) = (0, 0)
     for k in carriers.indices {
-      let (belief, gain, weight) = (belief(k), carriers[k].gain, Weight(noise: carriers[k].noise))
+      let (softDecision, gain, weight) = (
+        softDecision(k), carriers[k].gain, Weight(noise: carriers[k].noise)
+      )
       // Y H* X* / N, where the point X is raised from Q12 to the Q15 of a phasor.
       let agreement = weight.of(values[k] * gain.conjugate)
-        .turned(by: belief.mean.conjugate.times(8, bits: 0))
+        .turned(by: softDecision.mean.conjugate.times(8, bits: 0))
       let snr = weight.of(gain.energy)
       let bin = (layout.firstBin &+ k).wide
       slope &+= bin &* agreement.im.wide
-      curvature &+= bin &* bin &* snr.times(belief.mean.energy, bits: 24).wide
+      curvature &+= bin &* bin &* snr.times(softDecision.mean.energy, bits: 24).wide
       found &+= agreement.re &>> 2
-      expected &+= snr.times(belief.power, bits: 14)
+      expected &+= snr.times(softDecision.power, bits: 14)
     }
-    // A delay of one sample turns bin k by -w = -2 pi k / size, and complex noise doubles both
-    // sums. So the gradient has 2 w, where 201 / 16 is 4 pi, and the information 2 w^2, where 79 is
-    // 8 pi^2.
+    // A delay of one sample rotates bin k by -w, where w = 2 pi k / size. The log likelihood in
+    // complex noise has a factor of 2. So the gradient is weighted by 2 w, where 201 / 16 is 4 pi,
+    // and the information by 2 w^2, where 79 is 8 pi^2.
     let bits = layout.grid.size.trailingZeroBitCount
     return CommonError(
       gradient: (slope &* -201).shifted(by: -bits - 4),
@@ -141,7 +145,7 @@ struct Weight {
   @inline(__always)
   init(noise: Int32) { reciprocal = Int32.max / noise }
 
-  /// Q8, and below 2^22.
+  /// `power` over the noise in Q8, saturated at 2^21.
   @inline(__always)
   func of(_ power: Int32) -> Int32 {
     let product = power.wide &* reciprocal.wide

@@ -4,19 +4,20 @@ import EWSignal
 
 /// Finds an OFDM preamble, by differential correlation across the carriers.
 ///
-/// A window that holds most of a pilot shows its known turns of phase from carrier to carrier, all
-/// offset by one angle that gives the pilot's delay. Only phases are used, so neither the level nor
-/// a loud part of the band matters.
+/// A window that holds most of a pilot shows the pilot's known phase steps from carrier to carrier.
+/// They are all offset by one angle, which gives the delay. Only phases are used, so neither the
+/// level nor a loud part of the band matters.
 struct PilotDetector {
-  /// Noise passes once in e^threshold tries.
+  /// The false alarm rate in noise is e^-threshold for each test.
   private static var threshold: Int32 { 11 }
 
   private let family: Family
   private let layout: OFDMLayout
   private let rates: RateHypotheses
-  /// By pilot, then by carrier: what undoes the turn from there to the next carrier.
+  /// The negative of the known phase step to the next carrier, by pilot and then by carrier.
   private let corrections: Region<Phase>
-  /// By hypothesis, then by look from the oldest, then by pilot: how well the window matched it.
+  /// Each window's correlation with each pilot: by rate hypothesis, then by look from the oldest,
+  /// then by pilot.
   private let matches: Region<PhasorSum>
 
   /// The arena's memory must be zero.
@@ -39,7 +40,7 @@ struct PilotDetector {
     matches = arena.take(rates.count &* (2 &* layout.pilots - 1) &* layout.pilots)
   }
 
-  /// The turns between carriers, filled up to whole words.
+  /// The number of phase steps between carriers, rounded up to whole words of four.
   private static func rowLength(_ layout: OFDMLayout) -> Int { (layout.carriers &+ 2) & ~3 }
 
   /// How far back the first pilot's window can lie when it is reported. A delay is at most half a
@@ -48,7 +49,7 @@ struct PilotDetector {
     layout.pilots &* layout.grid.period + layout.grid.hop + layout.grid.size / 2
   }
 
-  /// The preamble that would end with the window that `spectrum` is of, which ends at `end`.
+  /// Scores a preamble that ends with the window of `spectrum`, at the position `end`.
   func look(at spectrum: ScanSpectrum, end: Int64) -> Sighting {
     matches.copy(from: matches.dropFirst(layout.pilots))
     let each = (2 &* layout.pilots &- 1) &* layout.pilots
@@ -63,7 +64,8 @@ struct PilotDetector {
       for count in 1..<layout.pilots &+ 1 {
         let pilot = layout.pilots &- count
         sum += looks[2 &* pilot &* layout.pilots &+ pilot].value
-        // In noise each term adds 64^2 to the energy, and 256, which is `enough`, after the shift.
+        // In noise, each term adds 64^2 to the energy, or 256 after the shift. That equals
+        // `Sighting.enough`, so the score reaches it at `threshold` times the energy of noise.
         let score = (sum >> 2).energy / (Int32(count &* (layout.carriers &- 1)) &* Self.threshold)
         guard score > best.score else { continue }
         best.score = score
@@ -72,7 +74,7 @@ struct PilotDetector {
         bestSum = sum
       }
     }
-    // A delay of d samples turns each carrier by -d / size of a turn more than the one below.
+    // A delay of d samples adds -d / size of a turn to the phase step between adjacent carriers.
     let delay = (Int(-(Angle(of: bestSum).signed >> 16)) &* layout.grid.size) >> 16
     best.start = end &+ (delay - layout.pilots &* layout.grid.period).wide
     return best
@@ -81,11 +83,13 @@ struct PilotDetector {
   /// Correlates the spectrum with each pilot.
   @inline(never)
   private func match(_ spectrum: ScanSpectrum, _ rateError: Skew, into sums: Region<PhasorSum>) {
-    // Where there is a rate error, the spectrum reaches half a bin further for what follows.
+    // With a rate error, the loop below may read half a bin outside this view. The spectrum has
+    // that margin.
     let (view, firstBin) = (spectrum.view(of: layout.bins, at: rateError), layout.firstBin)
     let (count, turns) = (layout.carriers &- 1, spectrum.spare.prefix(Self.rowLength(layout)))
     for k in turns.count &- 3..<turns.count { turns[k] = .zero }
-    // A rate error is taken to move eight carriers alike, so that each phase serves twice.
+    // Each group of eight carriers gets the same frequency shift, so that one phase serves the
+    // steps on both sides of its carrier.
     var k = 0
     while k < count {
       var halfBin = rateError.halfBin(of: firstBin &+ k &+ 4) &- 6

@@ -1,11 +1,12 @@
-/// Spreads the turbo decoder's work over time, so that no 10 ms block takes more of a small
-/// processor than its budget.
+/// Spreads the turbo decoder's work over time, so that each block of 10 ms stays within a small
+/// processor's budget.
 struct DecodePacer {
-  /// The times in a tick that the decoder may run a window, and in a block.
+  /// The decoder's turns in each tick, and in each block. It decodes at most one window in a turn.
   static var turnsPerTick: Int { 3 }
   private static var turnsPerBlock: Int { turnsPerTick * 480 / History.tick }
 
-  /// What has been saved towards the next window. A window costs `turnsPerBlock`.
+  /// A token bucket. Each turn adds the windows allowed in a block, and a window costs
+  /// `turnsPerBlock`.
   private var credit = 0
 
   mutating func reset() { credit = 0 }
@@ -20,7 +21,7 @@ struct DecodePacer {
     return true
   }
 
-  /// What the other readers leave of a Cortex-M4's budget for a block.
+  /// How many windows fit in a Cortex-M4's budget for a block, beside the other readers' work.
   private static func windowsPerBlock(beside index: Int, in readers: ReaderPool, passes: Int)
     -> Int
   {

@@ -17,13 +17,13 @@ public struct Event {
   public var start: Int64
   public var end: Int64
   public var quality: Quality
-  /// What tells a long message from others.
+  /// A long message's check, which tells it from others.
   public var id: UInt32 = 0
   /// The bytes in the message, or 0 if that is not known.
   public var length: Int
   /// A message's bytes, until the receiver's next call.
   public var payload: Region<UInt8>
-  /// For a long message: its different parts so far and in all.
+  /// For a long message: the distinct parts collected so far, and the number needed.
   public var parts = 0
   public var partsNeeded = 0
 
@@ -32,7 +32,8 @@ public struct Event {
 }
 
 extension Event {
-  /// With positions still at the air's rate. An intact part is `progress` with the frame's payload.
+  /// Positions are still at the air rate. An intact part of a long message becomes a `progress`
+  /// event that holds the frame's payload.
   init(_ frame: HeardFrame) {
     let isPart = frame.header?.content == .part
     self.init(

@@ -2,7 +2,7 @@ import EWBase
 import EWCoding
 import EWSignal
 
-/// Follows one sighting: through the header, and if that is good, to the end of the payload.
+/// Demodulates one sighted frame: its header, and if that is intact, its payload.
 struct FrameReader: ~Copyable {
   enum Stage {
     case idle
@@ -12,14 +12,14 @@ struct FrameReader: ~Copyable {
     case heard
   }
 
-  /// In the reader's memory, where they change in place.
+  /// Each region holds one demodulator in the reader's memory, so that it can be mutated in place.
   private enum Demodulator {
     case ofdm(Region<OFDMDemodulator>)
     case fsk(Region<FSKDemodulator>)
     case finished(Quality)
   }
 
-  /// How many times the header's code is gone over before giving up.
+  /// The turbo decoder's passes over a header before it counts as damaged.
   private static var headerPasses: Int { 8 }
 
   /// The soft bits that a queued frame may have: two symbols of `counter`, or 31 bytes of payload.
@@ -30,13 +30,14 @@ struct FrameReader: ~Copyable {
   private(set) var header: FrameHeader?
   private(set) var sighting = Sighting(family: .tap)
   private(set) var block = BlockPlan(headerOf: .tap)
-  /// The next symbol of the block. Pilots count up to 0.
+  /// The next symbol of the block. Pilots have negative numbers, before the header's symbol 0.
   private var symbol = 0
   /// The symbols that have been read, and the sum of their stretches in Q18.
   private var symbolsRead: Int32 = 0
   private var stretches: Int32 = 0
   private let profiles: ProfileSet
-  /// Divided anew for each sighting: the families with the most carriers send the fewest bits.
+  /// Divided between the demodulator and the soft bits anew for each sighting. That saves memory,
+  /// because the families with the most carriers need the fewest soft bits.
   private let memory: Scratch
   /// Where a payload's soft bits go, if `memory` has room only for a header's.
   private let sharedBits: SoftBits?
@@ -49,7 +50,8 @@ struct FrameReader: ~Copyable {
     self.sharedBits = sharedBits
   }
 
-  /// A place in the decoder's queue. It cannot read, but takes over a frame that another has heard.
+  /// A reader that is only a place in the decoder's queue. It cannot demodulate, but takes over a
+  /// frame that another reader has finished.
   init(queuedIn arena: inout Arena) {
     self.init(for: ProfileSet(), memory: Scratch(bytes: 0, in: &arena), sharedBits: nil)
     softBits = SoftBits(capacity: Self.queuedBits, in: &arena)
@@ -78,7 +80,8 @@ struct FrameReader: ~Copyable {
     profiles.most { BlockPlan(payloadOf: $0, length: FrameHeader.maxLength).distinctBits }
   }
 
-  /// Makes room for the payloads of `profiles`.
+  /// Allocates the sighting's demodulator, and soft bits for its header or for its family's longest
+  /// payload among `profiles`.
   @inline(never)
   private static func divide(_ arena: inout Arena, for sighting: Sighting, _ profiles: ProfileSet)
     -> (Demodulator, SoftBits)
@@ -145,7 +148,8 @@ struct FrameReader: ~Copyable {
     header = nil
   }
 
-  /// Reads a symbol if one is due. Returns false if that ended a header that could not be read.
+  /// Reads a symbol if one is due. Returns false if it was the header's last and the header is
+  /// damaged.
   mutating func advance(
     _ history: borrowing History, headerDecoder: inout TurboDecoder, scratch: Scratch
   ) -> Bool {
@@ -186,7 +190,7 @@ struct FrameReader: ~Copyable {
   @inline(never)
   private mutating func readSymbol(_ history: borrowing History, scratch: Scratch) {
     let (block, softBits, first) = (block, softBits, symbol * block.bitsPerSymbol)
-    func note(bit: Int, odds: Int32) { block.note(odds, at: first + bit, in: softBits) }
+    func note(bit: Int, llr: Int32) { block.note(llr, at: first + bit, in: softBits) }
     switch demodulator {
     case .ofdm(let ofdm):
       let pilot = symbol + sighting.family.layout.preambleSymbols

@@ -1,7 +1,7 @@
 import EWBase
 import EWCoding
 
-/// A frame that was heard, whole or not. Positions are in samples at the air's rate.
+/// A frame that was heard, whole or not. Positions are in samples at the air rate.
 struct HeardFrame {
   var profile: Profile
   var start: Int64
@@ -20,7 +20,7 @@ struct HeardFrame {
 struct FrameReceiver: ~Copyable {
   private let profiles: ProfileSet
   private let scratch: Scratch
-  /// The scratch memory and the readers', which hold nothing from `stop` to the next `tick`.
+  /// The scratch memory and the readers' memory. Others may use it from `stop` to the next `tick`.
   let workspace: Scratch
   private let scanner: Scanner
   private let readers: ReaderPool
@@ -29,12 +29,12 @@ struct FrameReceiver: ~Copyable {
   private var decoder: PayloadDecoder
   private var pacer = DecodePacer()
   private var echoes = EchoFilter()
-  /// The reader whose payload the decoder has, and whether earlier hearings have been added to it.
+  /// The reader whose payload is being decoded, and whether earlier repeats have been added to it.
   private var decoding: Int?
   private var isCombined = false
 
-  /// `peerWaits` says that the peer sends one frame and waits. `workspace` gets `lentBytes` at
-  /// least.
+  /// `peerWaits` says that the peer sends one frame and then waits for a reply. `workspace` is made
+  /// at least `lentBytes` long.
   init(
     for profiles: ProfileSet, options: ListeningOptions, _ plan: HistoryPlan, peerWaits: Bool,
     lentBytes: Int, in arena: inout Arena
@@ -44,7 +44,8 @@ struct FrameReceiver: ~Copyable {
     let reading = profiles.most { FrameReader.scratchBytes(for: $0.family, plan) }
     let mark = arena
     scratch = Scratch(bytes: max(max(scanning, reading), TurboDecoder.scratchBytes), in: &arena)
-    // With such a peer no frames queue up, and two arrive at once only in different bands.
+    // With such a peer, frames never queue up, and two arrive at once only in different bands. So
+    // with one band, the readers can share the memory for a payload.
     let hasOneBand = plan.audible == 0 || plan.inaudible == 0
     let memory = ReaderPool.Memory(for: profiles, sharesBits: peerWaits && hasOneBand, in: &arena)
     workspace = arena.lend(since: mark, atLeast: lentBytes)
@@ -57,7 +58,8 @@ struct FrameReceiver: ~Copyable {
 
   var isIdle: Bool { readers.isIdle }
 
-  /// Whether a frame that `matters` is arriving, beyond what chance would explain.
+  /// Whether a frame that `matters` is arriving. A weak sighting counts only once its header is
+  /// read.
   func isHearing(where matters: (Profile, _ start: Int64, FrameHeader?) -> Bool) -> Bool {
     for i in readers.indices where !readers[i].isIdle {
       let (sighting, header) = (readers[i].sighting, readers[i].header)
@@ -88,8 +90,8 @@ struct FrameReceiver: ~Copyable {
     guard !readers.isIdle else { return }
     for i in ReaderPool.live {
       let hadHeader = readers[i].header != nil
-      let isSound = readers[i].advance(history, headerDecoder: &headerDecoder, scratch: scratch)
-      if !isSound { giveUp(i, report) }
+      let isReadable = readers[i].advance(history, headerDecoder: &headerDecoder, scratch: scratch)
+      if !isReadable { giveUp(i, report) }
       if readers.sharesBits, !hadHeader, readers[i].header != nil, readers[1 - i].header != nil {
         giveUp(1 - i, report)
       }
@@ -131,8 +133,8 @@ struct FrameReceiver: ~Copyable {
     decoding = nil
   }
 
-  /// Starts the decoder again on the sum of a damaged frame and its earlier hearings, if it has
-  /// any.
+  /// Adds a damaged frame to its earlier repeats, if there are any, and restarts the decoder on the
+  /// sum.
   private mutating func combineWithRepeats(_ i: Int, _ header: FrameHeader) -> Bool {
     let (frame, bits) = (describe(i), readers[i].block.distinctBits)
     isCombined =
@@ -142,8 +144,9 @@ struct FrameReceiver: ~Copyable {
     return isCombined
   }
 
-  /// Reports a damaged frame, unless it is likely to be chance or a shadow of another frame.
-  /// It is `mutating` only so that the receiver is not copied to the stack.
+  /// Stops a reader and reports its frame as damaged, unless that is probably a false alarm, an
+  /// echo, or a side effect of another frame. It is `mutating` only so that the receiver is not
+  /// copied to the stack.
   private mutating func giveUp(_ i: Int, _ report: (HeardFrame) -> Void) {
     defer { readers[i].stop() }
     guard

@@ -1,7 +1,7 @@
 import EWBase
 import EWSignal
 
-/// The latest sound, each band at the lowest rate that holds it. Positions count at the air's rate.
+/// The latest sound, each band at the lowest rate that holds it. Positions count at the air rate.
 ///
 /// The audible band is real, at 48 kHz, or at 24 kHz if the microphone is no faster and nothing
 /// above 10 kHz is wanted. The inaudible one is complex, at 6 kHz. Both are read out as first
@@ -11,13 +11,13 @@ import EWSignal
 struct History: ~Copyable {
   /// Differences are multiplied by this, so that rounding adds nothing to the faintest input.
   static var gain: Int32 { 4 }
-  /// Sound is added this many of the air's samples at a time. It divides every grid's hop.
+  /// Sound is added in ticks of this many samples at the air rate. It divides every grid's hop.
   static var tick: Int { 96 }
 
   private var audible: DelayLine<Int16>
   private var inaudible: DelayLine<Complex>
   let plan: HistoryPlan
-  /// The samples of the tick at hand that have been filled.
+  /// The samples of the current tick that have been filled.
   private var filled = 0
   /// The end of the last whole tick.
   private(set) var now: Int64 = 0
@@ -36,7 +36,7 @@ struct History: ~Copyable {
 
   private var samplesInTick: Int { plan.samples(in: Self.tick, isInaudible: false) }
 
-  /// The places that the tick at hand has left. Fill the first few, then `commit`.
+  /// The places that the current tick has left. Fill the first few, then `commit`.
   var vacancy: Region<Int16> { audible.vacancy.prefix(samplesInTick).dropFirst(filled) }
 
   /// Returns whether that completed a tick.
@@ -59,14 +59,15 @@ struct History: ~Copyable {
     inaudible.commit(outputs.count)
   }
 
-  /// The position of the sample that a band's line will take next. The downconverter's newest
-  /// output is for the middle of its taps.
+  /// The position of the next sample in a band's delay line. The inaudible band lags by the
+  /// downconverter's group delay.
   func end(isInaudible: Bool) -> Int64 {
     isInaudible ? now &- (Downconverter.taps / 2 - Downconverter.decimation).wide : now
   }
 
-  /// The bin that a transform's first point stands for. The inaudible band straddles 18 kHz, where
-  /// the transform would wrap, so every second sample is negated: that puts 15 kHz first.
+  /// The bin at a transform's first point. The inaudible band straddles 18 kHz, where the transform
+  /// would wrap. Negating every second sample shifts it by 3 kHz, so that the first point is
+  /// 15 kHz, or 5/16 of the air rate.
   static func origin(size: Int, isInaudible: Bool) -> Int { isInaudible ? size &>> 4 &* 5 : 0 }
 
   /// The latest samples of a band, at any scale that fits 16 bits. Audible ones go two to a point.
@@ -112,14 +113,14 @@ struct History: ~Copyable {
     audible.interpolate(differences: samples, fromAge: age(window, first), step: window.stretch)
   }
 
-  /// An inaudible window's samples, from the even one numbered `first`.
+  /// An inaudible window's samples, from the one numbered `first`, which must be even.
   func read(_ window: Window, from first: Int, into samples: Region<Complex>) {
     inaudible.interpolate(
       samples, fromAge: age(window, first), step: window.stretch, cycles: Downconverter.cycles)
     for i in 0..<samples.count / 2 { samples[2 &* i &+ 1] = .zero - samples[2 &* i &+ 1] }
   }
 
-  /// Q18, in the band's own samples: how old a window's sample is.
+  /// The age of one of a window's samples, in Q18 samples at the band's own rate.
   private func age(_ window: Window, _ sample: Int) -> Int32 {
     let one = Int32(plan.samples(in: 1 << 18, isInaudible: window.isInaudible))
     let start = (end(isInaudible: window.isInaudible) &- window.start).clamped(to: 8000)

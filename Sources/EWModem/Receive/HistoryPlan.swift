@@ -3,7 +3,7 @@ import EWSignal
 
 /// How much sound a history keeps for a set of profiles, and at which rates.
 struct HistoryPlan {
-  /// The air's samples to keep of each band.
+  /// How much of each band to keep, in samples at the air rate.
   let audible: Int
   let inaudible: Int
   /// Whether the audible band is held at 24 kHz.
@@ -29,18 +29,18 @@ struct HistoryPlan {
   /// The rate of the samples that the history is given.
   var hertz: Int32 { isHalved ? SampleRate.air / 2 : SampleRate.air }
 
-  /// The samples that the history has for `size` of the air's.
+  /// Converts `size` from samples at the air rate to samples at the band's own rate.
   func samples(in size: Int, isInaudible: Bool) -> Int {
     size &>> (isInaudible ? 3 : isHalved ? 1 : 0)
   }
 
-  /// The complex points in a transform of `size` of the air's samples. Real samples go two to a
+  /// The complex points in a transform of `size` samples at the air rate. Real samples go two to a
   /// point.
   func points(in size: Int, isInaudible: Bool) -> Int {
     samples(in: size, isInaudible: isInaudible) &>> (isInaudible ? 0 : 1)
   }
 
-  /// How far back a reader looks, in whole ticks.
+  /// How far back a reader looks, in samples at the air rate, rounded up to whole ticks.
   private static func reach(of family: Family) -> Int {
     let layout = family.layout
     let windows =

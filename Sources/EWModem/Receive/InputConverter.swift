@@ -3,10 +3,10 @@ import EWSignal
 
 /// Brings the caller's samples to the rate at which the history takes them.
 struct InputConverter: ~Copyable {
-  /// One or none of each.
+  /// Each holds one element, or none if it is not needed.
   private let upsampler: Region<Upsampler>
   private let downsampler: Region<Resampler>
-  /// How late the output is, in the air's samples.
+  /// How late the output is, in samples at the air rate.
   let delay: Int
 
   /// The arena's memory must be zero.

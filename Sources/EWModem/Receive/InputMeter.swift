@@ -23,8 +23,9 @@ public struct InputMeter {
 
     @inline(never)
     mutating func add(_ samples: Region<Int16>) {
-      // The squares are added up in two words, since 64-bit sums do not vectorise. `low` wraps, but
-      // what `high` leaves of it is below 2^16 for each of 9,600 samples at most.
+      // The squares are summed in two 32-bit words, since 64-bit sums do not vectorise. `high` sums
+      // their upper halves, and `low` the whole squares modulo 2^32. The sum of the lower halves
+      // can be recovered from those, because with at most 9,600 samples it is below 2^32.
       var (low, high): (UInt32, UInt32) = (0, 0)
       var (sum, clipped) = (sum, clipped)
       var i = 0
@@ -56,7 +57,7 @@ public struct InputMeter {
   public var levelDB: Int32 { last.levelDB }
   public var isClipping: Bool { last.clips }
 
-  /// Both since `forget`.
+  /// Whether the input has stayed silent, and whether it has clipped, since `forget`.
   var wasSilent: Bool { !heardSound && current.levelDB < Self.silenceDB }
   var hasClipped: Bool { heardClipping || current.clips }
 

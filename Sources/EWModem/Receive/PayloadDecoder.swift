@@ -3,8 +3,9 @@ import EWCoding
 
 /// Repairs and checks a payload, one window of the turbo decoder at a time.
 struct PayloadDecoder: ~Copyable {
-  /// Each pass is one more guess at the 48 bits of the check: 2^-44 for a damaged frame in all,
-  /// and 2^-43 if it is decoded again with its repeats.
+  /// Each pass is one chance in 2^48 that wrong bytes match the check. So a damaged frame is
+  /// accepted with a probability of at most 2^-44, or 2^-43 if it is decoded again with its
+  /// repeats.
   static var maxPasses: Int { 16 }
 
   enum Progress {

@@ -11,7 +11,7 @@ public struct Quality: Sendable {
   public var rateErrorPPM: Int32 = 0
 }
 
-/// Adds up the power in a band's bins, as it was before the history's emphasis.
+/// Sums the signal and noise power in a band's bins, and undoes the history's pre-emphasis.
 struct QualityTally {
   private let grid: Grid
   private var signal: Int64 = 0

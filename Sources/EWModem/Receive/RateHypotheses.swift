@@ -17,7 +17,7 @@ struct RateHypotheses {
     Skew(q18: spacing.q18 &* Int32(index & 1 == 1 ? (index + 1) / 2 : -index / 2))
   }
 
-  /// The bins of a transform that the hypotheses can move `bins` to, or between.
+  /// The range of bins that the detectors must read to cover `bins` under every hypothesis.
   func reach(of bins: Range<Int>) -> Range<Int> {
     let margin = count > 1 ? self[count - 2].excess(of: bins.upperBound) + 1 : 0
     return bins.lowerBound - margin..<bins.upperBound + margin
@@ -25,7 +25,7 @@ struct RateHypotheses {
 }
 
 extension Skew {
-  /// Where a tone that was sent on `bin` arrives, to the nearest half bin and counted in those.
+  /// Where a tone that was sent on `bin` arrives, in half bins and rounded.
   @inline(__always)
   func halfBin(of bin: Int) -> Int { 2 &* bin &+ (2 &* bin &* Int(q18) &+ 1 << 17) &>> 18 }
 }

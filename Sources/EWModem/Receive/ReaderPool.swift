@@ -3,9 +3,9 @@ import EWCoding
 
 /// The frame readers, and the rules by which a new sighting gets one.
 ///
-/// Two readers follow the air, so that a false start or a frame cut short leaves one free. Any
-/// further ones are a queue: a short frame waits there for the decoder, and frees the reader that
-/// heard it.
+/// Two live readers demodulate, so that a false alarm or a truncated frame leaves one free. Any
+/// further readers are a queue. A short frame waits there for the decoder, which frees its live
+/// reader.
 struct ReaderPool {
   static var live: Range<Int> { 0..<2 }
 
@@ -26,7 +26,8 @@ struct ReaderPool {
   }
 
   private let readers: Region<FrameReader>
-  /// Whether a new payload takes the memory of the one before.
+  /// Whether the live readers share one payload's soft bits, so that a new payload displaces the
+  /// last.
   let sharesBits: Bool
 
   init(for profiles: ProfileSet, queueLength: Int, _ memory: Memory, in arena: inout Arena) {
@@ -68,7 +69,8 @@ struct ReaderPool {
     }
   }
 
-  /// Sets a reader on a sighting, if one can be spared. `evict` is told of a frame that makes way.
+  /// Assigns a reader to a sighting, if one can be spared. `evict` gets the index of a reader whose
+  /// frame is dropped for it.
   func follow(_ sighting: Sighting, evict: (Int) -> Void) {
     // One preamble can peak more than once, and so can its first echoes. The best peak counts.
     let near = Int32(sighting.family.layout.preambleSamples / 2)
@@ -88,7 +90,8 @@ struct ReaderPool {
     let lower = priority(of: 0) < priority(of: 1) ? 0 : 1
     let higher = 1 - lower
     if yields(lower, to: sighting) { return lower }
-    // Beacons come and go during an audible frame. They share one reader, and leave it the other.
+    // Beacons can start and end during an audible frame. They must share one reader, so that the
+    // audible frame keeps the other.
     let protectsHigher =
       sighting.family.isInaudible && readers[lower].sighting.family.isInaudible
       && !readers[higher].sighting.family.isInaudible
@@ -100,8 +103,8 @@ struct ReaderPool {
     return isWaiting && sighting.isCertain && isNewest ? lower : nil
   }
 
-  /// Whether a reader's frame may be dropped for `other`. One speaker plays one frame at a time, so
-  /// a later preamble that is certain says that this frame was cut short.
+  /// Whether a reader's frame may be dropped for `other`. A speaker plays one frame at a time, so a
+  /// later preamble that is certain implies that this frame was cut short.
   private func yields(_ index: Int, to other: Sighting) -> Bool {
     let own = readers[index].sighting
     let wasCutShort = own.start < other.start && other.isCertain
@@ -113,12 +116,12 @@ struct ReaderPool {
     }
   }
 
-  /// From the lowest: idle, a sighting that may be chance, an inaudible frame, an audible one.
-  /// Between equals, the older frame is the lower.
+  /// In rising order: idle, a possible false alarm, an inaudible frame, an audible frame. Between
+  /// equals, the older frame has the lower priority.
   private func priority(of index: Int) -> (Int, Int64) {
     let own = readers[index].sighting
     if readers[index].isIdle { return (0, own.start) }
-    let mayBeChance = readers[index].header == nil && !own.isCertain
-    return (mayBeChance ? 1 : own.family.isInaudible ? 2 : 3, own.start)
+    let mayBeFalseAlarm = readers[index].header == nil && !own.isCertain
+    return (mayBeFalseAlarm ? 1 : own.family.isInaudible ? 2 : 3, own.start)
   }
 }

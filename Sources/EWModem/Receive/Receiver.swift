@@ -14,14 +14,15 @@ public struct Receiver: ~Copyable {
   private var long: LongInput?
   var bulk: BulkInput?
   public private(set) var meter: InputMeter
-  /// Whether a sender has the `workspace`, so that no frame is looked for.
+  /// While this is set, no frames are looked for, and a sender may use the `workspace`.
   public var isDeaf = false {
     didSet { if isDeaf { frames.stop() } }
   }
   private var heardDamage = false
   /// What last kept a long message from arriving, since the last message.
   private var longTrouble: Failure?
-  /// The caller's samples' worth of silence that `finish` has added, which positions leave out.
+  /// The silence that `finish` has inserted, in the caller's samples. Reported positions leave it
+  /// out.
   private var padding: Int64 = 0
   /// While finishing: the samples of silence that have been added.
   private var finishing: Int?
@@ -37,7 +38,7 @@ public struct Receiver: ~Copyable {
     let plan = HistoryPlan(profiles, rate)
     converter = InputConverter(from: rate.hertz, to: plan.hertz, in: &arena)
     history = History(plan, in: &arena)
-    // Only a link does without long messages.
+    // Only a link is limited to one frame, and its peer waits after each.
     frames = FrameReceiver(
       for: profiles, options: options, plan, peerWaits: longest <= FrameHeader.maxLength,
       lentBytes: lentBytes, in: &arena)
@@ -55,8 +56,8 @@ public struct Receiver: ~Copyable {
   /// The profiles of the frames that are now arriving.
   public var arriving: ProfileSet { frames.arriving }
 
-  /// Whether someone seems to be playing a frame that `matters`. That is told the frame's profile,
-  /// its first sample, and its bytes, or nil while the header is still to come.
+  /// Whether a frame that `matters` seems to be arriving. `matters` gets the frame's profile, its
+  /// first sample, and its length, which is nil until the header has been read.
   public func isHearing(where matters: (Profile, _ start: Int64, _ length: Int?) -> Bool) -> Bool {
     frames.isHearing { matters($0, position($1), $2?.length) }
   }
@@ -82,7 +83,7 @@ public struct Receiver: ~Copyable {
     return used
   }
 
-  /// Says that the recording is over, so that `poll` decides every frame that has begun.
+  /// Marks the end of the recording. `poll` then pads it with silence until every frame is decided.
   public mutating func finish() { finishing = finishing ?? 0 }
 
   /// The next event. This is where a long message is repaired and checked.
@@ -99,8 +100,8 @@ public struct Receiver: ~Copyable {
     return nil
   }
 
-  /// Puts the first message of a whole recording in `buffer`, and leaves no other bytes there.
-  /// `length` is set to the message's, also if it does not fit.
+  /// Puts the first message of a whole recording in `buffer`, and zeroes anything else that it
+  /// wrote there. `length` is set to the message's length, even if it does not fit.
   public mutating func firstMessage(
     in recording: Region<Int16>, into buffer: Region<UInt8>, length: inout Int
   ) throws(Failure) {
@@ -141,7 +142,7 @@ public struct Receiver: ~Copyable {
     return events.take()
   }
 
-  /// A position at the air's rate, as one among the caller's samples.
+  /// Converts a position at the air rate to one among the caller's samples.
   @inline(never)
   private func position(_ air: Int64) -> Int64 {
     max(rate.samples(fromAir: air &- converter.delay.wide) &- padding, 0)

@@ -6,7 +6,7 @@ struct RepeatCombiner {
   /// A link may hear its own echo between two repeats from its peer, so two frames are kept.
   private static var frames: Int { 2 }
   private static var mostHearings: Int { 4 }
-  /// The air's samples for which a frame is kept after its last hearing: 30 s.
+  /// How long a frame is kept after its last repeat: 30 s, in samples at the air rate.
   private static var lifetime: Int64 { 30 * 48000 }
 
   private struct Entry {
@@ -26,11 +26,11 @@ struct RepeatCombiner {
     }
   }
 
-  /// Keeps the first `count` bits of a damaged frame. If it seems to repeat one that was kept,
-  /// `heard` becomes the sum of all the hearings, and the result is true.
+  /// Keeps the first `count` bits of a damaged frame. If it seems to repeat a frame that was kept,
+  /// `heard` becomes the sum of all the repeats, and the result is true.
   func combine(_ heard: SoftBits, count: Int, of header: FrameHeader, at now: Int64) -> Bool {
-    // The parts of a long message all look alike and are not repeated. Their erasure code mends
-    // them.
+    // The parts of a long message share one header and are not repeats of each other. The erasure
+    // code recovers those.
     guard entries.count > 0, header.content == .message else { return false }
     var oldest = 0
     for i in entries.indices {
@@ -52,8 +52,8 @@ struct RepeatCombiner {
     return false
   }
 
-  /// Drops what was kept of frames like one that has arrived, so that it cannot arrive again from
-  /// that.
+  /// Drops the kept frames with the header of one that has been delivered, so that they cannot
+  /// cause a second delivery.
   func forget(_ header: FrameHeader) {
     for i in entries.indices where entries[i].header == header { free(i) }
   }

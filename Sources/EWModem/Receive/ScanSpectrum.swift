@@ -7,7 +7,7 @@ import EWSignal
 /// A rate error moves tones off their bins, so it is read at half bins. The difference of two
 /// neighbouring bins is the transform half way between them, under a sine window.
 struct ScanSpectrum {
-  /// What is to be transformed.
+  /// The grid, band and bins that one transform covers.
   struct Scope {
     let grid: Grid
     let isInaudible: Bool
@@ -21,7 +21,7 @@ struct ScanSpectrum {
   private let work: Region<ShortComplex>
   /// One for each half bin.
   private let phases: Region<Phase>
-  /// Room for a detector's use, one for each bin and two more.
+  /// Scratch memory for a detector: one phase for each bin, and two more.
   let spare: Region<Phase>
 
   @inline(never)
@@ -72,8 +72,9 @@ struct ScanSpectrum {
     @inline(__always)
     func phase(at halfBin: Int) -> Phase { phases[halfBin] }
 
-    /// Below 2^16, and good to 6%. A half bin is scaled by 1 / sqrt(2), so that noise gives both
-    /// kinds the same.
+    /// The magnitude, as max + min / 2. It is below 2^16, and within 6% of a constant times the
+    /// true one. A half bin is scaled by 181 / 256, or 1 / sqrt(2), so that its noise equals a
+    /// whole bin's.
     @inline(__always)
     func amplitude(at halfBin: Int) -> UInt32 {
       let (k, isBetween) = (halfBin &>> 1, halfBin & 1 == 1)

@@ -1,7 +1,8 @@
 import EWBase
 import EWSignal
 
-/// Looks for every family's preamble, also while frames are being read.
+/// Looks for every family's preamble, also while frames are being read. A look is one FFT of the
+/// latest sound, which the detectors then score. There are two looks in each symbol.
 struct Scanner {
   private enum Detector {
     case pilots(PilotDetector)
@@ -37,7 +38,7 @@ struct Scanner {
       guard peak.score >= Sighting.enough, peak.score > before, peak.score >= after else {
         return nil
       }
-      // Pilots tell their own delay. Chords are placed between the looks.
+      // The pilot detector measures the delay itself. For chords it is interpolated between looks.
       if case .chords = detector {
         peak.start &+= Int(parabolicPeak(before, peak.score, after, spacing: Int32(hop))).wide
       }
@@ -49,7 +50,7 @@ struct Scanner {
   private struct Group {
     let scope: ScanSpectrum.Scope
     let watches: Region<Watch>
-    /// The air's samples until the next look.
+    /// Samples at the air rate until the next look.
     var countdown: Int
   }
 
@@ -90,7 +91,7 @@ struct Scanner {
     return group
   }
 
-  /// Profiles for which this is the same share a transform.
+  /// A key that is equal for profiles that share a transform.
   @inline(never)
   private static func transform(for profile: Profile) -> Int {
     let size = profile.layout.scanGrid.size

@@ -1,9 +1,9 @@
 import EWBase
 import EWSignal
 
-/// The stretch of sound that one transform is of. Lengths and positions are at the air's rate.
+/// The input of one FFT. Lengths and positions are at the air rate.
 struct Window {
-  /// Q18: 1/64.
+  /// The largest stretch either way: 1/64, in Q18.
   static var mostStretch: Int32 { 1 << 12 }
 
   /// The first sample, before stretching.
@@ -14,8 +14,8 @@ struct Window {
   var stretch: Skew
   var isInaudible: Bool
 
-  /// When the history has all of it: after the most that stretching adds, 1/64 of half the window,
-  /// and the reach of the filters.
+  /// The position at which the history will hold the whole window, with margins for the largest
+  /// stretch and for the filters' taps.
   var due: Int64 { start &+ (size &+ Self.margin(size: size, isInaudible: isInaudible)).wide }
 
   static func margin(size: Int, isInaudible: Bool) -> Int {

@@ -1,17 +1,18 @@
 import EWBase
 import EWSignal
 
-/// Plays one frame at the air's rate, a sample at a time. Each symbol fades in while the one before
+/// Plays one frame at the air rate, a sample at a time. Each symbol fades in while the one before
 /// fades out, so that nothing clicks.
 struct FramePlayer: ~Copyable {
   private var modulator: FrameModulator
   private var shaper: SymbolShaper
-  /// A symbol's last `lead` samples and how it would go on, kept while the next is shaped.
+  /// A symbol's last `lead` samples and its cyclic continuation. They are saved so that the shaper
+  /// can start on the next symbol.
   private let tail: Region<Int16>
   private var peak: Int32 = 0
   private var symbol = 0
   private var position = 0
-  /// The current symbol's samples, how many of them come before phase 0, and how many fade in.
+  /// The current symbol's length, cyclic prefix and fade-in, in samples.
   private var (length, gap, ramp) = (0, 0, 0)
   private var lead = 0
   private(set) var remaining = 0
@@ -39,8 +40,8 @@ struct FramePlayer: ~Copyable {
     )
   }
 
-  /// How many samples before a symbol begins the first half of its shaping is done. For the longest
-  /// symbols that is 10 ms, so that no block bears both halves.
+  /// A symbol is shaped in two halves, this many samples apart. For the longest symbols that is
+  /// 10 ms, so that the two halves fall in different blocks.
   static func lead(for layout: Layout) -> Int { layout.grid.size < Grid.long.size ? 0 : 480 }
 
   /// Where the payload goes before `start`.
@@ -71,7 +72,7 @@ struct FramePlayer: ~Copyable {
     return Int16(sample.clamped(to: 32767))
   }
 
-  /// `index` counts from the end of the symbol that the tail is of.
+  /// A sample of `tail`. Index 0 is the first after the end of the saved symbol.
   private func kept(_ index: Int) -> Int32 { Int32(tail[tail.count &- ramp &+ index]) }
 
   @inline(never)

@@ -23,8 +23,8 @@ public struct Sender: ~Copyable {
 
   /// `longest` is the most bytes in a message. The arena's memory must be zero.
   ///
-  /// `shared` is memory of `sharedBytes` at least. A receiver may use it, except from a message's
-  /// first sample to its last.
+  /// `shared` must have at least `sharedBytes`. The sender uses it only while a message is being
+  /// pulled, and a receiver may use it at other times.
   public init(
     _ profiles: ProfileSet, _ rate: SampleRate, longest: Int, shared: Scratch? = nil,
     in arena: inout Arena
@@ -87,7 +87,7 @@ public struct Sender: ~Copyable {
     guard remaining == 0 else { throw .busy }
   }
 
-  /// `samples` count at the air's rate.
+  /// Starts playing a message whose length at the air rate is `samples`.
   private mutating func play(_ samples: Int, rateErrorPPM: Int32) {
     // Rounding to whole hertz leaves 21 ppm at most.
     let airRate = SampleRate.air + rateErrorPPM * (SampleRate.air / 1000) / 1000
