@@ -1935,8 +1935,9 @@ int32_t ew_vault_wipe(ew_vault *vault);
 
 /* ---- Pairing with a contact ------------------------------------------------------------------ */
 
-/* Sets `*public_key` to what the other side needs to pair. `secret_key` is new random bytes for each
- * pairing. Hand the key over as an EW_LINE_PAIRING line, or by sound with ew_note_wrap().
+/* Sets `*public_key` to the key that the other side needs in order to pair. Use new random bytes as
+ * `secret_key` for each pairing. Hand the public key over as an EW_LINE_PAIRING line, or by sound
+ * with ew_note_wrap().
  *
  * Errors: EW_ERROR_KEY for a secret key of zeros. */
 int32_t ew_contact_public_key(const ew_key *secret_key, ew_key *public_key);

@@ -5,8 +5,9 @@ import EWCrypto
 import EWNotes
 import EWTypes
 
-/// Sets `*publicKey` to what the other side needs to pair. `secretKey` is new random bytes for each
-/// pairing. Hand the key over as an EW_LINE_PAIRING line, or by sound with ew_note_wrap().
+/// Sets `*publicKey` to the key that the other side needs in order to pair. Use new random bytes as
+/// `secretKey` for each pairing. Hand the public key over as an EW_LINE_PAIRING line, or by sound
+/// with ew_note_wrap().
 ///
 /// Errors: EW_ERROR_KEY for a secret key of zeros.
 @_cdecl("ew_contact_public_key")
