@@ -121,7 +121,23 @@ public class PaymentTest {
     assertArrayEquals(new byte[32], sessionKey);
     assertEquals(1, token.getCounter());
     assertTrue(shop.steps.stream().anyMatch(step -> step.tokenCounter == 1));
+    Payment booked = Shop.read(shop.sales).get(0);
+    assertEquals("17.50 5.00", booked.getTakings() + " " + booked.getTipTaken());
     report("key-store");
+  }
+
+  @Test
+  public void aPartialApprovalLeavesARemainder() {
+    sale.takesPartial = true;
+    shop.answer.approvedAmount = "3.00";
+    shop.onConfirm = step -> {
+      Approval approval = new Approval(shop.token);
+      approval.welcomesPartial = true;
+      shop.payer.approve(step, approval);
+    };
+    shop.pay(sale);
+    assertTrue(shop.steps.stream().anyMatch(step -> euros("9.50").equals(step.remainder)));
+    assertEquals("3.00", Shop.read(shop.sales).get(0).getTakings().toString());
   }
 
   @Test
@@ -177,6 +193,9 @@ public class PaymentTest {
     assertEquals(
         List.of(Action.REFUND, Status.APPROVED, euros("10"), hold.idempotencyKey, "ORDER-1"),
         List.of(refund.action, refund.status, refund.amount, refund.originalKey, refund.saleId));
+    assertEquals(
+        "[0.00, 10.00, -10.00]",
+        Shop.read(shop.sales).stream().map(Payment::getTakings).toList().toString());
   }
 
   @Test

@@ -106,6 +106,19 @@ METHOD(formatMoney, jobject money, jobject text) {
   return ew_money_format(AT(money), SPAN(text), &(size_t){0});
 }
 
+METHOD(takings, jlong original_id, jint status, jint action, jint kind, jobject key, jobject amount,
+       jobject approved, jobject tip, jobject into) {
+  ew_past_payment past = {
+      .size = sizeof past, .status = U(status), .id = 1, .amount = AT(amount), .action = U(action),
+      .kind = U(kind), .original_id = (uint64_t)original_id, .idempotency_key = AT(key),
+      .approved = AT(approved), .tip = AT(tip)};
+  int64_t units, tip_units;
+  writer out = {SPAN(into), ew_takings(&past, &units, &tip_units)};
+  put_number(&out, units);
+  put_number(&out, tip_units);
+  return out.result;
+}
+
 METHOD(parseCardDigits, jobject number, jobject code, jobject card) {
   return ew_card_parse_digits(AT(number), AT(code), AT(card));
 }
@@ -245,6 +258,7 @@ METHOD(poll, jobject memory, jint now, jint today, jobject into) {
   put_number(&out, step.allows_partial);
   put_number(&out, (int64_t)step.token_counter);
   put_money(&out, step.tip_limit);
+  put_money(&out, step.remainder);
   put_bytes(&out, step.peer_key, sizeof(ew_key));
   put_bytes(&out, step.emv, step.emv_length);
   put_bytes(&out, step.card, sizeof(ew_card));

@@ -31,6 +31,10 @@ final class Native {
 
   static native int formatMoney(ByteBuffer money, ByteBuffer text);
 
+  static native int takings(
+      long originalId, int status, int action, int kind, ByteBuffer key, ByteBuffer amount,
+      ByteBuffer approved, ByteBuffer tip, ByteBuffer into);
+
   static native int parseCardDigits(ByteBuffer number, ByteBuffer code, ByteBuffer card);
 
   static native int checkCard(ByteBuffer card, int today, ByteBuffer into);

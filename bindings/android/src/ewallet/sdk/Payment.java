@@ -1,6 +1,7 @@
 package ewallet.sdk;
 
 import androidx.annotation.Nullable;
+import java.math.BigDecimal;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -105,6 +106,27 @@ public final class Payment extends Secret {
       putStatus(out, status, reason, text, record(s));
       out.flip();
       return Wire.toArray(out);
+    }
+  }
+
+  /** What this stored payment adds to a till's takings. A refund is negative, and a hold is 0. */
+  public BigDecimal getTakings() {
+    return taken(0);
+  }
+
+  /** The part of the takings that is a tip. */
+  public BigDecimal getTipTaken() {
+    return taken(1);
+  }
+
+  private BigDecimal taken(int index) {
+    if (amount == null) return BigDecimal.ZERO;
+    try (Scratch s = new Scratch()) {
+      ByteBuffer units = s.allocate(2 * Long.BYTES);
+      Native.check(Native.takings(
+          Clerk.idOf(originalKey), status.code, action.code, kind.code,
+          s.looseString(idempotencyKey), s.money(amount), s.money(approved), s.money(tip), units));
+      return BigDecimal.valueOf(units.getLong(index * Long.BYTES), amount.exponent);
     }
   }
 

@@ -28,6 +28,8 @@ public final class Step {
   /** The paying token's new counter, or 0. If it is set, store the token with the payment. */
   public final int tokenCounter;
   @Nullable public final Money tipLimit;
+  /** What is still owed for the goods after a partial approval. Charge it as a new sale. */
+  @Nullable public final Money remainder;
   /** For {@link Till#agree}. */
   public final byte[] peerKey;
   /** For the acquirer. Close it once it is sent. */
@@ -53,6 +55,7 @@ public final class Step {
     allowsPartial = in.getLong() != 0;
     tokenCounter = (int) in.getLong();
     tipLimit = Money.read(in);
+    remainder = Money.read(in);
     peerKey = Wire.toArray(Wire.bytes(in));
     byte[] emv = Wire.toArray(Wire.bytes(in));
     ByteBuffer struct = Wire.bytes(in);
