@@ -120,8 +120,8 @@ lint-python: | setup-python
 header: build/libewallet.a | setup-python
 	$(VENV)/python ci/generate_header.py
 
-golden: build/libewallet.so | setup-python
-	PYTHONPATH=Tests/Support $(VENV)/python Tests/Golden/regenerate.py
+golden: build/libewallet.so python | setup-python
+	PYTHONPATH=Tests/Support:build/python $(VENV)/python Tests/Golden/regenerate.py
 
 clean:
 	rm -rf build .build

@@ -1,6 +1,5 @@
 """A shop floor: devices that hear each other and themselves, each with its own clock and delay."""
 
-from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
@@ -14,6 +13,7 @@ from simulator import air
 from simulator.devices import PhoneSpeaker
 from simulator.sound import RATE, Sound, from_samples
 from simulator.surroundings import Surroundings
+from stage import Stage
 
 STEP = RATE // 50  # samples that are simulated at once
 PARTS = 18  # steps of echo that are kept
@@ -66,8 +66,8 @@ class Device:
         self.is_sounding = bool(self.said[first:last].any())
         return self.speaker(read(self.said, positions)) if self.is_sounding else np.zeros(STEP)
 
-    def run(self, now: int, sound: Sound) -> Iterator[object]:
-        """Takes a step of sound, gives the party each 10 ms that is due, and yields its events."""
+    def run(self, stage: Stage, now: int, sound: Sound) -> None:
+        """Takes a step of sound, and gives the party each 10 ms that is due."""
         self.heard[LEAD + now : LEAD + now + STEP] = sound
         size = self.party.sample_rate // 100
         while (self.blocks + 1) * size / self.pace <= now + STEP:
@@ -78,8 +78,8 @@ class Device:
             times = np.arange(start, start + size) / self.pace
             positions = times - self.latency_in - self.shift[times.astype(int)]
             block = read(self.heard, positions, round(1 / self.pace))
-            yield from self.party.push(np.clip(block * self.gain, -1, 1))
-            answer = from_samples(np.frombuffer(self.party.pull(size), np.int16))
+            stage.push(self.party, np.clip(block * self.gain, -1, 1))
+            answer = from_samples(stage.pull(self.party, size))
             self.said[LEAD + start + size : LEAD + start + 2 * size] = answer
 
 
@@ -95,7 +95,7 @@ def path(source: Device, ear: Device, echo: float, around: Surroundings, rng: Ge
 
 
 class Floor:
-    """Carries every device's sound to every device, by partitioned overlap-add convolution."""
+    """A stage's path from every device to every device, by partitioned overlap-add convolution."""
 
     def __init__(
         self, devices: list[Device], scene: air.Scene, around: Surroundings, rng: Generator
@@ -109,11 +109,7 @@ class Floor:
         self.coming = np.zeros_like(self.paths[0])  # what each ear has yet to hear
         self.overlap = np.zeros((len(devices), STEP))
 
-    @property
-    def now(self) -> float:
-        return self.samples / RATE
-
-    def step(self) -> list[tuple[Device, object]]:
+    def __call__(self, stage: Stage) -> int:
         for device, paths in zip(self.devices, self.paths, strict=True):
             sound = device.play(self.samples)
             if device.is_sounding:
@@ -124,10 +120,7 @@ class Floor:
         heard = mixed[:, :STEP] + self.overlap
         self.overlap = mixed[:, STEP:]
         noise = self.noise[self.samples % len(self.noise) :][:STEP]
-        events = [
-            (device, event)
-            for device, sound in zip(self.devices, heard, strict=True)
-            for event in device.run(self.samples, sound + noise)
-        ]
+        for device, sound in zip(self.devices, heard, strict=True):
+            device.run(stage, self.samples, sound + noise)
         self.samples += STEP
-        return events
+        return 1000 * STEP // RATE

@@ -14,15 +14,16 @@ import numpy as np
 import ewallet
 from floor import LONGEST, STEP, Device, Floor
 from goodput import OURS
+from market import RECEIPT, TODAY
 from report import Problem, Report, Settings, table
 from simulator import air, motion, surroundings
 from simulator.sound import RATE, audible_share
+from stage import Stage
 
 # These three are in seconds.
 ARRIVAL = (0.5, 20)
 THINKING = (1, 4)
 PATIENCE = 60
-TODAY = date(2030, 6, 15)
 CARD = ewallet.Card("4111 1111 1111 1111", "04/49", "123")
 
 
@@ -74,35 +75,36 @@ def visit(recordings: Path | None, shop: Shop, seed: int) -> Visit:
     phone.shift = motion.movement(scene.speed, scene.tremor, LONGEST, rng)
     phone.is_on = False
     floor = Floor([*lanes, phone], scene, surroundings.load(recordings), rng)
+    stage = Stage(*tills, wallet, path=floor, outcome=None)
     charges = {lane: rng.uniform(0, 3) for lane in range(len(tills))}
     charged, thinking = charges[0], rng.uniform(*THINKING)
     arrival = charged + rng.uniform(*ARRIVAL)
     shown, approve_at, sounding, authorised = None, np.inf, 0.0, 0
 
-    while floor.now < arrival + PATIENCE:
-        for lane in [lane for lane, at in charges.items() if at <= floor.now]:
+    while stage.seconds < arrival + PATIENCE:
+        for lane in [lane for lane, at in charges.items() if at <= stage.seconds]:
             del charges[lane]
             amount = ewallet.Money(f"{12 + lane}.50", "EUR")
             tills[lane].charge(amount, sale_id="SALE-1", silent=scene.inaudible)
-        if not phone.is_on and floor.now >= arrival:
+        if not phone.is_on and stage.seconds >= arrival:
             phone.is_on = True
             wallet.hail(silent=scene.inaudible)
         if not phone.is_on and lanes[0].is_sounding:
             sounding += STEP / RATE / (arrival - charged)
-        if shown and floor.now >= approve_at:
+        if shown and stage.seconds >= approve_at:
             if shown.identity.terminal_id != "LANE0":
                 return Visit(sounding, is_wrong_lane=True)
             wallet.pay(wallet.approve(shown, CARD))
             shown = None
-        for device, event in floor.step():
+        for party, event in stage.step():
             if isinstance(event, ewallet.Authorize):
                 authorised += 1
-                tills[0].decide(event.sale, ewallet.Outcome.approved("A1B2C3", "Thank you"))
-            elif device is phone and isinstance(event, ewallet.Offered):
-                shown, approve_at = event.offer, floor.now + thinking
-            elif device is phone and isinstance(event, ewallet.Expired):
+                tills[0].decide(event.sale, RECEIPT)
+            elif party is wallet and isinstance(event, ewallet.Offered):
+                shown, approve_at = event.offer, stage.seconds + thinking
+            elif party is wallet and isinstance(event, ewallet.Expired):
                 shown = None
-            elif device is phone and isinstance(event, ewallet.Ended):
+            elif party is wallet and isinstance(event, ewallet.Ended):
                 if event.outcome.status != "approved":
                     return Visit(sounding)
                 if authorised != 1:
@@ -110,7 +112,7 @@ def visit(recordings: Path | None, shop: Shop, seed: int) -> Visit:
                 said = (lanes[0].said + phone.said)[: floor.samples + RATE].astype(float)
                 if scene.inaudible and audible_share(said) > OURS.audible_db:
                     raise Problem(f"seed {seed}: an inaudible payment can be heard")
-                return Visit(sounding, floor.now - arrival - thinking)
+                return Visit(sounding, stage.seconds - arrival - thinking)
     return Visit(sounding)
 
 

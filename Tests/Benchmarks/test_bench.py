@@ -18,6 +18,7 @@ import snr
 from libewallet import PROFILES
 from report import Problem
 from simulator import air, surroundings
+from stage import Stage
 
 
 def test_a_short_run_on_recordings(tmp_path, monkeypatch):
@@ -49,8 +50,7 @@ def test_a_shop_s_sound_has_its_latency_and_each_side_hears_itself_louder(own):
         device.is_on = False
     devices[own].said[floor.LEAD] = 0.3
     room = floor.Floor(devices, replace(shop.scene, noise_spl=0), surroundings.load(None), rng)
-    while room.now < 0.2:
-        room.step()
+    Stage(till, wallet, path=room).run(0.2)
     heard = np.abs([device.heard[floor.LEAD : room.samples] for device in devices])
     assert heard.argmax(axis=1) == pytest.approx([devices[own].latency_out] * 2, abs=30)
     assert heard[own].max() > 2 * heard[1 - own].max()

@@ -2,53 +2,59 @@
 
 import textwrap
 
-import parties
-from parties import CARD, RECEIPT, secret
-from stage import Stage
+import market
+from ewallet import Ended, Offered, Pending
+from ewallet._library import lib
+from market import CARD, PRICE, RECEIPT, secret
+from stage import Stage, approve, wait
 
 MESSAGES = {0x11: "offer", 0x12: "heard", 0x13: "reply", 0x15: "pending", 0x16: "answer"}
-SALE_ID = b"S-1"
 
 
 def values() -> dict[str, bytes | str | int]:
-    till, wallet = parties.till(outcome=None), parties.wallet()
-    stage, amount = Stage(till, wallet), parties.money("12.50", "EUR")
-    till.charge(amount, SALE_ID)
-    stage.run(1)
-    offer = wallet.all("OFFER")[0]
-    record = wallet.approve(offer)
-    stage.run(5, lambda: wallet.all("PENDING"))
-    till.decide(RECEIPT)
-    stage.run(5, lambda: wallet.all("OUTCOME"))
-    played = [frame.payload for frame in stage.frames(till, wallet) if frame.payload]
+    till, wallet = market.terminal("till"), market.wallet("wallet")
+    stage = Stage(till, wallet, outcome=None)
+    till.charge(PRICE, "S-1", lifetime=90)
+    sale = wait(stage, wallet, Offered).offer
+    stage.run(0.5)
+    record = approve(wallet, sale)
+    wait(stage, wallet, Pending)
+    till.decide(sale, RECEIPT)
+    outcome = wait(stage, wallet, Ended).outcome
     return {
-        "issuer_secret": parties.ISSUER_SECRET,
-        "terminal_secret": parties.TERMINAL_SECRET,
+        "issuer_secret": market.ISSUER_SECRET,
+        "terminal_secret": market.TERMINAL_SECRET,
         "terminal_device_secret": secret("till device"),
         "terminal_entropy": secret("till entropy"),
-        "terminal_counter": till.counter,
+        "terminal_counter": sale.counter,
         "wallet_device_secret": secret("wallet device"),
         "wallet_entropy": secret("wallet entropy"),
-        "wallet_counter": wallet.counter,
-        "today": parties.TODAY,
+        "wallet_counter": 1,
+        "today": int(f"{market.TODAY:%Y%m%d}"),
         "lifetime": 90,
-        "sale_id": SALE_ID.decode(),
-        **{
-            f"{prefix}_{name}": value.decode() if isinstance(value, bytes) else value
-            for prefix, struct in (
-                ("identity", offer.identity),
-                ("amount", amount),
-                ("card", CARD),
-                ("outcome", wallet.all("OUTCOME")[0].outcome),
-            )
-            for name, *_ in struct._fields_
-            if name not in ("size", "key")
-            for value in [getattr(struct, name)]
-        },
-        "check_code": offer.check_code,
-        "certificate": parties.certificate(),
-        **{MESSAGES[message[0]]: message for message in played},
-        "record": record,
+        "sale_id": sale.sale_id,
+        "identity_application": sale.identity.application,
+        "identity_last_day": int(f"{sale.identity.last_day:%Y%m%d}"),
+        "identity_merchant_id": sale.identity.merchant_id,
+        "identity_terminal_id": sale.identity.terminal_id,
+        "identity_name": sale.identity.name,
+        "amount_units": sale.amount.units,
+        "amount_currency": sale.amount.currency_number,
+        "amount_exponent": -int(sale.amount.amount.as_tuple().exponent),
+        "card_is_token": int(CARD.is_token),
+        "card_expiry_year": 2000 + int(CARD.expiry[3:]),
+        "card_expiry_month": int(CARD.expiry[:2]),
+        "card_number": CARD.number,
+        "card_security_code": CARD.security_code,
+        "card_holder": CARD.holder,
+        "outcome_kind": getattr(lib, f"EW_OUTCOME_{outcome.status.upper()}"),
+        "outcome_response_code": outcome.response_code,
+        "outcome_authorization_code": outcome.authorization_code,
+        "outcome_text": outcome.text,
+        "check_code": int(sale.check_code),
+        "certificate": market.certificate().data,
+        **{MESSAGES[frame.payload[0]]: frame.payload for frame in stage.frames(till, wallet)},
+        "record": record.reveal(),
     }
 
 

@@ -1,44 +1,48 @@
 """Each kind of sale by card and by token, between golden_payment.py's parties, and revocations."""
 
-import checkout
-import parties
-from checkout import KINDS, MASTER_KEY, wait
+import market
+from ewallet import Money
+from ewallet._library import lib
 from golden_payment import MESSAGES
-from stage import Stage
+from market import ACQUIRER_REFERENCE, CARD, MASTER_KEY, RECEIPT, TAKES_ALL
+from stage import Counter
 
 Row = dict[str, str | int]
 # The kind, the largest tip, what the payer chooses, and what is approved if that is only a part.
 ORDERS = [("plain", 0, 0, ""), ("tip", 500, 150, "13.00"), ("open", 0, 999, ""), ("hold", 0, 0, "")]
 
 
-def sale(kind: str, tip_limit: int, chosen: int, part: str, master: bytes) -> Row:
-    till, payer = checkout.Till(), checkout.Payer()
-    stage, token = Stage(till, payer), checkout.issue(master, counter=0x1233) if master else None
-    till.start(kind, tip_limit)
-    said = {"welcomes_partial": bool(part), "verification": 1, "country": 276}
-    payer.pay(wait(stage, payer, "CONFIRM"), token, chosen, **said)
-    till.authorize(asked := wait(stage, till, "AUTHORIZE"), part)
-    wait(stage, payer, "ENDED")
-    played = [frame.payload for frame in stage.frames(till, payer) if frame.payload]
-    messages = {MESSAGES.get(message[0]): message.hex() for message in played}
+def cents(units: int) -> Money | None:
+    return Money(f"{units // 100}.{units % 100:02}", "EUR") if units else None
+
+
+def sale(kind: str, tip_limit: int, chosen: int, part: str, by_token: bool) -> Row:
+    counter = Counter(till := market.till("till"), payer := market.payer("wallet"))
+    counter.start(kind=kind, tip_limit=cents(tip_limit), **TAKES_ALL)
+    card = market.token(counter=0x1233) if by_token else CARD
+    said = {"welcomes_partial": bool(part), "verification": "password", "country": 276}
+    asked = counter.tender(card, chosen=cents(chosen), **said)
+    till.answer(asked, RECEIPT, part, ACQUIRER_REFERENCE)
+    counter.paid()
+    messages = {MESSAGES.get(f.payload[0]): f.payload for f in counter.frames(till, payer)}
     return {
-        "kind": KINDS[kind],
+        "kind": getattr(lib, f"EW_SALE_{kind.upper()}"),
         "tip_limit": tip_limit,
         "chosen": chosen,
         "part": part,
-        "master_key": master.hex(),
-        "emv": asked.emv.hex(),
-        **{name: messages[name] for name in ("offer", "reply", "answer")},
+        "master_key": MASTER_KEY.hex() if by_token else "",
+        "emv": asked.card.emv.hex(),
+        **{name: messages[name].hex() for name in ("offer", "reply", "answer")},
     }
 
 
 def sales() -> list[Row]:
-    return [sale(*order, master) for order in ORDERS for master in (b"", MASTER_KEY)]
+    return [sale(*order, by_token) for order in ORDERS for by_token in (False, True)]
 
 
 def revocations() -> list[Row]:
-    two = parties.secret("stolen") + parties.public_key("service", parties.TERMINAL_SECRET)
+    two, revoke = [market.secret("stolen"), market.REQUEST.public_key], market.ISSUER.revoke
     return [
-        {"number": n, "keys": keys.hex(), "list": checkout.revocation_list(n, keys).hex()}
-        for n, keys in [(1, b""), (0x01020304, two)]
+        {"number": n, "keys": b"".join(keys).hex(), "list": revoke(keys, number=n).data.hex()}
+        for n, keys in [(1, two[:0]), (0x01020304, two)]
     ]

@@ -7,8 +7,8 @@ import sys
 import pytest
 import soundfile
 
-from libewallet import CONSTANTS, receive
 from release import RELEASE, run
+from stage import messages
 from tools import ROOT
 
 VECTORS = RELEASE / "Tests/Golden/vectors"
@@ -18,7 +18,6 @@ RECORDINGS = {
     for row in csv.DictReader((VECTORS / table).read_text().splitlines(), delimiter="\t")
     if row["file"] != "-"
 }
-EVERY_OPTION = CONSTANTS["LISTEN_ANY_CLOCK"] | CONSTANTS["LISTEN_ADD_REPEATS"]
 
 STORE = """
 import pathlib, ewallet
@@ -42,13 +41,13 @@ print(alice.open(notes.Note.parse(Path("note").read_text()), store=lambda state,
 
 
 @pytest.mark.parametrize("name", RECORDINGS)
-@pytest.mark.parametrize("options", [0, EVERY_OPTION], ids=["as released", "as ew listens"])
+@pytest.mark.parametrize("options", [False, True], ids=["as released", "as ew listens"])
 def test_a_recording(name, options):
     """Each noisy one is in the loudest noise that the released receiver survived."""
     row = RECORDINGS[name]
     samples, rate = soundfile.read(VECTORS / name, dtype="int16")
-    heard = receive(samples, rate, options=options)
-    assert [(each.profile, each.payload.hex()) for each in heard if each.payload] == [
+    heard = messages(samples, rate, options=options)
+    assert [(each.profile, each.payload.hex()) for each in heard] == [
         (row["profile"], row["payload"])
     ]
 

@@ -3,38 +3,46 @@
 import numpy as np
 import pytest
 
-import checkout
-import libewallet
-import parties
-from parties import APPROVED, DECLINED, NOT_CHARGED
-from release import released_library, released_parties
-from stage import PlainEar, Stage
+import ewallet
+import market
+from ewallet import (
+    Authorize,
+    Ended,
+    Offered,
+    Outcome,
+    Pending,
+    Refused,
+    encode,
+    steps,
+)
+from market import (
+    ACQUIRER_REFERENCE,
+    CARD,
+    PRICE,
+    RECEIPT,
+    TAKES_ALL,
+    card_struct,
+    euros,
+)
+from release import Released, released_library
+from stage import Counter, Ears, PlainEar, Stage, approve, messages, wait
 
-PAIRS = {
-    "a released wallet": (parties, released_parties),
-    "a released till": (released_parties, parties),
-}
+PAIRS = {"a released wallet": (market, Released), "a released till": (Released, market)}
 each_pair = pytest.mark.parametrize(("tills", "wallets"), PAIRS.values(), ids=PAIRS)
 each_band = pytest.mark.parametrize("silent", [False, True], ids=["audible", "silent"])
 
 
-def wait(stage, party, kind, seconds=10):
-    assert stage.run(seconds, lambda: party.all(kind)), f"no {kind}"
-    return party.all(kind)[0]
-
-
-def walk_up(tills, wallets, silent=False, band=None, **till_settings):
+def walk_up(tills, wallets, silent=False, band=None, outcome=RECEIPT):
     """A wallet comes to a till that has been waiting, hails if it can, and is shown the sale."""
-    till, wallet = tills.till(**till_settings), wallets.wallet()
-    till.charge(tills.money("12.50", "EUR"), silent=silent)
-    stage = Stage(till)
-    stage.run(3)
-    arrival, stage = stage.ms, Stage(till, wallet, ears=[PlainEar(i, band=band) for i in (0, 1)])
-    stage.ms = arrival
-    if wallets is parties:
-        wallet.call("hail", silent)
-    offer = wait(stage, wallet, "OFFER", 30)
-    assert (offer.amount.units, offer.check_code) == (1250, till.all("OFFER")[0].check_code)
+    till, wallet = tills.terminal("till"), wallets.wallet("wallet")
+    till.charge(PRICE, "S-1", silent=silent)
+    (alone := Stage(till)).run(3)
+    path = Ears(PlainEar(0, band=band), PlainEar(1, band=band))
+    stage = Stage(till, wallet, path=path, outcome=outcome)
+    if wallets is market:
+        wallet.hail(silent=silent)
+    offer = wait(stage, wallet, Offered, 30).offer
+    assert (offer.amount, offer.check_code) == (PRICE, alone.all(till, Offered)[0].offer.check_code)
     return stage, till, wallet, offer
 
 
@@ -45,90 +53,90 @@ def test_a_payment(tills, wallets, silent, think):
     """A released wallet forgets an offer that it has not heard for 5 s."""
     stage, till, wallet, offer = walk_up(tills, wallets, silent)
     stage.run(think)
-    wallet.approve(offer)
-    assert bytes(wait(stage, wallet, "OUTCOME").outcome.text) == b"Thank you"
-    assert [event.kind for event in wallet.events] == ["OFFER", "OUTCOME"]
-    assert [bytes(event.card) for event in till.all("AUTHORIZE")] == [bytes(wallets.CARD)]
+    approve(wallet, offer)
+    assert wait(stage, wallet, Ended).outcome.text == "Thank you"
+    assert [type(event) for event in stage.told[wallet]] == [Offered, Ended]
+    assert [card_struct(each.card) for each in stage.all(till, Authorize)] == [card_struct(CARD)]
 
 
 @each_pair
 def test_a_payment_on_a_path_too_narrow_for_the_first_profile(tills, wallets):
     stage, _, wallet, offer = walk_up(tills, wallets, band=(1000, 7600))
-    wallet.approve(offer)
-    assert wait(stage, wallet, "OUTCOME").outcome.kind == APPROVED
+    approve(wallet, offer)
+    assert wait(stage, wallet, Ended).outcome.status == "approved"
 
 
 @each_pair
 def test_a_slow_acquirer_that_declines(tills, wallets):
     stage, till, wallet, offer = walk_up(tills, wallets, outcome=None)
-    wallet.approve(offer)
-    wait(stage, wallet, "PENDING")
+    approve(wallet, offer)
+    wait(stage, wallet, Pending)
     stage.run(10)
-    till.decide(tills.Outcome(kind=DECLINED))
-    assert wait(stage, wallet, "OUTCOME").outcome.kind == DECLINED
+    till.decide(offer, Outcome.declined())
+    assert wait(stage, wallet, Ended).outcome.status == "declined"
 
 
 @each_pair
 def test_a_card_after_a_cancel_is_not_charged(tills, wallets):
     stage, till, wallet, offer = walk_up(tills, wallets)
-    till.call("cancel")
-    wallet.approve(offer)
-    assert wait(stage, wallet, "OUTCOME").outcome.kind == NOT_CHARGED
-    assert not till.all("AUTHORIZE")
+    till.cancel()
+    approve(wallet, offer)
+    assert wait(stage, wallet, Ended).outcome.status == "not-charged"
+    assert not stage.all(till, Authorize)
 
 
 def test_a_released_wallet_pays_a_plain_sale_of_a_till_that_takes_tokens():
-    stage = Stage(till := checkout.Till(), wallet := released_parties.wallet())
-    till.start("plain", sale_id=b"0f8fad5b-d9cb-469f-a165-70867728950e")
-    wallet.approve(wait(stage, wallet, "OFFER"))
-    till.authorize(checkout.wait(stage, till, "AUTHORIZE"))
-    outcome = wait(stage, wallet, "OUTCOME").outcome  # the acquirer's reference follows its text
-    assert (outcome.kind, outcome.text) == (APPROVED, b"Thank you")
+    stage = Counter(till := market.till("till"), wallet := Released.wallet("wallet"))
+    till.start(PRICE, "0f8fad5b-d9cb-469f-a165-70867728950e", **TAKES_ALL)
+    approve(wallet, wait(stage, wallet, Offered).offer)
+    till.answer(wait(stage, till, steps.Authorize), RECEIPT, "", ACQUIRER_REFERENCE)
+    outcome = wait(stage, wallet, Ended).outcome  # the acquirer's reference follows its text
+    assert (outcome.status, outcome.text) == ("approved", "Thank you")
 
 
-@pytest.mark.parametrize(("kind", "tip_limit"), [("tip", 500), ("open", 0), ("hold", 0)])
+@pytest.mark.parametrize(("kind", "tip_limit"), [("tip", euros(5)), ("open", None), ("hold", None)])
 def test_a_released_wallet_refuses_the_other_kinds_of_sale(kind, tip_limit):
-    stage = Stage(till := checkout.Till(), wallet := released_parties.wallet())
-    till.start(kind, tip_limit)
-    assert wait(stage, wallet, "REFUSED").reason == libewallet.CONSTANTS["ERROR_OFFER"]
+    stage = Counter(till := market.till("till"), wallet := Released.wallet("wallet"))
+    till.start(PRICE, "S-1", kind=kind, tip_limit=tip_limit, **TAKES_ALL)
+    assert wait(stage, wallet, Refused).reason == "offer"
     stage.run(5)
-    assert not wallet.all("OFFER") and not stage.frames(wallet)
+    assert not stage.all(wallet, Offered) and not stage.frames(wallet)
 
 
 def test_a_released_till_declines_a_token():
-    stage = Stage(till := released_parties.till(), payer := checkout.Payer())
-    till.charge(released_parties.money("12.50", "EUR"))
-    payer.pay(checkout.wait(stage, payer, "CONFIRM"), checkout.issue())
-    ended = checkout.wait(stage, payer, "ENDED")
-    assert (ended.status, ended.response_code) == (DECLINED, b"14")
-    assert not till.all("AUTHORIZE")
+    stage = Counter(till := Released.terminal("till"), payer := market.payer("wallet"))
+    till.charge(PRICE, "S-1")
+    payer.start()
+    payer.approve(wait(stage, payer, steps.Confirm), market.token())
+    ended = wait(stage, payer, steps.Ended).payment
+    assert (ended.status, ended.response_code) == ("declined", "14")
+    assert not stage.all(till, Authorize)
 
 
 @each_band
-@pytest.mark.parametrize("tills", [parties, released_parties], ids=["today's", "released"])
+@pytest.mark.parametrize("tills", [market, Released], ids=["today's", "released"])
 def test_a_payment_that_the_release_stored_is_finished_after_an_upgrade(tills, silent):
-    old, till, wallet, offer = walk_up(tills, released_parties, silent)
-    record = wallet.approve(offer)
-    stage = Stage(till, upgraded := parties.wallet())
-    stage.ms = old.ms
-    upgraded.send("remember", record, 1)
-    upgraded.send("pay", record)
-    assert wait(stage, upgraded, "OUTCOME").outcome.kind == APPROVED
-    bands = {libewallet.PROFILES[frame.profile].low_hz >= 17000 for frame in stage.frames(upgraded)}
+    _, till, wallet, offer = walk_up(tills, Released, silent)
+    record = approve(wallet, offer)
+    stage = Stage(till, upgraded := market.wallet("wallet"))
+    upgraded.remember(record, unresolved=True)
+    upgraded.pay(record)
+    assert wait(stage, upgraded, Ended).outcome.status == "approved"
+    bands = {ewallet.PROFILES[frame.profile].low_hz >= 17000 for frame in stage.frames(upgraded)}
     assert bands == {silent}
 
 
-@pytest.mark.parametrize("profile", libewallet.BULK_PROFILES)
+@pytest.mark.parametrize("profile", sorted(ewallet.PROFILES.keys() - released_library.PROFILES))
 def test_a_released_receiver_ignores_the_bulk_profiles(profile):
-    payload = np.random.default_rng(1).bytes(16384)
-    sounds = [libewallet.encode(payload, profile), libewallet.encode(b"after", "tap")]
-    assert [each.payload for each in released_library.receive(np.concatenate(sounds))] == [b"after"]
+    sound = np.array(encode(np.random.default_rng(1).bytes(16384), profile) + encode(b"after"))
+    assert [each.payload for each in released_library.receive(sound)] == [b"after"]
 
 
 @pytest.mark.parametrize("profile", released_library.PROFILES)
 @pytest.mark.parametrize("length", [1, 300], ids=["short", "long"])
 def test_a_message_goes_both_ways(profile, length):
     payload = np.random.default_rng(length).bytes(length)
-    for sender, receiver in [(libewallet, released_library), (released_library, libewallet)]:
-        heard = receiver.receive(sender.encode(payload, profile), profiles=[profile])
-        assert [each.payload for each in heard if each.payload] == [payload]
+    heard = released_library.receive(np.array(encode(payload, profile)), profiles=[profile])
+    assert [each.payload for each in heard if each.payload] == [payload]
+    heard = messages(released_library.encode(payload, profile), profiles=profile)
+    assert [each.payload for each in heard] == [payload]

@@ -2,11 +2,10 @@
 
 import re
 import sys
-from ctypes import byref, c_size_t
 
 import pytest
 
-import libewallet
+from ewallet._library import ffi, lib
 from release import PROGRAMS, RELEASE, released_library, run
 from tools import ROOT
 
@@ -72,12 +71,10 @@ def test_the_kiosk_passes_its_own_tests_of_sound(tmp_path):
 
 
 def needed(kind, *arguments):
-    size = c_size_t()
-    try:
-        libewallet.call(f"{kind}_size", *arguments, byref(size))
-    except libewallet.Error as error:
-        assert error.code == RELEASED["ERROR_BAND"]
-    return size.value
+    size = ffi.new("size_t *")
+    result = getattr(lib, f"ew_{kind}_size")(*arguments, size)
+    assert result >= 0 or result == RELEASED["ERROR_BAND"]
+    return size[0]
 
 
 @pytest.mark.parametrize(
@@ -86,7 +83,7 @@ def needed(kind, *arguments):
         *((kind, lambda rate: (0, rate)) for kind in ["sender", "receiver", "digits_receiver"]),
         *((kind, lambda rate: (rate,)) for kind in ["dialer", "dtmf_receiver", "beacon"]),
         *((kind, lambda rate: ()) for kind in ["terminal", "wallet", "vault"]),
-        ("link", lambda rate: (0, rate, c_size_t(0))),
+        ("link", lambda rate: (0, rate, 0)),
     ],
 )
 def test_an_object_fits_its_released_max_size(kind, arguments):

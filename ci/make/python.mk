@@ -30,7 +30,8 @@ test-python: python
 
 # 10,000 sales against the test bank, or as many as SALES says. See docs/integration.md.
 mishaps: python
-	@PYTHONPATH=build/python:bindings/gateway $(VENV)/python Tests/Bindings/Gateway/mishaps.py $(SALES)
+	@PYTHONPATH=build/python:bindings/gateway:Tests/Support \
+	  $(VENV)/python Tests/Bindings/Gateway/mishaps.py $(SALES)
 
 build/bench/overhead: Tests/Benchmarks/overhead.c Include/ewallet.h build/libewallet.a
 	@mkdir -p $(@D)

@@ -25,6 +25,7 @@ from ewallet import Money, Payment, Reason, steps
 from ewallet.tokens import Token
 from iso_gateway import Journal, carry_out, reference_of
 from iso_link import Layout
+from stage import Stage
 from testbank_books import Books
 from wire import Wire, request_for
 
@@ -204,6 +205,28 @@ class Phone(Host):
                     party.start(patience=10)
 
 
+class Losses:
+    """A path on which either side may be deaf for a while."""
+
+    def __init__(self, shift: "Shift") -> None:
+        self.shift, self.deaf_until, self.quiet = shift, [0.0, 0.0], 0
+
+    def __call__(self, stage: Stage) -> int:
+        shift, (shop, phone) = self.shift, stage.devices
+        sounds = [bytes(phone.payer.pull(BLOCK)), bytes(shop.till.pull(BLOCK))]
+        self.quiet = self.quiet + 1 if sounds == [SILENCE] * 2 else 0
+        for side, (host, party) in enumerate([(shop, shop.till), (phone, phone.payer)]):
+            weight = 0.1 if shop.is_busy else 0.6  # for each block, and most in the outcome
+            if sounds[side] != SILENCE and shift.fails("sound is lost for a while", weight):
+                self.deaf_until[side] = shift.now + shift.random.choice([0.1, 3, 100])
+            is_deaf = shift.now < self.deaf_until[side]
+            host.take(party, party.push(SILENCE if is_deaf else sounds[side]))
+        # Once both have been silent for longer than any reply takes, only a timer can act.
+        ms = 1000 * BLOCK // RATE if self.quiet < 6 else 2000
+        shift.advance(ms / 1000)
+        return ms
+
+
 class Shift:
     """Two tills of one merchant, each with a history of its own, and six wallets."""
 
@@ -298,20 +321,8 @@ class Shift:
         shop.till.start(amount, order, kind=kind, tokens=True, follow_ups=True, **terms)
         phone.payer.start(patience=10)
         shop.is_busy = phone.is_busy = True
-        deaf_until, quiet, start = [0.0, 0.0], 0, self.now
-        while shop.is_busy or phone.is_busy:
-            sounds = [bytes(phone.payer.pull(BLOCK)), bytes(shop.till.pull(BLOCK))]
-            quiet = quiet + 1 if sounds == [SILENCE] * 2 else 0
-            for side, (host, party) in enumerate([(shop, shop.till), (phone, phone.payer)]):
-                weight = 0.1 if shop.is_busy else 0.6  # for each block, and most in the outcome
-                if sounds[side] != SILENCE and self.fails("sound is lost for a while", weight):
-                    deaf_until[side] = self.now + random.choice([0.1, 3, 100])
-                host.take(
-                    party, party.push(SILENCE if self.now < deaf_until[side] else sounds[side])
-                )
-            # Once both have been silent for longer than any reply takes, only a timer can act.
-            self.advance(BLOCK / RATE if quiet < 6 else 2)
-            assert self.now < start + 3600, "the sale never ends"
+        stage = Stage(shop, phone, path=Losses(self))
+        assert stage.run(3600, lambda: not (shop.is_busy or phone.is_busy)), "the sale never ends"
 
     def run(self, sales: int) -> None:
         order = 0

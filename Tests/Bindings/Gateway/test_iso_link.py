@@ -16,35 +16,27 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ed25519
 
 import ewallet
-from ewallet import Money, steps
+from ewallet import Money
 from ewallet.tokens import Token
 from iso_gateway import Journal, as_version_2, carry_out
 from iso_link import DEFAULT_LAYOUT, Layout
+from market import ISSUER, KEY, TAKES_ALL, euros
+from stage import Counter
 from testbank_books import Books
 from tools import ROOT
 from wire import Wire, request_for
 
-PASSWORD, ISSUER = "the bank's password", ewallet.Issuer(ewallet.SecretKey.generate())
-KEY = ewallet.SecretKey.generate()
+PASSWORD = "the bank's password"
 CERTIFICATE = ISSUER.certify(ewallet.CertificateRequest.for_key(KEY, "Café", "M1", "T1"))
 VERSION_1 = json.loads((ROOT / "docs/merchant.md").read_text().split("```json")[1].split("```")[0])
 
 
 def pay(card, amount="12.50", order="ORDER-1", welcomes_partial=False, **terms):
     """The request that a till makes of its gateway, once a payer has paid it."""
-    till, payer = ewallet.Till(CERTIFICATE, KEY), ewallet.Payer([ISSUER.public_key])
-    till.start(Money(amount, "EUR"), order, tokens=True, partial=True, follow_ups=True, **terms)
-    payer.start()
-    for party, step in ewallet.Air(till, payer).events(10):
-        match step:
-            case steps.Recall():
-                party.recall(step, [])
-            case steps.Store():
-                party.reply(step, True)
-            case steps.Confirm():
-                payer.approve(step, card, welcomes_partial=welcomes_partial)
-            case steps.Authorize():
-                return request_for(step)
+    counter = Counter(ewallet.Till(CERTIFICATE, KEY)).start(
+        euros(amount), order, **TAKES_ALL | terms
+    )
+    return request_for(counter.tender(card, welcomes_partial=welcomes_partial))
 
 
 def with_units(request, units):

@@ -13,7 +13,7 @@ import pytest
 import ewallet
 import market
 from ewallet.live import Stream, listen, play
-from market import PRICE, RECEIPT, TICKETS, TRUSTED
+from market import PRICE, RECEIPT
 
 PATIENCE = 90
 
@@ -62,7 +62,7 @@ def faults():
 
 
 def exchange():
-    service, client = market.service(), ewallet.Client(TICKETS, TRUSTED)
+    service, client = market.service(), market.client()
     with Stream(service) as kiosk, Stream(client) as phone:
         service.offer("menu")
         client.reply(wait(phone, ewallet.Offered).offer, "zone 2")

@@ -8,51 +8,10 @@ import pytest
 
 import ewallet
 import market
-from ewallet import Air, InputError, Money, Outcome, Payer, Payment, Reason, steps
+from ewallet import InputError, Money, Outcome, Payer, Payment, Reason, steps
 from ewallet._library import lib
-from market import PRICE, RECEIPT, TRUSTED
-
-
-class Counter:
-    """A till and a payer, whose hosts keep their histories in memory and reply at once."""
-
-    def __init__(self, till=None, payer=None):
-        self.till, self.payer = till or market.till(), payer or Payer(TRUSTED)
-        self.sales, self.payments, self.asked, self.seen = {}, {}, [], []
-        self.answer = (RECEIPT,)
-
-    def start(self, amount=PRICE, sale_id="S-1", wishes=None, **terms):
-        self.air = Air(self.till, self.payer)
-        self.till.start(amount, sale_id, **terms)
-        self.payer.start(**wishes or {})
-        return self
-
-    def take(self, party, step):
-        history = self.sales if party is self.till else self.payments
-        match step:
-            case steps.Recall():
-                for stale in party.recall(step, history.values()) or ():
-                    history[stale.idempotency_key] = stale
-            case steps.Store(payment):
-                history[payment.idempotency_key] = payment
-                assert party.reply(step, True)
-            case steps.Confirm() if party is self.payer:
-                assert party.approve(step, market.card())
-            case steps.Authorize(payment, card):
-                self.asked.append((payment.idempotency_key, card.number, card.security_code))
-                assert party.answer(step, *self.answer)
-
-    def until(self, party, kind):
-        """That party's next step of that kind, which is left to the caller."""
-        for each, step in self.air.events(60):
-            self.seen.append(step)
-            if each is party and isinstance(step, kind):
-                return step
-            self.take(each, step)
-        pytest.fail(f"no {kind.__name__} came")
-
-    def paid(self):
-        return self.until(self.payer, steps.Ended).payment
+from market import PRICE, RECEIPT
+from stage import Counter
 
 
 def test_both_sides_store_and_show_the_same_payment():
@@ -79,11 +38,13 @@ def test_both_sides_store_and_show_the_same_payment():
     assert replace(paid, time=sale.time) == replace(stored, time=sale.time, record=None) == sale
     assert stored.record.reveal() and sale.reference.startswith("T-1-")
     assert counter.asked == [(sale.idempotency_key, market.NUMBER, market.CODE)]
-    first, second = (step.check_code for step in counter.seen if isinstance(step, steps.Offer))
+    first, second = (
+        s.check_code for each in counter.devices for s in counter.all(each, steps.Offer)
+    )
     assert first == second and len(first) == 4
     counter.until(counter.till, steps.Quiet)
     counter.until(counter.till, steps.Finished)
-    assert market.NUMBER not in repr(counter.seen)
+    assert market.NUMBER not in repr([*counter.told.values()])
 
 
 def test_a_declined_sale_is_paid_under_a_new_key_and_then_no_more():
@@ -143,7 +104,7 @@ def test_a_reply_that_comes_too_late_does_nothing():
     store = counter.until(counter.till, steps.Store)
     assert asked.wait == 0.5
     assert not counter.till.answer(asked, RECEIPT) and not counter.till.reply(asked, False)
-    counter.till.recall(next(each for each in counter.seen if type(each) is steps.Recall), [])
+    counter.till.recall(counter.all(counter.till, steps.Recall)[0], [])
     counter.till.reply(store, False)
     ended = counter.until(counter.till, steps.Ended)
     assert (ended.payment.reason, ended.store_failed) == (Reason.ACQUIRER_LATE, True)
@@ -165,11 +126,10 @@ def test_a_payer_that_restarts_finishes_its_payment_while_it_can(age, status):
     counter = Counter().start()
     counter.payments["older"] = Payment(status="declined")
     counter.take(counter.till, counter.until(counter.till, steps.Authorize))
-    counter.payer = Payer(TRUSTED)
+    counter.payer = counter.devices[1] = market.payer()
     _, (key, pending) = counter.payments.items()
     record = ewallet.Record(pending.record.reveal())
     counter.payments[key] = replace(pending, time=pending.time - age, record=record)
-    counter.air = Air(counter.till, counter.payer)
     counter.payer.start(patience=5)
     counter.paid()
     _, stored = counter.payments.values()

@@ -8,6 +8,7 @@ import ewallet
 import market
 from ewallet import CertificateError, Issuer, IssuerKey, Revocations, steps
 from market import ISSUER, PRICE, REQUEST, TRUSTED
+from stage import wait
 
 
 @pytest.fixture
@@ -34,11 +35,11 @@ def test_a_module_certifies_a_till_and_then_revokes_it(module):
     till, wallet = ewallet.Terminal(issuer.certify(REQUEST), market.KEY), ewallet.Wallet(trusted)
     air = ewallet.Air(till, wallet)
     till.charge(PRICE, "S-1")
-    assert market.wait(air, wallet, ewallet.Offered).offer.identity.name == "Corner Café"
+    assert wait(air, wallet, ewallet.Offered).offer.identity.name == "Corner Café"
     wallet.stop()
     wallet.revoke(Revocations.parse(str(issuer.revoke([REQUEST.public_key], number=1)), trusted))
     till.charge(PRICE, "S-2")
-    assert market.wait(air, wallet, ewallet.Refused).reason == "revoked"
+    assert wait(air, wallet, ewallet.Refused).reason == "revoked"
     with pytest.raises(CertificateError):
         Issuer.elsewhere(ISSUER.public_key, module[1]).certify(REQUEST)
 
@@ -49,7 +50,7 @@ def test_a_payer_keeps_the_newest_list_however_long():
     newer = Revocations.parse(line, TRUSTED)
     assert (newer.issuer, newer.number, newer.keys) == (ISSUER.public_key, 2, keys)
     newer.check_replaces(older)
-    till, payer = market.terminal(), ewallet.Payer(TRUSTED)
+    till, payer = market.terminal(), market.payer()
     payer.revoke(Revocations.parse(line, TRUSTED))
     for call in (
         lambda: older.check_replaces(newer),
@@ -61,5 +62,5 @@ def test_a_payer_keeps_the_newest_list_however_long():
     air = ewallet.Air(till, payer)
     till.charge(PRICE, "S-1")
     payer.start(patience=2)
-    payer.recall(market.wait(air, payer, steps.Recall), [])
-    assert market.wait(air, payer, steps.Ended).refusal.reason == "revoked"
+    payer.recall(wait(air, payer, steps.Recall), [])
+    assert wait(air, payer, steps.Ended).refusal.reason == "revoked"

@@ -9,7 +9,8 @@ from scipy import signal
 import ewallet
 import market
 from ewallet import Air, Authorize, Ended, Offered
-from market import PRICE, TICKETS, TRUSTED, wait
+from market import PRICE
+from stage import approve, wait
 
 RATE = 48000
 HAIL = b"\x18"
@@ -38,7 +39,7 @@ def sounding(till, heard):
 
 
 def test_the_louder_till_takes_the_screen_and_keeps_it():
-    far, near, wallet = lane("T-1", volume=4), lane("T-2", volume=80), ewallet.Wallet(TRUSTED)
+    far, near, wallet = lane("T-1", volume=4), lane("T-2", volume=80), market.wallet()
     air = Air(far, near, wallet)
     far.charge(ewallet.Money("83.10", "EUR"), "S-1")
     wallet.hail()
@@ -61,13 +62,13 @@ def test_the_louder_till_takes_the_screen_and_keeps_it():
 @pytest.mark.parametrize("lead", [0, 0.05])
 def test_a_till_that_offers_afresh_as_the_payer_approves_says_not_charged(lead, silent):
     """With a lead, the new offer cuts across the reply."""
-    till, wallet = market.terminal(), ewallet.Wallet(TRUSTED)
+    till, wallet = market.terminal(), market.wallet()
     air = Air(till, wallet)
     till.charge(PRICE, "S-1", silent=silent)
     wallet.hail(silent=silent)
     sale = wait(air, wallet, Offered).offer
     list(air.events(ewallet.APPROVAL_GUARD))
-    wallet.pay(wallet.approve(sale, market.card()))
+    approve(wallet, sale, market.card())
     events = [event for _, event in air.events(lead)]
     till.charge(PRICE, "S-2", silent=silent)
     events += [event for _, event in air.events(3 - lead)]
@@ -77,7 +78,7 @@ def test_a_till_that_offers_afresh_as_the_payer_approves_says_not_charged(lead, 
 
 @pytest.mark.parametrize("silent", [False, True])
 def test_a_till_can_wait_in_silence_for_a_hail(silent):
-    till, wallet = market.terminal(), ewallet.Wallet(TRUSTED)
+    till, wallet = market.terminal(), market.wallet()
     tape = array("h")
     air = Air(till, wallet, channel=lambda _, block: tape.extend(block) or block)
     till.charge(PRICE, "S-1", silent=silent, on_hail=True)
@@ -89,13 +90,13 @@ def test_a_till_can_wait_in_silence_for_a_hail(silent):
 @pytest.mark.parametrize("ppm", [-9000, 6000])
 def test_a_wallet_follows_the_clock_of_a_till_that_has_no_crystal(ppm):
     till = market.terminal(profiles=["tap"], any_clock=False, add_repeats=False)
-    wallet = ewallet.Wallet(TRUSTED)
+    wallet = market.wallet()
     till.charge(PRICE, "S-1")
     till.push(b"")
     [offered] = wallet.push(faster(till.pull(RATE), ppm))
     assert offered.offer.rate_error_ppm == pytest.approx(ppm, abs=200)
     wallet.pull(RATE)
-    wallet.pay(wallet.approve(offered.offer, market.card()))
+    approve(wallet, offered.offer, market.card())
     wallet.push(b"")
     reply = wallet.pull(RATE)
     assert ewallet.decode(reply)[0].rate_error_ppm == pytest.approx(ppm, abs=200)
@@ -103,14 +104,14 @@ def test_a_wallet_follows_the_clock_of_a_till_that_has_no_crystal(ppm):
 
 
 def test_an_audible_hail_does_not_play_over_an_inaudible_answer():
-    till, wallet = market.terminal(), ewallet.Wallet(TRUSTED)
+    till, wallet = market.terminal(), market.wallet()
     till.charge(PRICE, "S-1", silent=True, on_hail=True)
     wallet.hail()
     assert amounts(Air(till, wallet), wallet, 1.2) == [PRICE]
 
 
 def test_a_service_can_wait_for_a_hail_too():
-    service, client = market.service(), ewallet.Client(TICKETS, TRUSTED)
+    service, client = market.service(), market.client()
     air = Air(service, client)
     service.offer("menu", on_hail=True)
     assert [party for party, _ in air.events(3)] == [service]

@@ -19,7 +19,7 @@ ALOUD = ROOT / "Tests/Bindings/Python/aloud.py"
 def run(*arguments, stdin=""):
     done = subprocess.run(
         [ROOT / "ci/virtual-audio.sh", sys.executable, *arguments],
-        env=os.environ | {"PYTHONPATH": str(ROOT / "build/python")},
+        env=os.environ | {"PYTHONPATH": f"{ROOT}/build/python:{ROOT}/Tests/Support"},
         input=stdin,
         capture_output=True,
         text=True,

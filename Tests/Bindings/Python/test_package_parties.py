@@ -12,12 +12,13 @@ import pytest
 import ewallet
 import market
 from ewallet import Air, Authorize, Ended, Offered, StateError
-from market import PRICE, RECEIPT, TICKETS, TRUSTED, wait
+from market import PRICE, RECEIPT, TICKETS, TRUSTED
+from stage import approve, wait
 from tools import ROOT
 
 
 def offered(channel=None, silent=False, **options):
-    terminal, wallet = market.terminal(**options), ewallet.Wallet(TRUSTED, **options)
+    terminal, wallet = market.terminal(**options), market.wallet(**options)
     terminal.charge(PRICE, "S-1", silent=silent)
     air = Air(terminal, wallet, channel=channel)
     return air, terminal, wallet, wait(air, wallet, Offered).offer
@@ -28,27 +29,13 @@ def test_the_golden_payment_is_exact():
     arrays = re.findall(r"golden_(\w+)\[\d+\] = \{(.*?)\}", text, re.DOTALL)
     golden = {name: bytes.fromhex(re.sub("0x|,", "", body)) for name, body in arrays}
 
-    def options(side):
-        return {
-            "device_secret": ewallet.SecretKey(golden[f"{side}_device_secret"]),
-            "entropy": lambda _: golden[f"{side}_entropy"],
-            "counter": lambda: 1,
-            "today": lambda: date(2030, 6, 15),
-        }
-
-    issuer = ewallet.Issuer(ewallet.SecretKey(golden["issuer_secret"]))
-    key = ewallet.SecretKey(golden["terminal_secret"])
-    request = ewallet.CertificateRequest.for_key(key, "Corner Bakery", "M-1042", "T-7")
-    certificate = issuer.certify(request, last_day=date(2035, 12, 31))
-    terminal = ewallet.Terminal(certificate, key, **options("terminal"))
-    wallet = ewallet.Wallet([issuer.public_key], **options("wallet"))
+    terminal, wallet = market.terminal("till"), market.wallet("wallet")
     tapes = {terminal: array("h"), wallet: array("h")}
     air = Air(terminal, wallet, channel=lambda party, block: tapes[party].extend(block) or block)
 
     terminal.charge(PRICE, "S-1")
     sale = wait(air, wallet, Offered).offer
-    record = wallet.approve(sale, ewallet.Card(market.NUMBER, "09/31", "739", "TEST CARDHOLDER"))
-    wallet.pay(record)
+    record = approve(wallet, sale)
     wait(air, wallet, ewallet.Pending)
     terminal.decide(sale, RECEIPT)
     assert wait(air, wallet, Ended).outcome == ewallet.Outcome(
@@ -75,7 +62,7 @@ def test_both_sides_agree_through_noise(outcome, settings):
 
     air, terminal, wallet, sale = offered(channel, **settings)
     assert (sale.amount, sale.sale_id, sale.identity.name) == (PRICE, "S-1", "Corner Café")
-    wallet.pay(wallet.approve(sale, market.card()))
+    approve(wallet, sale, market.card())
     asked = wait(air, terminal, Authorize)
     card = asked.card
     fields = card.number, card.expiry, card.security_code, card.holder, card.is_token
@@ -96,14 +83,14 @@ def test_both_sides_agree_through_noise(outcome, settings):
 def test_a_stored_record_resumes_after_a_restart():
     _, terminal, wallet, sale = offered()
     stored = wallet.approve(sale, market.card()).reveal()
-    wallet = ewallet.Wallet(TRUSTED)
+    wallet = market.wallet()
     wallet.pay(ewallet.Record(stored))
     air = Air(terminal, wallet)
     terminal.decide(wait(air, terminal, Authorize).sale, RECEIPT)
     ended = wait(air, wallet, Ended)
     assert (ended.sale, ended.outcome.status) == (sale, "approved")
 
-    wallet = ewallet.Wallet(TRUSTED)
+    wallet = market.wallet()
     wallet.remember(ewallet.Record(stored), unresolved=True)
     terminal.charge(PRICE, "S-2")
     assert wait(Air(terminal, wallet), wallet, Offered).offer.unresolved
@@ -129,7 +116,7 @@ def test_stopping_and_cancelling():
     ("wallet", "reason"),
     [
         (ewallet.Wallet([]), "untrusted"),
-        (ewallet.Wallet(TRUSTED, today=lambda: date(2099, 1, 1)), "certificate_expired"),
+        (market.wallet(today=lambda: date(2099, 1, 1)), "certificate_expired"),
     ],
 )
 def test_a_refusal_has_its_reason(wallet, reason):
@@ -144,7 +131,7 @@ def test_a_clock_that_is_not_set_is_named():
         lambda: market.card().check(epoch),
         lambda: market.ISSUER.certify(market.REQUEST).check(TRUSTED, epoch),
         lambda: market.terminal(today=lambda: epoch).charge(PRICE, "S-1"),
-        lambda: ewallet.Wallet(TRUSTED, today=lambda: epoch).push(b""),
+        lambda: market.wallet(today=lambda: epoch).push(b""),
     ):
         with pytest.raises(ewallet.InputError, match="clock is not set") as refusal:
             call()
@@ -168,7 +155,7 @@ def test_time_is_told_by_the_sound_or_by_a_clock():
 
 
 def test_one_long_push_loses_no_offer():
-    terminal, wallet = market.terminal(), ewallet.Wallet(TRUSTED)
+    terminal, wallet = market.terminal(), market.wallet()
     terminal.charge(PRICE, "S-1")
     terminal.push(b"")
     sound = terminal.pull(48000) + ewallet.encode(b"\x00") * 3
@@ -176,7 +163,7 @@ def test_one_long_push_loses_no_offer():
 
 
 def test_requests_and_answers_short_and_long():
-    service, client = market.service(), ewallet.Client(TICKETS, TRUSTED)
+    service, client = market.service(), market.client()
     air = Air(service, client, ewallet.Client(TICKETS + 1, TRUSTED))
     service.offer("menu")
     made, heard = wait(air, service, Offered), wait(air, client, Offered)
@@ -196,7 +183,7 @@ def test_requests_and_answers_short_and_long():
 
 @pytest.mark.parametrize("ending", [ewallet.NoAnswer, ewallet.NotUsed])
 def test_a_request_that_is_not_answered(ending):
-    service, client = market.service(), ewallet.Client(TICKETS, TRUSTED)
+    service, client = market.service(), market.client()
     air = Air(service, client)
     service.offer()
     offer = wait(air, client, Offered).offer
@@ -207,7 +194,7 @@ def test_a_request_that_is_not_answered(ending):
 
 @pytest.mark.parametrize("was_answered", [False, True])
 def test_a_client_whose_service_moves_on_soon_has_its_answer_or_the_next_offer(was_answered):
-    service, client, deaf = market.service(), ewallet.Client(TICKETS, TRUSTED), []
+    service, client, deaf = market.service(), market.client(), []
     air = Air(service, client, channel=lambda to, block: bytes(960) if to in deaf else block)
     service.offer()
     client.reply(wait(air, client, Offered).offer, "x")
@@ -225,9 +212,9 @@ def test_a_client_whose_service_moves_on_soon_has_its_answer_or_the_next_offer(w
 
 
 def test_a_wallet_whose_terminal_restarts_goes_on_asking():
-    terminal, wallet = market.terminal(), ewallet.Wallet(TRUSTED)
+    terminal, wallet = market.terminal(), market.wallet()
     terminal.charge(PRICE, "S-1")
-    wallet.pay(wallet.approve(wait(Air(terminal, wallet), wallet, Offered).offer, market.card()))
+    approve(wallet, wait(Air(terminal, wallet), wallet, Offered).offer, market.card())
     list(Air(wallet).events(0.5))
     terminal = market.terminal()
     terminal.charge(PRICE, "S-2")

@@ -256,7 +256,7 @@ def test_ctrl_c_ends_a_long_call_and_leaves_the_object_usable():
         push = functools.partial(till._gate.converse, bytes(2 * 48000 * 50), bool, None)
         interrupt(push, None)
         assert ewallet.Expired() in till.push(bytes(2 * 48000 * 20))"""
-    folders = f"{ROOT}/build/python:{ROOT}/Tests/Bindings/Python"
+    folders = f"{ROOT}/build/python:{ROOT}/Tests/Support"
     subprocess.run([sys.executable, "-c", script], env={"PYTHONPATH": folders}, check=True)
 
 

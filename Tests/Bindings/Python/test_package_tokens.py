@@ -9,21 +9,11 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 import ewallet
 import market
-from ewallet import Air, Card, Clerk, InputError, Money, Outcome, Reason, TokenError, steps
+from ewallet import Air, Card, Clerk, InputError, Outcome, Reason, TokenError, steps
 from ewallet.tokens import Bank, Claim, Proof, Token
-from market import PRICE, RECEIPT
-from test_package_checkout import Counter
-
-NUMBER, BANK = "4895370012003478", Bank(ewallet.SecretKey.generate())
-
-
-def euros(amount):
-    return Money(amount, "EUR")
-
-
-def asked(counter, card, **approval):
-    assert counter.payer.approve(counter.until(counter.payer, steps.Confirm), card, **approval)
-    return counter.until(counter.till, steps.Authorize)
+from market import BANK, PRICE, RECEIPT, euros
+from market import TOKEN_NUMBER as NUMBER
+from stage import Counter, approve, wait
 
 
 def test_a_token_goes_sealed_to_a_wallet_and_pays_for_one_sale():
@@ -34,8 +24,8 @@ def test_a_token_goes_sealed_to_a_wallet_and_pays_for_one_sale():
     till, wallet = market.terminal(tokens=True), ewallet.Wallet(market.TRUSTED)
     air = Air(till, wallet)
     till.charge(PRICE, "S-1")
-    wallet.pay(wallet.approve(market.wait(air, wallet, ewallet.Offered).offer, token))
-    card = market.wait(air, till, ewallet.Authorize).card
+    approve(wallet, wait(air, wallet, ewallet.Offered).offer, token)
+    card = wait(air, till, ewallet.Authorize).card
     assert (token.counter, token.expiry, repr(token)) == (1, "04/49", f"<Token {card}>")
     claim = Claim(
         units=1250, currency_number=978, merchant_id="M-1", certificate_issuer=market.TRUSTED[0]
@@ -64,7 +54,7 @@ def test_a_key_store_pays_a_tip_and_a_part_is_approved():
     session = Cipher(algorithms.AES(key), modes.ECB()).encryptor().update(token.session_blocks())
     counter = Counter().start(kind="tip", tip_limit=euros(5), tokens=True, partial=True)
     wishes = {"chosen": euros(2), "welcomes_partial": True, "verification": "biometric"}
-    step = asked(counter, token, session_key=ewallet.SecretKey(session), **wishes)
+    step = counter.tender(token, session_key=ewallet.SecretKey(session), **wishes)
     assert BANK.verify(NUMBER, step.card.emv) == Proof(
         units=1450,
         currency_number=PRICE.currency_number,
@@ -75,7 +65,8 @@ def test_a_key_store_pays_a_tip_and_a_part_is_approved():
         verification="biometric",
         welcomes_partial=True,
     )
-    assert [each.token_counter for each in counter.seen if each.token_counter] == [token.counter]
+    seen = counter.told[counter.till] + counter.told[counter.payer]
+    assert [each.token_counter for each in seen if each.token_counter] == [token.counter]
     assert (step.allows_partial, step.tip_limit, token.key) == (True, euros(5), None)
     counter.till.answer(step, RECEIPT, "13.00", "REF1")
     paid = counter.paid()
@@ -99,7 +90,7 @@ def test_a_key_store_pays_a_tip_and_a_part_is_approved():
 def test_only_the_goods_are_owed_after_a_partial_approval(kind, chosen, approved, owed):
     limit = euros(5) if kind == "tip" else None
     counter = Counter().start(kind=kind, tip_limit=limit, partial=True, follow_ups=True)
-    step = asked(counter, Card(NUMBER, "04/49"), chosen=chosen, welcomes_partial=True)
+    step = counter.tender(Card(NUMBER, "04/49"), chosen=chosen, welcomes_partial=True)
     counter.till.answer(step, RECEIPT, approved)
     for party in counter.till, counter.payer:
         ended = counter.until(party, steps.Ended)

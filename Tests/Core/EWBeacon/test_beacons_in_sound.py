@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import signal
 
-import parties
+import market
 from beacon_calls import Address, Beacon, read, verifies
 from libewallet import Receiver, receive
 from simulator.room import Room
@@ -21,7 +21,7 @@ def address(minor):
 
 
 def key(minor):
-    return parties.secret(f"beacon {minor}")
+    return market.secret(f"beacon {minor}")
 
 
 def beacon(minor):
@@ -112,6 +112,5 @@ def test_a_beacon_that_is_not_polled_falls_silent():
 def test_a_wallet_and_a_terminal_take_no_notice():
     sound = beacon(2).play(NOW, 1600)
     assert len(frames(sound)) == 1
-    for party in (parties.wallet(), parties.till()):
-        party.listen(sound, 1600)
-        assert party.events == []
+    for party in (market.wallet("wallet"), market.terminal("till")):
+        assert party.push(sound) == []

@@ -5,17 +5,26 @@ import re
 import pytest
 
 import documented
-import parties
+import ewallet
+import market
 from documented import ANSWER, HEARD, NOT_USED, OFFER, PENDING, REPLY, REQUEST
-from parties import APPROVED, CARD, DECLINED, ISSUER_SECRET, NOT_CHARGED, TERMINAL_SECRET, secret
-from shop import PRICE, Loudspeaker, outcomes, wait
-from stage import Stage
+from ewallet import (
+    Answer,
+    Authorize,
+    Ended,
+    Offered,
+    Outcome,
+    Pending,
+    Request,
+)
+from market import ISSUER_SECRET, PRICE, TERMINAL_SECRET, secret
+from stage import Loudspeaker, Stage, approve, wait
 from tools import ROOT
 
-ISSUER = parties.public_key("issuer", ISSUER_SECRET)
+ISSUER = market.ISSUER.public_key.data
 HEDGE = (secret("other device"), 77, secret("other entropy"))
 PRIVATE = 0x10203
-CARD_BYTES = documented.card(CARD.number, 2031, 9, CARD.security_code, CARD.holder)
+CARD_BYTES = documented.card(b"4012888888881881", 2031, 9, b"739", b"TEST CARDHOLDER")
 
 
 def service(application, payload):
@@ -27,29 +36,27 @@ def service(application, payload):
 
 
 def test_their_wallet_pays_our_terminal_and_a_second_is_not_used():
-    till, air = parties.till(outcome=None), Loudspeaker()
-    stage = Stage(till, air)
-    till.charge(PRICE)
+    till, air = market.terminal("till"), Loudspeaker()
+    stage = Stage(till, air, outcome=None)
+    till.charge(PRICE, "S-1")
     offer = air.hear(stage, OFFER)
     first, second = (documented.Client(1, ISSUER, offer) for _ in range(2))
     assert first.payload == documented.sale(1250, 978, 2, b"S-1")
-    assert (first.offer_id, first.check_code) == (
-        till.events[0].offer_id,
-        till.events[0].check_code,
-    )
+    sale = stage.told[till][0].offer
+    assert (first.offer_id, first.check_code) == (sale.id, int(sale.check_code))
 
     air.say(first.reply(documented.card(b"378282246310005", 2030, 6, b"1234", b"", True), HEDGE))
     assert first.open(PENDING, air.hear(stage, PENDING)) == b""
-    card = till.all("AUTHORIZE")[0].card
-    assert (card.number, card.security_code, card.is_token) == (b"378282246310005", b"1234", 1)
-    assert (card.expiry_year, card.expiry_month, card.holder) == (2030, 6, b"")
+    card = stage.all(till, Authorize)[0].card
+    assert (card.number, card.security_code, card.is_token) == ("378282246310005", "1234", True)
+    assert (card._pointer().expiry_year, card.expiry, card.holder) == (2030, "06/30", "")
 
-    till.decide(parties.Outcome(kind=DECLINED, response_code=b"51", text=b"x" * 37))
+    till.decide(sale, Outcome.declined("x" * 37, "51"))
     answer = first.open(ANSWER, air.hear(stage, ANSWER))
     assert answer == documented.outcome(2, b"51", b"", b"x" * 37)
     air.say(second.reply(CARD_BYTES, HEDGE))
     assert second.open(NOT_USED, air.hear(stage, NOT_USED)) == b""
-    assert len(till.all("AUTHORIZE")) == 1
+    assert len(stage.all(till, Authorize)) == 1
 
 
 @pytest.mark.parametrize(
@@ -58,9 +65,9 @@ def test_their_wallet_pays_our_terminal_and_a_second_is_not_used():
     ids=["further fields", "another format"],
 )
 def test_our_terminal_meets_a_later_version_of_the_card(card, response):
-    till, air = parties.till(), Loudspeaker()
+    till, air = market.terminal("till"), Loudspeaker()
     stage = Stage(till, air)
-    till.charge(PRICE)
+    till.charge(PRICE, "S-1")
     client = documented.Client(1, ISSUER, air.hear(stage, OFFER))
     air.say(client.reply(card, HEDGE))
     assert client.open(ANSWER, air.hear(stage, ANSWER))[2:4] == response
@@ -69,53 +76,55 @@ def test_our_terminal_meets_a_later_version_of_the_card(card, response):
 @pytest.mark.parametrize(
     ("kind", "payload", "shown"),
     [
-        (ANSWER, documented.outcome(1, b"00", b"Z9", b"Thanks"), APPROVED),
-        (ANSWER, documented.outcome(9, b"00", b"Z9", b"Thanks"), parties.UNKNOWN),
-        (NOT_USED, b"", NOT_CHARGED),
+        (ANSWER, documented.outcome(1, b"00", b"Z9", b"Thanks"), "approved"),
+        (ANSWER, documented.outcome(9, b"00", b"Z9", b"Thanks"), "unknown"),
+        (NOT_USED, b"", "not-charged"),
     ],
     ids=["approved", "a later kind", "not used"],
 )
 def test_our_wallet_pays_their_terminal(kind, payload, shown):
-    wallet, air = parties.wallet(), Loudspeaker()
+    wallet, air = market.wallet("wallet"), Loudspeaker()
     stage, terminal = Stage(wallet, air), service(1, documented.sale(999_999_999_999, 414, 3, b"x"))
     air.say(terminal.offer)
     assert air.hear(stage, HEARD) == terminal.envelope(HEARD)
-    (offer,) = wallet.events
-    assert (offer.identity.name.decode(), offer.check_code) == ("Café Zoë", terminal.check_code)
-    assert bytes(offer.amount) == bytes(parties.money("999,999,999.999", "KWD"))
-    wallet.approve(offer)
+    [offer] = [event.offer for event in stage.told[wallet]]
+    assert (offer.identity.name, int(offer.check_code)) == ("Café Zoë", terminal.check_code)
+    assert str(offer.amount) == "999999999.999 KWD"
+    approve(wallet, offer)
     assert terminal.take(air.hear(stage, REPLY)) == CARD_BYTES
     air.say(terminal.seal(PENDING))
-    wait(stage, wallet, "PENDING")
+    wait(stage, wallet, Pending)
     air.say(terminal.seal(kind, payload))
-    wait(stage, wallet, "OUTCOME")
-    assert outcomes(wallet) == [shown]
+    wait(stage, wallet, Ended)
+    assert stage.outcomes(wallet) == [shown]
 
 
 def test_their_client_asks_our_service_in_rounds():
-    ours = parties.Party("kiosk", max_bytes=20).serving("service", parties.certificate(PRIVATE))
-    ours.react = lambda event: event.kind == "REQUEST" and ours.answer(event.payload[::-1])
+    certified = market.certificate(PRIVATE)
+    ours = ewallet.Service(certified, market.KEY, max_bytes=20, **market.fixed("kiosk"))
     stage = Stage(ours, air := Loudspeaker())
     ours.offer(b"menu")
     client = documented.Client(PRIVATE, ISSUER, air.hear(stage, OFFER))
     assert client.payload == b"menu"
     for round, request in enumerate([b"first", b"", b"third"]):
         air.say(client.seal(REQUEST, request, round) if round else client.reply(request, HEDGE))
+        asked = wait(stage, ours, Request)
+        ours.answer(asked, asked.payload[::-1])
         assert client.open(ANSWER, air.hear(stage, ANSWER), round) == request[::-1]
 
 
 def test_our_client_asks_their_service_in_rounds():
-    ours = parties.Party("phone", max_bytes=20).trusting("client", PRIVATE)
+    ours = ewallet.Client(PRIVATE, market.TRUSTED, max_bytes=20, **market.fixed("phone"))
     stage, theirs = Stage(ours, air := Loudspeaker()), service(PRIVATE, b"menu")
     air.say(theirs.offer)
-    ours.reply(wait(stage, ours, "OFFER"), b"first")
+    ours.reply(wait(stage, ours, Offered).offer, b"first")
     assert theirs.take(air.hear(stage, REPLY)) == b"first"
     for round in range(3):
         air.say(theirs.seal(PENDING, round=round))
-        wait(stage, ours, "PENDING")
+        wait(stage, ours, Pending)
         air.say(theirs.seal(ANSWER, b"answer %d" % round, round))
-        assert wait(stage, ours, "ANSWER").payload == b"answer %d" % round
-        ours.send("ask", b"more")
+        assert wait(stage, ours, Answer).payload == b"answer %d" % round
+        ours.ask(b"more")
         assert theirs.open(REQUEST, air.hear(stage, REQUEST), round + 1) == b"more"
 
 

@@ -4,12 +4,17 @@ from functools import cache
 
 import numpy as np
 
-import parties
-from libewallet import encode
-from shop import PRICE, outcomes
+import market
+from ewallet import (
+    Ended,
+    Offered,
+    Pending,
+    encode,
+)
+from market import PRICE
 from simulator.room import Room
-from simulator.sound import from_samples, rms
-from stage import BLOCK, RATE, PlainEar, Stage
+from simulator.sound import RATE, from_samples, rms
+from stage import BLOCK, Ears, PlainEar, Stage, approve
 
 PERIOD = 3.3  # seconds from one of a beacon's frames to its next
 CROWDS = ("none", "one", "two in turn", "two at random")
@@ -52,28 +57,28 @@ class RoomEar(PlainEar):
 
 
 def among(sound, *devices):
-    return Stage(*devices, ears=[RoomEar(i, sound) for i in range(len(devices))])
+    return Stage(*devices, path=Ears(*(RoomEar(i, sound) for i in range(len(devices)))))
 
 
 def timed_payment(sound, seed, silent):
     """Seconds from hail to offer and from approval to receipt, or None if there was none."""
-    till, wallet = parties.till(f"till {seed}"), parties.wallet(f"wallet {seed}")
+    till, wallet = market.terminal(f"till {seed}"), market.wallet(f"wallet {seed}")
     stage = among(sound, till, wallet)
-    till.charge(PRICE, silent=silent, on_hail=True)
+    till.charge(PRICE, "S-1", silent=silent, on_hail=True)
     stage.run(2)
     hailed = stage.ms
-    wallet.call("hail", silent)
-    if not stage.run(20, lambda: wallet.all("OFFER")):
+    wallet.hail(silent=silent)
+    if not stage.run(20, lambda: stage.all(wallet, Offered)):
         return None
-    (offer,) = wallet.all("OFFER")
+    [offered], shown = stage.all(wallet, Offered), stage.ms
     stage.run(np.random.default_rng([seed, 1]).uniform(1, 4))
     approved = stage.ms
-    wallet.approve(offer)
-    stage.run(30, lambda: outcomes(wallet))
-    assert {event.kind for event in wallet.events} <= {"OFFER", "PENDING", "OUTCOME"}
-    if outcomes(wallet) != [parties.APPROVED]:
+    approve(wallet, offered.offer)
+    stage.run(30, lambda: stage.outcomes(wallet))
+    assert set(map(type, stage.told[wallet])) <= {Offered, Pending, Ended}
+    if stage.outcomes(wallet) != ["approved"]:
         return None
-    return (offer.ms - hailed) / 1000, (stage.ms - approved) / 1000
+    return (shown - hailed) / 1000, (stage.ms - approved) / 1000
 
 
 def main(trials=20):

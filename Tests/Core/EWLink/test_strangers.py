@@ -3,17 +3,21 @@
 import numpy as np
 import pytest
 
-import parties
-from libewallet import CONSTANTS, encode
-from shop import Loudspeaker, kiosk_and_phone, wait
-from stage import RATE, Stage
+import market
+from ewallet import (
+    Offered,
+    Refused,
+    encode,
+)
+from simulator.sound import RATE
+from stage import Loudspeaker, Stage, wait
 
 
 def events_for(message):
-    stage = Stage(wallet := parties.wallet(), speaker := Loudspeaker())
+    stage = Stage(wallet := market.wallet("wallet"), speaker := Loudspeaker())
     speaker.say(message)
     stage.run(0.5)
-    return [(event.kind, event.reason) for event in wallet.events]
+    return stage.told[wallet]
 
 
 @pytest.mark.parametrize("text", ["A", "a table for two", "1 café\n" * 30, "Aは日本語です" * 10])
@@ -23,18 +27,19 @@ def test_text_is_not_taken_for_an_offer(text):
 
 def test_another_versions_offer_is_refused_unless_it_is_too_short_for_keys():
     offer = b"A" + np.random.default_rng(0).bytes(64)
-    assert events_for(offer) == [("REFUSED", CONSTANTS["ERROR_VERSION"])]
+    assert [(type(each), each.reason) for each in events_for(offer)] == [(Refused, "version")]
     assert events_for(offer[:-1]) == []
 
 
 @pytest.mark.parametrize("is_cut", [True, False])
 def test_a_long_message_is_waited_for_while_it_lasts(is_cut):
     """Half of its frames are spares, of which a receiver tells nothing."""
-    kiosk, phone = kiosk_and_phone(max_bytes=4000)
+    kiosk, phone = market.service("kiosk", max_bytes=4000), market.client("phone", max_bytes=4000)
     stage = Stage(kiosk, phone, speaker := Loudspeaker())
     sound = encode(bytes(4000), "counter", redundancy=50)
     speaker.play(sound := sound[:RATE] if is_cut else sound)
     stage.run(0.5)
     kiosk.offer(b"")
-    late = wait(stage, phone, "OFFER").ms / 1000 - len(sound) / RATE
+    wait(stage, phone, Offered)
+    late = stage.seconds - len(sound) / RATE
     assert 0.5 < late < (2.5 if is_cut else 1.5)

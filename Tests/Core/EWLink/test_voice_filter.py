@@ -2,9 +2,15 @@
 
 import pytest
 
-import parties
+import market
+from ewallet import (
+    Authorize,
+    Ended,
+    Offered,
+)
+from market import PRICE
 from simulator.voice_filter import VoiceFilter
-from stage import PlainEar, Stage
+from stage import Ears, PlainEar, Stage, approve, wait
 
 
 class FilteredEar(PlainEar):
@@ -18,28 +24,29 @@ class FilteredEar(PlainEar):
 
 def shop(profiles, silent=False):
     """Once the filters have settled on the room's noise, a sale begins and the wallet hails."""
-    till, wallet = parties.till(profiles=profiles), parties.wallet(profiles=profiles)
-    stage = Stage(till, wallet, ears=[FilteredEar(0), FilteredEar(1)])
+    till = market.terminal("till", profiles=profiles)
+    wallet = market.wallet("wallet", profiles=profiles)
+    stage = Stage(till, wallet, path=Ears(FilteredEar(0), FilteredEar(1)))
     stage.run(2)
-    till.charge(parties.money("12.50", "EUR"), silent=silent)
-    wallet.call("hail", silent)
+    till.charge(PRICE, "S-1", silent=silent)
+    wallet.hail(silent=silent)
     return stage, till, wallet
 
 
 @pytest.mark.parametrize(
     ("profiles", "seconds"),
-    [([], 3), (["counter"], 3), (["tap"], 3), (["noisy"], 10), (["tones"], 30)],
+    [(None, 3), (["counter"], 3), (["tap"], 3), (["noisy"], 10), (["tones"], 30)],
     ids=["any", "counter", "tap", "noisy", "tones"],
 )
 def test_an_audible_profile_pays(profiles, seconds):
     stage, till, wallet = shop(profiles)
-    wallet.react = lambda event: event.kind == "OFFER" and wallet.approve(event)
-    assert stage.run(seconds, lambda: wallet.all("OUTCOME"))
-    assert wallet.events[-1].outcome.kind == parties.APPROVED
-    assert len(till.all("AUTHORIZE")) == 1
+    deadline = stage.seconds + seconds
+    approve(wallet, wait(stage, wallet, Offered, seconds).offer)
+    assert wait(stage, wallet, Ended, deadline - stage.seconds).outcome.status == "approved"
+    assert len(stage.all(till, Authorize)) == 1
 
 
 def test_the_inaudible_band_is_removed():
-    stage, till, wallet = shop([], silent=True)
+    stage, till, wallet = shop(None, silent=True)
     stage.run(5)
-    assert stage.frames(till) and not wallet.events
+    assert stage.frames(till) and not stage.told[wallet]

@@ -6,15 +6,14 @@ from string import ascii_uppercase
 
 from iso4217 import Currency
 
-from libewallet import Error
-from parties import money
+from ewallet import InputError, Money
 
 
 def test_the_table_has_exactly_the_currencies_with_a_minor_unit():
     ours = {}
     for code in map("".join, product(ascii_uppercase, repeat=3)):
-        with suppress(Error):
-            one = money("1", code)
-            ours[code] = (one.currency, one.exponent, one.units)
+        with suppress(InputError):
+            one = Money("1", code)
+            ours[code] = (one.currency_number, -one.amount.as_tuple().exponent, one.units)
     listed = [each for each in Currency if each.exponent is not None]
     assert ours == {each.code: (each.number, each.exponent, 10**each.exponent) for each in listed}
