@@ -58,7 +58,7 @@ build/bench/cpu: Tests/Benchmarks/cpu.c Include/ewallet.h build/libewallet.a
 	$(CC) $(C_FLAGS) -O2 -o $@ $< build/libewallet.a
 
 # `make bench BENCH=--help` lists the options. Each worker has a core, so NumPy gets one thread.
-bench: build/libewallet.so build/bench/cpu python | setup-bench
+bench: build/bench/cpu python | setup-bench
 	@OPENBLAS_NUM_THREADS=1 PYTHONPATH=Tests/Support:build/python \
 	  build/bench-venv/bin/python Tests/Benchmarks/bench.py $(BENCH)
 

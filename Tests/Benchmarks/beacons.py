@@ -8,25 +8,29 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from uuid import UUID
 
 import numpy as np
 from numpy.random import Generator
 from scipy import signal
 
-from beacon_calls import PROXIMITIES, Address, Beacon, read, verifies
-from libewallet import Receiver, encode, receive
+from ewallet import Message, SecretKey, encode
+from ewallet.beacons import Address, Beacon, Receiver, Sighting, verify
+from listening import plain_receiver
 from report import table
 from simulator import air, surroundings
 from simulator.devices import speaker_filter
-from simulator.sound import RATE, Sound, audible_share, from_samples, rms, to_samples
+from simulator.sound import RATE, Samples, Sound, audible_share, from_samples, rms, to_samples
 from simulator.surroundings import Surroundings
 
 SCENE = air.SCENES["silent-room"]
 BLOCK = RATE // 100
 CHUNK_MS = 4000
+MINOR = slice(20, 22)  # its place in a beacon's payload
 PATIENCE_SECONDS = 600
 GAIN = 10 ** (-30 / 20)  # a microphone whose full scale is 110 dB SPL
 METRES = (0.1, 0.25, 0.5, 1, 2, 4, 8)
+PROXIMITIES = ("immediate", "near", "far")
 USUAL_FRAME = from_samples(encode(bytes(range(30)), "silent-far", RATE))
 
 
@@ -45,12 +49,13 @@ class Installed:
     """A beacon with a random key, at a random time in the years around 2030."""
 
     def __init__(self, minor: int, now: int, rng: Generator) -> None:
-        self.address, self.key, self.now = Address(bytes(16), 1, minor), rng.bytes(32), now
-        self.beacon = Beacon(self.address, self.key)
+        self.key, self.now = SecretKey(rng.bytes(32)), now
+        start = (now + 0.5) / 1000  # the half keeps a float's error from costing a millisecond
+        self.beacon = Beacon(Address(UUID(int=0), 1, minor), self.key, start=start)
 
     def play(self, duration_ms: int) -> Sound:
         self.now += duration_ms
-        return from_samples(self.beacon.play(self.now - duration_ms, duration_ms))
+        return from_samples(self.beacon.pull(duration_ms * RATE // 1000))
 
 
 def any_time(rng: Generator) -> int:
@@ -65,10 +70,10 @@ def alone(recordings: Path | None, seed: int) -> tuple[float, float]:
     share = audible_share(np.concatenate([sound, *rest_of_frame(one)]))
     # The sound begins within 1.5 s of the recording, so by 3 s it is in full swing.
     heard = to_samples(air.through(SCENE, surroundings.load(recordings), sound, seed))[3 * RATE :]
-    receiver = Receiver(RATE, ["silent-far"])
+    receiver = Receiver()
     for end in range(BLOCK, 5 * RATE + 1, BLOCK):
-        for sighting in (read(r) for r in receiver.push(heard[end - BLOCK : end]) if r.payload):
-            if verifies(sighting.address, sighting.code, one.key, one.now):
+        for sighting in receiver.push(heard[end - BLOCK : end]):
+            if verify(sighting.address, sighting.code, one.key, one.now / 1000):
                 return end / RATE, share
     return np.inf, share
 
@@ -101,7 +106,7 @@ def together(recordings: Path | None, company: Company, seed: int) -> float:
     paths[0] *= 10 ** (company.louder_db / 20)
     noises = [around.noises[rng.integers(len(around.noises))]]
 
-    receiver, missing = Receiver(RATE, ["silent-far"]), set(company.minors)
+    receiver, missing = plain_receiver(RATE, ["silent-far"]), set(company.minors)
     count, ringing = CHUNK_MS * RATE // 1000, np.zeros(len(paths[0]) - 1)
     for chunk in range(1 + PATIENCE_SECONDS * 1000 // CHUNK_MS):
         sound = np.pad(ringing, (0, count))
@@ -112,10 +117,16 @@ def together(recordings: Path | None, company: Company, seed: int) -> float:
             continue  # the listener comes in on beacons that are already playing
         sound += air.background(noises, SCENE.noise_spl, count, rng)
         for heard in receiver.push(to_samples(GAIN * sound)):
-            missing -= {read(heard).address.minor} if heard.payload else set()
+            if isinstance(heard, Message):  # a Sighting does not say when its frame ended
+                missing.discard(int.from_bytes(heard.payload[MINOR], "little"))
             if not missing:
                 return heard.end / RATE
     return np.inf
+
+
+def first_sighting(samples: Samples, **calibration: int) -> Sighting | None:
+    receiver = Receiver(**calibration)
+    return next(iter(receiver.push(samples) + receiver.finish()), None)
 
 
 def levels_at(recordings: Path | None, seed: int) -> list[tuple[int, str, str] | None]:
@@ -127,16 +138,14 @@ def levels_at(recordings: Path | None, seed: int) -> list[tuple[int, str, str] |
         path = response(replace(SCENE, distance=metres), any_echo(around, rng), rng)
         sound = signal.fftconvolve(np.pad(frame, (RATE // 4, 0)), path)[: 2 * RATE]
         sound += air.background(around.noises, SCENE.noise_spl, len(sound), rng)
-        frames = receive(to_samples(GAIN * sound), RATE, ["silent-far"])
-        heard[metres] = next((each for each in frames if each.payload), None)
-    if not (at_1m := heard[1]):
+        heard[metres] = to_samples(GAIN * sound)
+    if not (at_1m := first_sighting(heard[1])):
         return [None] * len(METRES)
-    return [
-        (each.level_db, read(each).proximity, read(each, at_1m.level_db).proximity)
-        if each
-        else None
+    pairs = (
+        (first_sighting(each), first_sighting(each, level_at_one_metre=at_1m.level_db))
         for each in heard.values()
-    ]
+    )
+    return [(a.level_db, a.proximity, b.proximity) if a and b else None for a, b in pairs]
 
 
 def spread(seconds: list[float]) -> list[str]:
@@ -151,7 +160,7 @@ def distance_row(metres: float, trials: tuple[tuple[int, str, str] | None, ...])
         return [metres, 0, "-", "-", "-"]
     levels, *verdicts = zip(*found, strict=True)
     low, middle, high = np.percentile(levels, [5, 50, 95], method="nearest")
-    counts = (" / ".join(str(Counter(v)[name]) for name in PROXIMITIES.values()) for v in verdicts)
+    counts = (" / ".join(str(Counter(v)[name]) for name in PROXIMITIES) for v in verdicts)
     return [metres, len(found), f"{middle} ({low} to {high})", *counts]
 
 

@@ -70,7 +70,7 @@ def compared(modem: Modem) -> tuple[str, ...]:
 def measure(settings: Settings, _: Executor) -> Report:
     """Leaves the workers idle, since they would disturb the timing."""
     idle, busy = native_tables(RUNS, SECONDS)
-    rows = [compared(modems.find("ew", COMPARED["ew"], options=0))]
+    rows = [compared(modems.find("ew", COMPARED["ew"], options=False))]
     rows += [compared(modems.find(peer, COMPARED[peer])) for peer in settings.peers]
     return Report(
         [

@@ -13,8 +13,8 @@ import soundfile
 from numpy.random import Generator
 from scipy import signal
 
-import libewallet
-from modems import LISTENING
+from ewallet import Damaged
+from listening import plain_receiver
 from report import Report, Settings, table
 from simulator import surroundings
 from simulator.noises import NOISES
@@ -74,10 +74,10 @@ def clip(rng: Generator, recordings: Path | None) -> Sound:
 
 def events(sounds: Iterable[Sound]) -> Counter[str]:
     """A part of a long message counts as a message, since its frame was accepted."""
-    receiver = libewallet.Receiver(RATE, options=LISTENING)
+    receiver = plain_receiver(any_clock=True, add_repeats=True)
     heard = [event for sound in sounds for event in receiver.push(to_samples(sound))]
     return Counter(
-        "damaged" if e.kind == "DAMAGED" else "message" for e in heard + receiver.finish()
+        "damaged" if isinstance(e, Damaged) else "message" for e in heard + receiver.finish()
     )
 
 

@@ -5,8 +5,8 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import partial
 
-import libewallet
 import modems
+from ewallet._library import lib
 from modems import Modem
 from report import PAYLOAD_BYTES, Report, Settings, table
 from simulator import air, surroundings
@@ -94,7 +94,7 @@ def measure(settings: Settings, workers: Executor) -> Report:
             f" profile counts if it delivers {OURS.share:.0%}, and a peer's from"
             f" {THEIRS.share:.0%}. A dash means that none did, or that none can send the payload"
             f" within {LONGEST_SECONDS} seconds. A profile that loses its first ten is given up."
-            f" eWallet's long message has {libewallet.CONSTANTS['DEFAULT_REDUNDANCY']}% redundancy."
+            f" eWallet's long message has {lib.EW_DEFAULT_REDUNDANCY}% redundancy."
             f" In the silent scenes, the energy below 17 kHz must be under {OURS.audible_db} dB"
             f" of the whole for eWallet, and {THEIRS.audible_db} dB for a peer.",
             f"The scenes use {surroundings.load(settings.recordings).about},"

@@ -16,12 +16,10 @@ from typing import Any
 import numpy as np
 import soundfile
 
-import libewallet
+import ewallet
+from listening import PROFILES, payloads, receive
 from report import Problem
 from simulator.sound import RATE, Sound, from_samples, resampled, to_samples
-
-# The options with which `ew` listens.
-LISTENING = libewallet.CONSTANTS["LISTEN_ANY_CLOCK"] | libewallet.CONSTANTS["LISTEN_ADD_REPEATS"]
 
 
 @dataclass(frozen=True)
@@ -52,17 +50,18 @@ class Modem:
         return payload in heard
 
 
-def ewallet(options: int = LISTENING) -> Iterator[Modem]:
-    """The receiver listens for every profile, and is never told which one is sent."""
+def ours(options: bool = True) -> Iterator[Modem]:
+    """The receiver listens for every profile, and is never told which one is sent. The
+    options are those with which `ew` listens."""
 
     def encode(profile: str, payload: bytes) -> Sound:
-        return from_samples(libewallet.encode(payload, profile, RATE))
+        return from_samples(ewallet.encode(payload, profile, RATE))
 
     def decode(sound: Sound) -> bytes:
-        events = libewallet.receive(to_samples(sound), RATE, options=options)
-        return b"".join(event.payload or b"" for event in events)
+        events = receive(to_samples(sound), any_clock=options, add_repeats=options)
+        return b"".join(filter(None, payloads(events)))
 
-    for name in libewallet.PROFILES:
+    for name in PROFILES:
         yield Modem("ew", name, partial(encode, name), decode)
 
 
@@ -139,10 +138,10 @@ def amodem() -> Iterator[Modem]:
 
 
 PEERS = {"ggwave": ggwave, "amodem": amodem, "minimodem": minimodem}
-PRODUCTS: dict[str, Callable[..., Iterator[Modem]]] = {"ew": ewallet, **PEERS}
+PRODUCTS: dict[str, Callable[..., Iterator[Modem]]] = {"ew": ours, **PEERS}
 
 
-def find(product: str, profile: str, **settings: int) -> Modem:
+def find(product: str, profile: str, **settings: bool) -> Modem:
     return next(modem for modem in PRODUCTS[product](**settings) if modem.profile == profile)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 import modems
-from libewallet import PROFILES
+from listening import PROFILES
 from report import PAYLOAD_BYTES, Problem, Report, Settings, table
 from simulator.sound import RATE, Sound, resampled
 

@@ -15,7 +15,7 @@ import floor
 import modems
 import payments
 import snr
-from libewallet import PROFILES
+from listening import PROFILES
 from report import Problem
 from simulator import air, surroundings
 from stage import Stage

@@ -2,6 +2,6 @@
 
 .PHONY: bench-beacons
 
-bench-beacons: build/libewallet.so | setup-python
-	@OPENBLAS_NUM_THREADS=1 PYTHONPATH=Tests/Support \
+bench-beacons: python | setup-python
+	@OPENBLAS_NUM_THREADS=1 PYTHONPATH=Tests/Support:build/python \
 	  $(VENV)/python Tests/Benchmarks/beacons.py $(BENCH)
