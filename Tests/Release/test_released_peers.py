@@ -5,25 +5,8 @@ import pytest
 
 import ewallet
 import market
-from ewallet import (
-    Authorize,
-    Ended,
-    Offered,
-    Outcome,
-    Pending,
-    Refused,
-    encode,
-    steps,
-)
-from market import (
-    ACQUIRER_REFERENCE,
-    CARD,
-    PRICE,
-    RECEIPT,
-    TAKES_ALL,
-    card_struct,
-    euros,
-)
+from ewallet import Authorize, Ended, Offered, Outcome, Pending, Refused, encode, steps
+from market import ACQUIRER_REFERENCE, CARD, PRICE, RECEIPT, TAKES_ALL, card_struct, euros
 from release import Released, released_library
 from stage import Counter, Ears, PlainEar, Stage, approve, messages, wait
 

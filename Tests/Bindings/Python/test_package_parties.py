@@ -29,7 +29,8 @@ def test_the_golden_payment_is_exact():
     arrays = re.findall(r"golden_(\w+)\[\d+\] = \{(.*?)\}", text, re.DOTALL)
     golden = {name: bytes.fromhex(re.sub("0x|,", "", body)) for name, body in arrays}
 
-    terminal, wallet = market.terminal("till"), market.wallet("wallet")
+    hearing = {"any_clock": True, "add_repeats": True}  # the package's defaults
+    terminal, wallet = market.terminal("till", **hearing), market.wallet("wallet", **hearing)
     tapes = {terminal: array("h"), wallet: array("h")}
     air = Air(terminal, wallet, channel=lambda party, block: tapes[party].extend(block) or block)
 

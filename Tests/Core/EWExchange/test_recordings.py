@@ -5,13 +5,7 @@ import pytest
 import documented
 import market
 from documented import ANSWER, OFFER, PENDING, REPLY
-from ewallet import (
-    Authorize,
-    Card,
-    Ended,
-    Offered,
-    Pending,
-)
+from ewallet import Authorize, Card, Ended, Offered, Pending
 from market import CARD, PRICE, RECEIPT
 from simulator.sound import RATE, to_samples
 from stage import Loudspeaker, Stage, approve, pay, wait

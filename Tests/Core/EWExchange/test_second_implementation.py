@@ -8,15 +8,7 @@ import documented
 import ewallet
 import market
 from documented import ANSWER, HEARD, NOT_USED, OFFER, PENDING, REPLY, REQUEST
-from ewallet import (
-    Answer,
-    Authorize,
-    Ended,
-    Offered,
-    Outcome,
-    Pending,
-    Request,
-)
+from ewallet import Answer, Authorize, Ended, Offered, Outcome, Pending, Request
 from market import ISSUER_SECRET, PRICE, TERMINAL_SECRET, secret
 from stage import Loudspeaker, Stage, approve, wait
 from tools import ROOT

@@ -5,12 +5,7 @@ from functools import cache
 import numpy as np
 
 import market
-from ewallet import (
-    Ended,
-    Offered,
-    Pending,
-    encode,
-)
+from ewallet import Ended, Offered, Pending, encode
 from market import PRICE
 from simulator.room import Room
 from simulator.sound import RATE, from_samples, rms

@@ -7,15 +7,7 @@ from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X
 import ewallet
 import market
 from documented import ANSWER, HAIL, HEARD, OFFER, REPLY
-from ewallet import (
-    Answer,
-    Authorize,
-    Card,
-    Ended,
-    Offered,
-    Outcome,
-    Request,
-)
+from ewallet import Answer, Authorize, Card, Ended, Offered, Outcome, Request
 from ewallet._keys import key_pointer
 from ewallet._library import ffi, lib
 from market import PRICE, TERMINAL_SECRET
@@ -91,10 +83,8 @@ def test_a_reply_that_crosses_an_offer_is_repeated():
     ],
 )
 def test_devices_of_other_rates(till_rate, wallet_rate, silent, profile):
-    till, wallet = (
-        market.terminal("till", sample_rate=till_rate),
-        market.wallet("wallet", sample_rate=wallet_rate),
-    )
+    till = market.terminal("till", sample_rate=till_rate)
+    wallet = market.wallet("wallet", sample_rate=wallet_rate)
     pay(stage := Stage(till, wallet), silent=silent)
     assert profiles(stage, till, ANSWER) == [profile]
 

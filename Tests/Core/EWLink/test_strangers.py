@@ -4,11 +4,7 @@ import numpy as np
 import pytest
 
 import market
-from ewallet import (
-    Offered,
-    Refused,
-    encode,
-)
+from ewallet import Offered, Refused, encode
 from simulator.sound import RATE
 from stage import Loudspeaker, Stage, wait
 

@@ -3,11 +3,7 @@
 import pytest
 
 import market
-from ewallet import (
-    Authorize,
-    Ended,
-    Offered,
-)
+from ewallet import Authorize, Ended, Offered
 from market import PRICE
 from simulator.voice_filter import VoiceFilter
 from stage import Ears, PlainEar, Stage, approve, wait

@@ -188,6 +188,7 @@ def test_a_token_is_read_from_a_line_that_follows_the_documents():
     sealed = block + b"\1" + nonce + AESGCM(row_key).encrypt(nonce, token, b"\1" + bytes(12))
     read = Token.open(f"ewallet-token-1:{sealed.hex()}{zlib.crc32(sealed):08x}", password.decode())
     assert (read.sequence, read.counter, read.expiry) == (7, 0x1234, "09/31")
+    assert read._pointer().expiry_year == 2031
     assert (read.number, read.key.reveal()) == (market.TOKEN_NUMBER, secret("token"))
 
 
