@@ -7,8 +7,9 @@ import sys
 import pytest
 import soundfile
 
+from ewallet import Message
+from listening import receive
 from release import RELEASE, run
-from stage import messages
 from tools import ROOT
 
 VECTORS = RELEASE / "Tests/Golden/vectors"
@@ -46,8 +47,8 @@ def test_a_recording(name, options):
     """Each noisy one is in the loudest noise that the released receiver survived."""
     row = RECORDINGS[name]
     samples, rate = soundfile.read(VECTORS / name, dtype="int16")
-    heard = messages(samples, rate, options=options)
-    assert [(each.profile, each.payload.hex()) for each in heard] == [
+    heard = receive(samples, rate, any_clock=options, add_repeats=options)
+    assert [(each.profile, each.payload.hex()) for each in heard if isinstance(each, Message)] == [
         (row["profile"], row["payload"])
     ]
 

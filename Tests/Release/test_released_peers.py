@@ -6,9 +6,10 @@ import pytest
 import ewallet
 import market
 from ewallet import Authorize, Ended, Offered, Outcome, Pending, Refused, encode, steps
+from listening import BULK_PROFILES, payloads, receive
 from market import ACQUIRER_REFERENCE, CARD, PRICE, RECEIPT, TAKES_ALL, card_struct, euros
 from release import Released, released_library
-from stage import Counter, Ears, PlainEar, Stage, approve, messages, wait
+from stage import Counter, Ears, PlainEar, Stage, approve, wait
 
 PAIRS = {"a released wallet": (market, Released), "a released till": (Released, market)}
 each_pair = pytest.mark.parametrize(("tills", "wallets"), PAIRS.values(), ids=PAIRS)
@@ -109,7 +110,7 @@ def test_a_payment_that_the_release_stored_is_finished_after_an_upgrade(tills, s
     assert bands == {silent}
 
 
-@pytest.mark.parametrize("profile", sorted(ewallet.PROFILES.keys() - released_library.PROFILES))
+@pytest.mark.parametrize("profile", BULK_PROFILES)
 def test_a_released_receiver_ignores_the_bulk_profiles(profile):
     sound = np.array(encode(np.random.default_rng(1).bytes(16384), profile) + encode(b"after"))
     assert [each.payload for each in released_library.receive(sound)] == [b"after"]
@@ -121,5 +122,5 @@ def test_a_message_goes_both_ways(profile, length):
     payload = np.random.default_rng(length).bytes(length)
     heard = released_library.receive(np.array(encode(payload, profile)), profiles=[profile])
     assert [each.payload for each in heard if each.payload] == [payload]
-    heard = messages(released_library.encode(payload, profile), profiles=profile)
-    assert [each.payload for each in heard] == [payload]
+    heard = receive(released_library.encode(payload, profile), profiles=[profile])
+    assert list(filter(None, payloads(heard))) == [payload]

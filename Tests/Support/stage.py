@@ -15,6 +15,7 @@ from scipy import signal
 import ewallet
 import market
 from ewallet import Authorize, Ended, Message, Offered, Outcome, Payment, steps
+from listening import plain_receiver, receive
 from market import CARD, PRICE, RECEIPT, card_struct
 from simulator.sound import RATE, Samples, Sound, from_samples, to_samples
 
@@ -28,17 +29,6 @@ Path = Callable[["Stage"], int]
 # Takes the block that each device plays now, and gives the block that one of them hears.
 Ear = Callable[[list[Sound]], Sound]
 Event = TypeVar("Event")
-
-
-def messages(
-    samples: Samples, rate: int = RATE, profiles: Any = None, options: bool = False
-) -> list[Message]:
-    """As `ewallet.decode`, but as a small chip hears: with no bulk profile, and no `options`."""
-    fitting = (each.name for each in ewallet.PROFILES.values() if each.min_rate <= rate)
-    profiles = profiles or [name for name in fitting if not name.startswith("bulk")]
-    receiver = ewallet.Receiver(profiles, rate, any_clock=options, add_repeats=options)
-    events = receiver.push(samples) + receiver.finish()
-    return [each for each in events if isinstance(each, Message)]
 
 
 class PlainEar:
@@ -181,8 +171,9 @@ class Stage:
 
     def frames(self, *devices: Device) -> list[Message]:
         """The whole messages that they have played, in order."""
-        heard = (messages(np.concatenate(self.played[d]), d.speaker_rate) for d in devices)
-        return sorted((each for own in heard for each in own), key=lambda each: each.start)
+        heard = (receive(np.concatenate(self.played[d]), d.speaker_rate) for d in devices)
+        whole = (each for own in heard for each in own if isinstance(each, Message))
+        return sorted(whole, key=lambda each: each.start)
 
 
 def wait(air: Stage | ewallet.Air, party: Device, kind: type[Event], seconds: float = 10) -> Event:
@@ -267,7 +258,7 @@ class Loudspeaker:
 
     def __init__(self) -> None:
         self.queue = np.zeros(0, np.int16)
-        self.receiver = ewallet.Receiver(any_clock=False, add_repeats=False)
+        self.receiver = plain_receiver()
 
     def play(self, samples: Any) -> None:
         self.queue = np.concatenate([self.queue, samples])

@@ -11,9 +11,10 @@ from beacon_room import among, beacons, timed_payment
 from documented import REPLY
 from ewallet import Answer, Authorize, Offered, Request, encode
 from ewallet.beacons import Address, Beacon
+from listening import payloads, receive
 from market import PRICE, secret
 from simulator.sound import RATE, from_samples, to_samples
-from stage import Loudspeaker, Stage, approve, messages, wait
+from stage import Loudspeaker, Stage, approve, wait
 
 
 @cache
@@ -43,7 +44,7 @@ def test_beacons_that_overlap_take_no_reader_from_an_audible_frame(profile):
     frame = np.pad(0.2 * from_samples(encode(sent, profile)), RATE)
     for seed in range(6):
         sound = frame + beacons("two at random", 0, seed, len(frame) / RATE)[: len(frame)]
-        assert [each.payload for each in messages(to_samples(sound))].count(sent) == 1
+        assert payloads(receive(to_samples(sound))).count(sent) == 1
 
 
 def test_a_beacon_that_ends_does_not_free_the_air_of_an_audible_frame():
