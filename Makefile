@@ -120,7 +120,7 @@ lint-python: | setup-python
 header: build/libewallet.a | setup-python
 	$(VENV)/python ci/generate_header.py
 
-golden: build/libewallet.so python | setup-python
+golden: python | setup-python
 	PYTHONPATH=Tests/Support:build/python $(VENV)/python Tests/Golden/regenerate.py
 
 clean:

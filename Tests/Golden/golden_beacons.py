@@ -1,9 +1,11 @@
 """Beacons at fixed times: the payload, and the checksum of 6 s of sound, polled every 10 ms."""
 
+import uuid
 import zlib
 
-from beacon_calls import Address, Beacon, code_at
-from libewallet import receive
+from beacon_clock import code_at, play
+from ewallet import SecretKey, decode
+from ewallet.beacons import Address, Beacon
 
 DURATION_MS = 6000
 UUID, KEY = bytes(range(0xA0, 0xB0)), bytes(range(32))
@@ -17,9 +19,9 @@ CASES = [
 
 
 def row(major: int, minor: int, unix_ms: int, rate: int) -> dict[str, str | int]:
-    address = Address(UUID, major, minor)
-    sound = Beacon(address, KEY, rate).play(unix_ms, DURATION_MS, poll_ms=10)
-    payload = next(each.payload for each in receive(sound, rate, ["silent-far"]) if each.payload)
+    address = Address(uuid.UUID(bytes=UUID), major, minor)
+    sound = play(Beacon(address, SecretKey(KEY), rate), unix_ms, DURATION_MS, poll_ms=10)
+    payload = decode(sound, rate, profiles="silent-far")[0].payload
     return {
         "key": KEY.hex(),
         "uuid": UUID.hex(),

@@ -1,7 +1,8 @@
 """Notes between fixed keys. `lost` notes go first; keys, texts and notes are in hexadecimal."""
 
-from note_calls import FIRST, SECOND, contact, sized, written
+from ewallet.notes import Pairing
 
+FIRST, SECOND = bytes(range(32)), bytes(range(32, 64))
 CASES = [
     (FIRST, SECOND, 0, "Meet at noon.  "),
     (SECOND, FIRST, 0, "Meet at noon.  "),
@@ -12,16 +13,16 @@ CASES = [
 
 
 def row(sender: bytes, receiver: bytes, lost: int, text: str) -> dict[str, str]:
-    state, plain = contact(sender, receiver), text.encode()
-    *_, note = (written("note_seal", *state, *sized(plain)) for _ in range(lost + 1))
+    contact = Pairing.resume(sender).finish(Pairing.resume(receiver).key)
+    *_, note = (contact.seal(text, lambda state: None) for _ in range(lost + 1))
     return {
         "sender": sender.hex(),
         "receiver": receiver.hex(),
-        "fingerprint": written("contact_fingerprint", *state)[:-1].decode(),
+        "fingerprint": contact.fingerprint,
         "lost": str(lost),
-        "text": plain.hex(),
-        "note": note.hex(),
-        "characters": written("note_format", *sized(note))[:-1].hex(),
+        "text": text.encode().hex(),
+        "note": note.data.hex(),
+        "characters": str(note).encode().hex(),
     }
 
 

@@ -14,14 +14,16 @@ import golden_notes
 import golden_payment
 import golden_sales
 from embed import VECTORS
-from libewallet import BULK_PROFILES, CONSTANTS, PROFILES, Profile, Samples, encode, receive
+from ewallet import PROFILES, Profile, encode
+from ewallet._library import lib
+from listening import BULK_PROFILES, payloads, receive
+from simulator.sound import Samples
 
 USUAL_RATES = (8000, 16000, 22050, 32000, 44100, 48000)
 SHORT_PAYLOAD = b"\x00Hi\xff"
-LONG_PAYLOAD = bytes(range(CONSTANTS["MAX_SHORT_PAYLOAD"]))
+LONG_PAYLOAD = bytes(range(lib.EW_MAX_SHORT_PAYLOAD))
 # Enough parts for every size of block that a bulk profile has, and for spares.
 BULK_PAYLOAD = bytes(i % 251 for i in range(1400))
-EVERY_PROFILE = PROFILES | BULK_PROFILES
 
 Row = dict[str, str | int]
 
@@ -48,7 +50,7 @@ def lowest_usual_rate(profile: Profile) -> int:
 
 
 def sound(profile: Profile, rate: int, volume: int, payload: bytes, file: str = "-") -> Row:
-    samples = encode(payload, profile.name, rate, volume)
+    samples = np.asarray(encode(payload, profile, rate, volume=volume))
     if file != "-":
         write_wav(file, samples, rate)
     return {
@@ -63,7 +65,7 @@ def sound(profile: Profile, rate: int, volume: int, payload: bytes, file: str = 
 
 
 def sounds(profile: Profile) -> Iterator[Row]:
-    lowest, usual = lowest_usual_rate(profile), CONSTANTS["DEFAULT_VOLUME"]
+    lowest, usual = lowest_usual_rate(profile), lib.EW_DEFAULT_VOLUME
     yield sound(profile, lowest, usual, SHORT_PAYLOAD, f"{profile.name}.wav")
     for rate in sorted({lowest, 44100, 48000}):
         if rate >= profile.min_rate:
@@ -92,11 +94,11 @@ def recording(profile: Profile, rate: int) -> Row:
     """Takes the loudest noise that the message survives, so that error correction has work."""
     # A tenth of a second's worth keeps the files small.
     payload = LONG_PAYLOAD[-max(4, profile.bytes_per_second // 10) :]
-    clean = encode(payload, profile.name, rate)
+    clean = np.asarray(encode(payload, profile, rate))
     for noise_db in range(12, -40, -3):
         samples = through_a_room(clean, rate, noise_db)
         heard = receive(samples, rate, [profile.name])
-        if [reception.payload for reception in heard] == [payload]:
+        if payloads(heard) == [payload]:
             file = f"{profile.name}-noisy-{rate}.wav"
             write_wav(file, samples, rate)
             return {
@@ -123,7 +125,7 @@ def recordings(profile: Profile) -> Iterator[Row]:
 def main() -> None:
     shutil.rmtree(VECTORS, ignore_errors=True)
     VECTORS.mkdir()
-    profiles = EVERY_PROFILE.values()
+    profiles = PROFILES.values()
     write_table("sounds.tsv", [row for each in profiles for row in sounds(each)])
     write_table("recordings.tsv", [row for each in profiles for row in recordings(each)])
     write_table("notes.tsv", golden_notes.rows())

@@ -12,8 +12,9 @@ import golden_notes
 import golden_payment
 import golden_sales
 from embed import VECTORS, read_table
-from libewallet import PROFILES, Reception, encode, receive
-from regenerate import EVERY_PROFILE, checksum
+from ewallet import PROFILES, Progress, encode
+from listening import BULK_PROFILES, plain_receiver, receive
+from regenerate import checksum
 
 
 def read(row):
@@ -31,28 +32,30 @@ RECORDINGS = read_table("recordings.tsv")
 
 
 def test_every_profile_has_vectors():
-    assert {row["profile"] for row in SOUNDS if row["file"] != "-"} == set(EVERY_PROFILE)
-    assert {row["profile"] for row in RECORDINGS} == set(EVERY_PROFILE)
+    assert {row["profile"] for row in SOUNDS if row["file"] != "-"} == set(PROFILES)
+    assert {row["profile"] for row in RECORDINGS} == set(PROFILES)
 
 
 @pytest.mark.parametrize("row", SOUNDS, ids=label)
 def test_sound_is_exact_and_decodes(row):
     payload, rate = bytes.fromhex(row["payload"]), int(row["rate"])
-    samples = encode(payload, row["profile"], rate, int(row["volume"]))
+    samples = np.asarray(encode(payload, row["profile"], rate, volume=int(row["volume"])))
     if row["file"] != "-":
         np.testing.assert_array_equal(samples, read(row))
     assert (len(samples), checksum(samples)) == (int(row["count"]), row["crc32"])
-    events = receive(samples, rate, [] if row["profile"] in PROFILES else [row["profile"]])
-    heard = [(r.profile, r.payload) for r in events if r.kind != "PROGRESS"]
+    events = receive(samples, rate, BULK_PROFILES.keys() & {row["profile"]})
+    heard = [(r.profile, r.payload) for r in events if not isinstance(r, Progress)]
     assert heard == [(row["profile"], payload)]
 
 
 @pytest.mark.parametrize("row", RECORDINGS, ids=label)
 def test_recording_is_received_exactly(row):
     numbers = {name: int(row[name]) for name in ("start", "end", "level_db", "snr_db")}
-    assert receive(read(row), int(row["rate"]), [row["profile"]]) == [
-        Reception(row["profile"], bytes.fromhex(row["payload"]), **numbers)
-    ]
+    receiver = plain_receiver(int(row["rate"]), [row["profile"]])
+    (heard,) = receiver.push(read(row)) + receiver.finish()
+    assert (heard.profile, heard.payload) == (row["profile"], bytes.fromhex(row["payload"]))
+    assert {name: getattr(heard, name) for name in numbers} == numbers
+    assert receiver._event.parts == receiver._event.parts_needed == 0
 
 
 def test_a_payment_is_exact():

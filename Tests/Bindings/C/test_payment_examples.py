@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from scipy import signal
 
-import libewallet
+from listening import receive
 from tools import ROOT, llvm, run
 
 BUILD, KEYS, PIPES, _ALOUD = re.findall(
@@ -45,7 +45,7 @@ def sell(shop, sale_id, status=0, means=""):
 
 
 def message_lengths(path):
-    return [len(event.payload) for event in libewallet.receive(np.fromfile(path, "<i2"))]
+    return [len(event.payload) for event in receive(np.fromfile(path, "<i2"))]
 
 
 @pytest.fixture(scope="module")

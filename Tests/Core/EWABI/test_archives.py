@@ -4,14 +4,14 @@ import re
 
 import pytest
 
-from libewallet import HEADER
-from tools import llvm, run
+from tools import ROOT, llvm, run
 
 HOST = "build/libewallet.a"
 FIRMWARE = "build/firmware/{}/libewallet.a".format
 WASM, IOS = FIRMWARE("wasm32"), FIRMWARE("ios-arm64")
 SHARED = "build/libewallet.so"
 
+HEADER = ROOT / "Include/ewallet.h"
 DECLARED = set(re.findall(r"^\w[\w *]*\b(ew_\w+)\(", HEADER.read_text(), re.M))
 MEMORY_FUNCTIONS = r"mem(set|cpy|move|cmp)"
 # Only helpers for memory and integers are named, so any floating point fails the test.

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from libewallet import BULK_PROFILES, CONSTANTS, PROFILES
+from ewallet._library import ffi, lib
 from tools import llvm, run
 
 PROGRAM = """
@@ -32,10 +32,12 @@ def test_header_compiles_cleanly_and_links(compiler, language, standard, tmp_pat
 
 
 def test_each_profile_has_its_constant():
-    assert {name: bit for name, bit in CONSTANTS.items() if name.startswith("PROFILE_")} == {
-        f"PROFILE_{name.upper().replace('-', '_')}": profile.bit
-        for name, profile in (PROFILES | BULK_PROFILES).items()
-    }
+    info, bits = ffi.new("ew_profile_info *", [ffi.sizeof("ew_profile_info")]), {}
+    for profile_at in lib.ew_profile_at, lib.ew_bulk_profile_at:
+        while profile_at(len(bits), info) == lib.EW_OK:
+            name = ffi.string(info.name).decode().upper().replace("-", "_")
+            bits[f"EW_PROFILE_{name}"] = info.profile
+    assert bits == {name: getattr(lib, name) for name in dir(lib) if name.startswith("EW_PROFILE_")}
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ STEP_MS = 30_000
 
 
 def address_bytes(address):
-    return address.uuid + struct.pack("<HH", address.major, address.minor)
+    return address.uuid.bytes + struct.pack("<HH", address.major, address.minor)
 
 
 def code(address, key, step):

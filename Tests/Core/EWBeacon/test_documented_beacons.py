@@ -2,14 +2,17 @@
 
 import random
 from itertools import pairwise
+from uuid import UUID
 
 import numpy as np
 import pytest
 
 import documented_beacons as page
-from beacon_calls import Address, Beacon, code_at, verifies
+from beacon_clock import code_at, play, pointers
 from documented_beacons import STEP_MS
-from libewallet import encode
+from ewallet import SecretKey, encode
+from ewallet._library import ffi, lib
+from ewallet.beacons import Address, Beacon
 
 LAST_MS = 2**64 - 1
 FRAME_MS, SYMBOL_MS = 1470, 48
@@ -19,7 +22,14 @@ STEP = 60_000_000  # in January 2027
 def any_beacon(seed, minor=None):
     dice = random.Random(seed)
     minor = dice.getrandbits(16) if minor is None else minor
-    return Address(dice.randbytes(16), dice.getrandbits(16), minor), dice.randbytes(32)
+    return Address(UUID(bytes=dice.randbytes(16)), dice.getrandbits(16), minor), dice.randbytes(32)
+
+
+def verifies(address, code, key, unix_ms):
+    place, secret = pointers(address, key)
+    result = lib.ew_beacon_verify(place, ffi.new("ew_beacon_code *", [code]), secret, unix_ms)
+    assert result in (lib.EW_OK, lib.EW_ERROR_BEACON_CODE)
+    return result == lib.EW_OK
 
 
 def test_codes_are_pythons_hmac():
@@ -63,7 +73,7 @@ def documented_sound(address, key, now, duration_ms, rate):
 )
 def test_the_sound_is_the_documented_one_to_the_sample(minor, now, seconds, rate, poll_ms):
     address, key = any_beacon(now, minor)
-    played = Beacon(address, key, rate).play(now, 1000 * seconds, poll_ms)
+    played = play(Beacon(address, SecretKey(key), rate), now, 1000 * seconds, poll_ms)
     np.testing.assert_array_equal(played, documented_sound(address, key, now, 1000 * seconds, rate))
 
 

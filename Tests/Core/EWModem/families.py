@@ -6,7 +6,9 @@ from difflib import SequenceMatcher
 import numpy as np
 import soundfile
 
-from keypad import KEYS, in_room, keyed, with_noise
+from keypad import KEYS, keyed
+from simulator.echoes import with_echo
+from simulator.noises import with_noise
 
 RATE = 8000
 
@@ -68,7 +70,7 @@ def keyless(kind, seed):
     random = np.random.default_rng(seed)
     sound = kind(np.arange(RATE) / RATE, random)
     if seed % 2:
-        sound = in_room(sound, RATE, random.uniform(0.2, 0.6), random.uniform(0, 15), seed)
+        sound = with_echo(sound, RATE, random.uniform(0.2, 0.6), random.uniform(0, 15), seed)
     return with_noise(sound / np.abs(sound).max() / 2, -55, seed)
 
 
@@ -88,7 +90,7 @@ def hand_dialled(seed):
         parts += [keyed(key, RATE, tone, pause, level, twist, off, seed=random.integers(1 << 30))]
     sound = np.concatenate(parts)
     if seed % 3:
-        sound = in_room(sound, RATE, random.uniform(0.2, 0.6), random.uniform(0, 15), seed)
+        sound = with_echo(sound, RATE, random.uniform(0.2, 0.6), random.uniform(0, 15), seed)
     container, codec = CODECS[seed % 4]
     file = io.BytesIO()
     sound = with_noise(sound, random.uniform(-60, -33), seed)

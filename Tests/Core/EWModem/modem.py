@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from libewallet import PROFILES, encode, receive
-from simulator.sound import from_samples, to_samples
+from ewallet import encode
+from listening import PROFILES, payloads, receive
+from simulator.sound import RATE, from_samples, to_samples
 
-RATE = 48000
 EVERY_PROFILE = pytest.mark.parametrize("profile", PROFILES)
 
 
@@ -20,7 +20,8 @@ def frame(payload, profile, rate=RATE):
 
 def heard(sound, rate=RATE, profiles=()):
     """The profile and payload of every event. A damaged frame's payload is None."""
-    return [(event.profile, event.payload) for event in receive(to_samples(sound), rate, profiles)]
+    events = receive(to_samples(sound), rate, profiles)
+    return list(zip((event.profile for event in events), payloads(events), strict=True))
 
 
 def messages(sound, rate=RATE, profiles=()):

@@ -13,7 +13,8 @@ import soundfile
 from scipy.signal import resample_poly
 
 import families
-from keypad import keys_in, pcm
+from keypad import keys_in
+from simulator.sound import from_samples, to_samples
 
 spandsp = ctypes.CDLL("libspandsp.so.2")
 spandsp.dtmf_rx_init.restype = spandsp.dtmf_tx_init.restype = c_void_p
@@ -27,7 +28,7 @@ VOICES = ("en-us", "en+f2", "en+f4", "en+m3", "de+f3", "fr+f5", "it+m7", "es+f1"
 def spandsp_hears(sound):
     """From 8 kHz sound."""
     state, found = c_void_p(spandsp.dtmf_rx_init(None, None, None)), b""
-    samples, keys = pcm(sound), ctypes.create_string_buffer(129)
+    samples, keys = to_samples(sound), ctypes.create_string_buffer(129)
     for first in range(0, len(samples), 8000):
         block = samples[first : first + 8000]
         spandsp.dtmf_rx(state, block.ctypes, len(block))
@@ -42,13 +43,15 @@ def spandsp_dials(keys):
     spandsp.dtmf_tx_put(state, keys.encode(), -1)
     count = spandsp.dtmf_tx(state, samples.ctypes, len(samples))
     spandsp.dtmf_tx_free(state)
-    return samples[:count]
+    return from_samples(samples[:count])
 
 
 def multimon_hears(sound):
     """From 22.05 kHz sound."""
     command = ["multimon-ng", "-q", "-c", "-a", "DTMF", "-t", "raw", "-"]
-    done = subprocess.run(command, input=pcm(sound).tobytes(), capture_output=True, check=True)
+    done = subprocess.run(
+        command, input=to_samples(sound).tobytes(), capture_output=True, check=True
+    )
     return "".join(re.findall(r"DTMF: (.)", done.stdout.decode()))
 
 

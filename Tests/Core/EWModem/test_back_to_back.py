@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from libewallet import Receiver, receive
-from modem import RATE, frame, hiss, messages, payload_of
+from listening import payloads, plain_receiver, receive
+from modem import frame, hiss, messages, payload_of
 from simulator.sound import rms, to_samples
 
 REAL = payload_of(12)
@@ -15,9 +15,9 @@ def damaged(profile):
     return np.mean([frame(payload_of(255, seed), profile) for seed in range(4)], axis=0)
 
 
-def weak(payloads, profile, snr, seed):
+def weak(sent, profile, snr, seed):
     """Frames with no gap, in white noise that is `snr` dB below them over the whole spectrum."""
-    sound = np.concatenate([frame(payload, profile) for payload in payloads]) / 4
+    sound = np.concatenate([frame(payload, profile) for payload in sent]) / 4
     level = rms(sound) / 10 ** (snr / 20)
     sound = np.pad(sound, 3000)
     return sound + np.random.default_rng(seed).normal(0, level, len(sound))
@@ -49,9 +49,9 @@ def test_frames_behind_a_damaged_one_arrive_once_though_the_recording_ends(profi
         hiss(np.concatenate([damaged(profile), *(frame(p, profile) for p in sent)]))
     )
     whole = receive(samples)
-    assert [event.payload for event in whole] == [None, *sent]
+    assert payloads(whole) == [None, *sent]
     for size in 31, 480:
-        receiver, blocks = Receiver(RATE), np.split(samples, range(size, len(samples), size))
+        receiver, blocks = plain_receiver(), np.split(samples, range(size, len(samples), size))
         events = [event for block in blocks for event in receiver.push(block)]
         assert events + receiver.finish() == whole
 

@@ -1,24 +1,14 @@
 """The bulk profiles: their format, what they survive, and what they cost other programs."""
 
-import ctypes
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import documented_sender as document
-from libewallet import (
-    BULK_PROFILES,
-    CONSTANTS,
-    PROFILES,
-    Error,
-    Receiver,
-    Sender,
-    call,
-    encode,
-    receive,
-    size,
-)
+from ewallet import MAX_PAYLOAD, Damaged, Message, Progress, encode
+from ewallet._library import ffi, lib
+from listening import BULK_PROFILES, PROFILES, payloads, plain_receiver, receive
 from modem import RATE, frame, hiss, messages, payload_of
 from simulator.noises import music, speech
 from simulator.room import Room
@@ -35,7 +25,7 @@ def events(sound, rate=RATE):
 
 
 def kinds(sound):
-    return [event.kind for event in events(sound) if event.kind != "PROGRESS"]
+    return [type(event) for event in events(sound) if not isinstance(event, Progress)]
 
 
 def delivered(sound, rate=RATE):
@@ -66,12 +56,12 @@ def test_both_senders_make_the_same_sound(profile, length):
 )
 def test_a_frame_from_the_future_is_ignored(field):
     frames = [document.send_bulk(b"unknown", "bulk", **field), document.send_bulk(b"known", "bulk")]
-    assert [event.payload for event in events(0.5 * np.concatenate(frames))] == [b"known"]
+    assert payloads(events(0.5 * np.concatenate(frames))) == [b"known"]
 
 
 @pytest.mark.parametrize("byte", [0, -7, -6, -1])
 def test_the_check_covers_the_whole_block(byte):
-    assert kinds(0.5 * document.send_bulk(b"pay 5.00", "bulk", spoil=byte)) == ["DAMAGED"]
+    assert kinds(0.5 * document.send_bulk(b"pay 5.00", "bulk", spoil=byte)) == [Damaged]
 
 
 @pytest.mark.parametrize("fields", ["0000 003000", "ff00 003000", "e803 055000", "e803 004000"])
@@ -89,16 +79,16 @@ def test_it_works_at_any_rate_that_holds_the_band(profile, rate):
 
 @BOTH
 def test_the_longest_message_spans_its_sending_and_has_the_stated_speed(profile):
-    payload = payload_of(CONSTANTS["MAX_PAYLOAD"])
+    payload = payload_of(MAX_PAYLOAD)
     sound = frame(payload, profile)
     heard = events(np.pad(sound, (9000, 0)))
-    assert [(event.kind, event.parts) for event in heard[:-1]] == [
-        ("PROGRESS", parts) for parts in range(1, 267)
+    assert [(type(event), event.parts) for event in heard[:-1]] == [
+        (Progress, parts) for parts in range(1, 267)
     ]
     assert (heard[-1].payload, heard[-1].profile) == (payload, profile)
     for event in heard:
         assert (event.start, event.end) == pytest.approx((9000, 9000 + len(sound)), abs=300)
-    speed = 16384 * RATE // Sender(payload[:16384], profile).remaining()
+    speed = 16384 * RATE // len(encode(payload[:16384], profile))
     assert speed == BULK_PROFILES[profile].bytes_per_second
 
 
@@ -107,7 +97,7 @@ def test_the_longest_message_spans_its_sending_and_has_the_stated_speed(profile)
 def test_it_follows_a_clock_for_several_seconds(profile, ppm):
     payload = payload_of(24000)
     heard = events(replace(DESK, clock_ppm=ppm).record(frame(payload, profile), RATE, 1))
-    assert {event.kind for event in heard} == {"PROGRESS", "MESSAGE"}
+    assert {type(event) for event in heard} == {Progress, Message}
     assert heard[-1].payload == payload
     assert heard[-1].rate_error_ppm == pytest.approx(ppm, abs=10)
 
@@ -123,7 +113,7 @@ def test_it_reports_noise_and_fails_cleanly_in_too_much(profile, enough_db):
     assert last.snr_db == pytest.approx(enough_db - 1, abs=1)
     assert last.level_db == pytest.approx(20 * np.log10(sound.std() * 2**0.5), abs=1)
     for snr_db in range(enough_db - 4, -4, -3):
-        assert set(kinds(sound + noise * 10 ** (-snr_db / 20))) == {"DAMAGED"}
+        assert set(kinds(sound + noise * 10 ** (-snr_db / 20))) == {Damaged}
 
 
 @BOTH
@@ -147,8 +137,8 @@ def test_spares_make_up_for_a_clap_or_a_lost_buffer(profile):
     sound, at = hiss(frame(payload, profile) / 2), 8 * SYMBOL + 2000
     clapped = sound.copy()
     clapped[at : at + 2000] = np.random.default_rng(1).normal(0, 0.5, 2000)
-    assert kinds(clapped) == ["DAMAGED", "MESSAGE"]
-    assert kinds(np.delete(sound, slice(at, at + 480))) == ["DAMAGED", "DAMAGED", "MESSAGE"]
+    assert kinds(clapped) == [Damaged, Message]
+    assert kinds(np.delete(sound, slice(at, at + 480))) == [Damaged, Damaged, Message]
 
 
 @BOTH
@@ -158,7 +148,7 @@ def test_a_frame_may_turn_into_any_sound(profile):
     full_scale = [rng.choice([-1, 1], count), np.resize([1, -1, -1], count), np.ones(count)]
     for rest in *full_scale, np.zeros(count), speech(rng, count, RATE), music(rng, count, RATE):
         for gain in 1, 1 / 1000:
-            assert set(kinds(np.append(gain * beginning, rest))) == {"DAMAGED"}
+            assert set(kinds(np.append(gain * beginning, rest))) == {Damaged}
 
 
 def test_a_sending_that_is_cut_short_is_completed_on_any_profile():
@@ -168,17 +158,17 @@ def test_a_sending_that_is_cut_short_is_completed_on_any_profile():
         heard = receive(
             to_samples(np.append(cut, frame(payload, profile))), RATE, ["bulk", profile]
         )
-        parts = [event.parts for event in heard if event.parts]
+        parts = [event.parts for event in heard if isinstance(event, Progress)]
         assert parts == sorted(parts)
-        assert [event.payload for event in heard if event.payload] == [payload]
+        assert list(filter(None, payloads(heard))) == [payload]
 
 
 def test_the_events_do_not_depend_on_the_blocks():
     sounds = [frame(payload_of(1500), "bulk", 44100), frame(b"between", "tap", 44100)] * 2
     samples, names = to_samples(hiss(np.concatenate(sounds))), [*PROFILES, *BULK_PROFILES]
     whole = receive(samples, 44100, names)
-    assert [event.profile for event in whole if event.payload] == ["bulk", "tap"] * 2
-    receiver = Receiver(44100, names)
+    assert [event.profile for event in whole if isinstance(event, Message)] == ["bulk", "tap"] * 2
+    receiver = plain_receiver(44100, names)
     blocks = np.split(samples, range(37, len(samples), 37))
     assert [
         event for block in blocks for event in receiver.push(block)
@@ -188,24 +178,25 @@ def test_the_events_do_not_depend_on_the_blocks():
 def test_a_receiver_hears_only_what_it_was_asked_for():
     samples = np.concatenate([encode(payload_of(3000), profile) for profile in BULK_PROFILES])
     assert receive(samples) == []
+    # ew_decode() listens for EW_EVERY_PROFILE.
+    memory = ffi.new("uint64_t[]", lib.EW_RECEIVER_MAX_SIZE // 8)
+    sound = ffi.from_buffer("int16_t[]", samples), len(samples)
+    output = ffi.new("char[3000]"), 3000, ffi.new("size_t *")
+    assert lib.ew_decode(memory, ffi.sizeof(memory), RATE, *sound, *output) == lib.EW_ERROR_NO_FRAME
     assert {event.profile for event in receive(samples, RATE, ["bulk"])} == {"bulk"}
     assert events(from_samples(np.concatenate([encode(b"other", p) for p in PROFILES]))) == []
 
 
 @pytest.mark.parametrize("kind", ["sender", "receiver"])
 def test_only_the_bulk_functions_take_them(kind):
-    def refusal(function, bits, rate):
-        with pytest.raises(Error) as error:
-            call(function, bits, rate, ctypes.byref(ctypes.c_size_t()))
-        return error.value.code
-
-    bit = BULK_PROFILES["bulk"].bit
-    assert refusal(f"{kind}_size", bit, RATE) == CONSTANTS["ERROR_PROFILE"]
-    assert refusal(f"bulk_{kind}_size", bit | 0x1000, RATE) == CONSTANTS["ERROR_PROFILE"]
-    assert refusal(f"bulk_{kind}_size", bit, 42899) == CONSTANTS["ERROR_BAND"]
-    needed = ctypes.c_size_t()
-    call(f"bulk_{kind}_size", CONSTANTS["EVERY_PROFILE"], RATE, ctypes.byref(needed))
-    assert needed.value == size(kind, [], RATE)
+    plain, bulk = (getattr(lib, f"ew_{prefix}{kind}_size") for prefix in ("", "bulk_"))
+    bit, sizes = lib.EW_PROFILE_BULK, ffi.new("size_t[2]")
+    assert plain(bit, RATE, sizes) == lib.EW_ERROR_PROFILE
+    assert bulk(bit | 0x1000, RATE, sizes) == lib.EW_ERROR_PROFILE
+    assert bulk(bit, 42899, sizes) == lib.EW_ERROR_BAND
+    assert plain(lib.EW_EVERY_PROFILE, RATE, sizes) == lib.EW_OK
+    assert bulk(lib.EW_EVERY_PROFILE, RATE, sizes + 1) == lib.EW_OK
+    assert sizes[0] == sizes[1]
 
 
 def test_a_program_that_does_not_ask_links_none_of_it(tmp_path):

@@ -8,14 +8,17 @@ import pytest
 from scipy.signal import resample_poly
 
 import peers
-from keypad import dial, in_room, messages, sine, with_noise
-from libewallet import CONSTANTS, Error
+from ewallet import InputError, digits
+from keypad import sine
+from simulator.echoes import with_echo
+from simulator.noises import with_noise
+from simulator.sound import from_samples, to_samples
 
 RATE = 48000
 SLOT = RATE // 5
 FIRST = dict(zip("0123456789", [1000, 5600, *range(1800, 5000, 400)], strict=True))
 TEXT = "4111111111111111,1250,,0987654321"
-CUT, GARBLED, CHECKSUM = (CONSTANTS[f"ERROR_{x}"] for x in ("CUT_SHORT", "GARBLED", "CHECKSUM"))
+CUT, GARBLED, CHECKSUM = "cut_short", "garbled", "checksum"
 
 
 def modbus(text):
@@ -42,11 +45,18 @@ def played(tones, rate=RATE, off=0, seconds=0.2):
 
 
 def measured(samples):
-    return [5 * np.abs(np.fft.rfft(slot)).argmax() for slot in samples.reshape(-1, SLOT)]
+    return [5 * np.abs(np.fft.rfft(slot)).argmax() for slot in np.reshape(samples, (-1, SLOT))]
+
+
+def events(sound, rate=RATE, crc=True):
+    receiver = digits.Receiver(rate, crc=crc)
+    return receiver.push(to_samples(sound)) + receiver.finish()
 
 
 def texts(sound, rate=RATE, crc=True):
-    return [message.text for message in messages(sound, rate, crc)]
+    """A damaged message has its trouble for a text."""
+    heard = events(sound, rate, crc)
+    return [each.text if isinstance(each, digits.Message) else each.trouble for each in heard]
 
 
 @pytest.mark.parametrize(
@@ -54,20 +64,20 @@ def texts(sound, rate=RATE, crc=True):
 )
 def test_the_examples_of_the_scheme(text, tones):
     whole = [9000, 9200, *tones, 9200, 9000]
-    assert measured(dial("digits", text, RATE, CONSTANTS["DIGITS_NO_CRC"])) == whole
+    assert measured(digits.encode(text, crc=False)) == whole
     assert texts(played(whole), crc=False) == [text]
 
 
 def test_the_crc_is_modbus_of_the_text_without_the_last_comma():
     assert modbus("123456789") == 0x4B37 == 19255
-    assert texts(dial("digits", "123456789", RATE, 0), crc=False) == ["123456789,19255"]
+    assert texts(from_samples(digits.encode("123456789")), crc=False) == ["123456789,19255"]
 
 
 def test_random_texts_both_ways():
     random = np.random.default_rng(1)
     for length in [1, 2, 3, 5, 8, 13, 21, 255]:
         text = "".join(random.choice(list("0123456789,"), length))
-        assert measured(dial("digits", text, RATE, 0)) == frequencies(text)
+        assert measured(digits.encode(text)) == frequencies(text)
         assert texts(np.pad(played(frequencies(text)), (random.integers(SLOT), 0))) == [text]
 
 
@@ -91,7 +101,7 @@ def test_quiet_and_clipped(gain):
 def test_rooms_with_echo(decay, direct, least):
     sound, heard = played(frequencies(TEXT), 24000), []
     for seed in range(20):
-        heard += texts(with_noise(in_room(sound, 24000, decay, direct, seed), -35, seed), 24000)
+        heard += texts(with_noise(with_echo(sound, 24000, decay, direct, seed), -35, seed), 24000)
     assert heard.count(TEXT) >= least
     assert set(heard) <= {TEXT, CUT, GARBLED, CHECKSUM}
 
@@ -105,10 +115,11 @@ def test_noise_8_db_louder_than_the_tones():
 @pytest.mark.parametrize("gap", [0, 777, RATE])
 def test_several_messages_with_their_positions(gap):
     sounds = [np.pad(played(frequencies(text)), (gap, 0)) for text in ("12", "12", "3,4")]
-    heard = messages(np.concatenate(sounds), RATE)
+    heard = events(np.concatenate(sounds))
     assert [message.text for message in heard] == ["12", "12", "3,4"]
     for message, sound, end in zip(heard, sounds, np.cumsum([*map(len, sounds)]), strict=True):
-        assert message[1:] == pytest.approx((end - len(sound) + gap, end), abs=RATE * 0.02)
+        expected = end - len(sound) + gap, end
+        assert (message.start, message.end) == pytest.approx(expected, abs=RATE * 0.02)
 
 
 @pytest.mark.parametrize("text", ["123456789,19256", "123456780,19255", "121", ",65535"])
@@ -140,7 +151,7 @@ def test_without_a_crc_a_silenced_doubled_or_mistimed_tone_is_still_an_error():
 
 def test_an_overlong_message_is_an_error():
     sound = played(frequencies("7" * 256), 24000)
-    assert texts(sound, 24000) == [CONSTANTS["ERROR_TOO_LONG"]]
+    assert texts(sound, 24000) == ["too_long"]
 
 
 def test_speech_is_no_message_and_does_not_hide_one():
@@ -151,15 +162,13 @@ def test_speech_is_no_message_and_does_not_hide_one():
 
 
 def test_digits_as_people_type_them():
-    assert np.array_equal(
-        dial("digits", "(12) 3-4, 5\n", RATE, 0), dial("digits", "1234,5", RATE, 0)
-    )
+    assert digits.encode("(12) 3-4, 5\n") == digits.encode("1234,5")
     for stranger in "+.a*#/:":
-        with pytest.raises(Error) as refusal:
-            dial("digits", f"1{stranger}", RATE, 0)
-        assert refusal.value.code == CONSTANTS["ERROR_NOT_A_DIGIT"]
+        with pytest.raises(InputError) as refusal:
+            digits.encode(f"1{stranger}")
+        assert refusal.value.reason == "not_a_digit"
 
 
 @pytest.mark.parametrize(("rate", "crc"), [(22050, 0x08299FFA), (48000, 0x1948FA0D)])
 def test_golden_sound(rate, crc):
-    assert zlib.crc32(dial("digits", TEXT, rate, 0).astype("<i2").tobytes()) == crc
+    assert zlib.crc32(np.asarray(digits.encode(TEXT, rate), "<i2").tobytes()) == crc

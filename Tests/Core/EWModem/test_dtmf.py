@@ -10,12 +10,19 @@ import soundfile
 
 import families
 import peers
-from keypad import COLUMNS, KEYS, ROWS, dial, in_room, keyed, keys_in, presses, sine, with_noise
-from libewallet import CONSTANTS, Error
+from ewallet import InputError, dtmf
+from keypad import COLUMNS, KEYS, ROWS, keyed, keys_in, sine
+from simulator.echoes import with_echo
+from simulator.noises import with_noise
+from simulator.sound import from_samples, to_samples
 
 # Every key twice running, and at six alignments in all.
 DIALLED = "".join(key * 2 for key in KEYS) * 3
 every_rate = pytest.mark.parametrize("rate", [8000, 16000, 44100, 48000])
+
+
+def dial(keys, rate, tone_ms, pause_ms):
+    return from_samples(dtmf.encode(keys, rate, tone_ms=tone_ms, pause_ms=pause_ms))
 
 
 @every_rate
@@ -95,7 +102,9 @@ def test_a_line_echo_is_not_a_key(delay):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_keys_in_a_room(seed):
-    sound = in_room(keyed(DIALLED, 16000, tone=100, pause=100), 16000, 0.4, direct=6, seed=seed)
+    sound = with_echo(
+        keyed(DIALLED, 16000, tone=100, pause=100), 16000, 0.4, direct_db=6, seed=seed
+    )
     assert keys_in(sound, 16000) == DIALLED
 
 
@@ -128,47 +137,47 @@ def test_one_tone_or_three_are_no_key():
 
 @every_rate
 def test_positions_are_good_to_7_ms(rate):
-    heard = presses(np.pad(dial("dtmf", KEYS, rate, 73, 58), (rate // 2, 0)), rate)
+    receiver = dtmf.Receiver(rate)
+    events = receiver.push(np.pad(dial(KEYS, rate, 73, 58), (rate // 2, 0))) + receiver.finish()
+    heard = [event for event in events if isinstance(event, dtmf.Released)]
     times = np.array([(press.start, press.end) for press in heard]) * 1000 / rate
     assert np.abs(times - [(500 + 131 * i, 573 + 131 * i) for i in range(16)]).max() <= 7
 
 
 def test_each_key_has_its_two_frequencies():
     for key, (row, column) in zip(KEYS, itertools.product(ROWS, COLUMNS), strict=True):
-        power = np.abs(np.fft.rfft(dial("dtmf", key, 44100, 1000, 40)[:44100])) ** 2
+        power = np.abs(np.fft.rfft(dial(key, 44100, 1000, 40)[:44100])) ** 2
         assert power[[row, column]] / power.sum() == pytest.approx([0.5, 0.5], abs=0.002)
 
 
 def test_keys_as_people_type_them():
-    typed = dial("dtmf", " (555) 0.1-[a]b\tcd*#\r\n", 8000, 40, 40)
-    assert np.array_equal(typed, dial("dtmf", "55501ABCD*#", 8000, 40, 40))
+    typed = dial(" (555) 0.1-[a]b\tcd*#\r\n", 8000, 40, 40)
+    assert np.array_equal(typed, dial("55501ABCD*#", 8000, 40, 40))
     for stranger in "+;eE/\0é":
-        with pytest.raises(Error) as refusal:
-            dial("dtmf", f"1{stranger}", 8000, 40, 40)
-        assert refusal.value.code == CONSTANTS["ERROR_NOT_A_KEY"]
+        with pytest.raises(InputError) as refusal:
+            dial(f"1{stranger}", 8000, 40, 40)
+        assert refusal.value.reason == "not_a_key"
 
 
 @pytest.mark.parametrize("rate", [8000, 44100])
 def test_a_comma_is_two_seconds_of_silence(rate):
-    key, wait = dial("dtmf", "5", rate, 40, 60), np.zeros(2 * rate)
-    assert np.array_equal(
-        dial("dtmf", ",5,,5,", rate, 40, 60), np.r_[wait, key, wait, wait, key, wait]
-    )
-    for text, error in {",.": "ERROR_EMPTY", "1" + "," * 255: "ERROR_TOO_LONG"}.items():
-        with pytest.raises(Error) as refusal:
-            dial("dtmf", text, rate, 40, 40)
-        assert refusal.value.code == CONSTANTS[error]
+    key, wait = dial("5", rate, 40, 60), np.zeros(2 * rate)
+    assert np.array_equal(dial(",5,,5,", rate, 40, 60), np.r_[wait, key, wait, wait, key, wait])
+    for text, reason in {",.": "empty", "1" + "," * 255: "too_long"}.items():
+        with pytest.raises(InputError) as refusal:
+            dial(text, rate, 40, 40)
+        assert refusal.value.reason == reason
 
 
 @pytest.mark.parametrize(("rate", "crc"), [(8000, 0xDAC7B27B), (44100, 0xAC240733)])
 def test_golden_sound(rate, crc):
-    assert zlib.crc32(dial("dtmf", KEYS, rate, 100, 100).astype("<i2").tobytes()) == crc
+    assert zlib.crc32(to_samples(dial(KEYS, rate, 100, 100)).astype("<i2").tobytes()) == crc
 
 
 def test_other_decoders_hear_our_keys():
-    assert peers.spandsp_hears(dial("dtmf", DIALLED, 8000, 100, 100)) == DIALLED
-    assert peers.spandsp_hears(dial("dtmf", DIALLED, 8000, 40, 60)) == DIALLED
-    assert peers.multimon_hears(dial("dtmf", DIALLED, 22050, 100, 100)) == DIALLED
+    assert peers.spandsp_hears(dial(DIALLED, 8000, 100, 100)) == DIALLED
+    assert peers.spandsp_hears(dial(DIALLED, 8000, 40, 60)) == DIALLED
+    assert peers.multimon_hears(dial(DIALLED, 22050, 100, 100)) == DIALLED
 
 
 def test_we_hear_the_keys_of_spandsp():

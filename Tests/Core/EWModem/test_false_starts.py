@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from libewallet import PROFILES
+from listening import PROFILES
 from modem import EVERY_PROFILE, frame, hiss, messages, payload_of
 
 REAL = payload_of(12)

@@ -8,9 +8,9 @@ import zlib
 import numpy as np
 import pytest
 
-from libewallet import CONSTANTS, PROFILES, Error, Receiver, Sender, encode, receive
-
-LONGEST = CONSTANTS["MAX_PAYLOAD"]
+from ewallet import MAX_PAYLOAD, Damaged, Message, Progress, Receiver, Sender, TooLong, encode
+from ewallet._library import ffi, lib
+from listening import PROFILES, plain_receiver
 
 
 def message(length, seed=0):
@@ -23,36 +23,34 @@ def parts_of(length):
 
 def frames(payload, redundancy=10, profile="desk"):
     count = -(-100 * parts_of(len(payload)) // (100 - redundancy))
-    return np.split(encode(payload, profile, redundancy=redundancy), count)
+    return np.split(np.asarray(encode(payload, profile, redundancy=redundancy)), count)
 
 
 def without(sending, lost):
     return [0 * frame if index in lost else frame for index, frame in enumerate(sending)]
 
 
-def hear(sounds, capacity=LONGEST):
-    receiver = Receiver(profiles=["desk", "tap"])
-    receiver.set_buffer(capacity)
+def hear(sounds, capacity=MAX_PAYLOAD):
+    receiver = Receiver(["desk", "tap"], max_bytes=capacity, any_clock=False, add_repeats=False)
     return receiver.push(np.concatenate(sounds)) + receiver.finish()
 
 
-def delivered(sounds, capacity=LONGEST):
-    return [event.payload for event in hear(sounds, capacity) if event.kind == "MESSAGE"]
+def delivered(sounds, capacity=MAX_PAYLOAD):
+    return [event.payload for event in hear(sounds, capacity) if isinstance(event, Message)]
 
 
 @pytest.mark.parametrize("profile", PROFILES)
 def test_every_profile_carries_one_and_needs_no_spare(profile):
     payload, rate = message(500), PROFILES[profile].min_rate
-    events = receive(encode(payload, profile, rate, redundancy=0), rate)
-    assert [(event.kind, event.parts, event.parts_needed, event.length) for event in events] == [
-        ("PROGRESS", 1, 3, 500),
-        ("PROGRESS", 2, 3, 500),
-        ("MESSAGE", 3, 3, 500),
-    ]
-    assert (events[-1].payload, events[-1].profile) == (payload, profile)
+    receiver = plain_receiver(rate)
+    *parts, last = receiver.push(encode(payload, profile, rate, redundancy=0)) + receiver.finish()
+    assert (last.payload, last.profile) == (payload, profile)
+    # Only the C event counts the parts of a whole message.
+    counts = [(each.parts, each.parts_needed, each.length) for each in [*parts, receiver._event]]
+    assert counts == [(1, 3, 500), (2, 3, 500), (3, 3, 500)]
 
 
-@pytest.mark.parametrize("length", [256, 257, 492, 493, 4096, LONGEST])
+@pytest.mark.parametrize("length", [256, 257, 492, 493, 4096, MAX_PAYLOAD])
 def test_any_tenth_may_be_lost_with_a_buffer_of_just_the_size(length):
     payload = message(length)
     sending = frames(payload)
@@ -66,7 +64,7 @@ def test_at_the_most_redundancy_any_half_is_enough_and_less_is_not():
     sending = frames(payload, redundancy=50)
     for lost in itertools.combinations(range(6), 3):
         assert delivered(without(sending, lost)) == [payload]
-    assert [event.kind for event in hear(without(sending, {0, 2, 3, 5}))] == ["PROGRESS"] * 2
+    assert [type(event) for event in hear(without(sending, {0, 2, 3, 5}))] == [Progress] * 2
 
 
 def test_events_span_the_whole_sending():
@@ -81,7 +79,7 @@ def test_a_repeat_fills_what_is_missing_and_its_tail_delivers_nothing():
     first = without(frames(payload, redundancy=0), {0})
     for repeat in (frames(payload, 50), frames(payload, 50, "tap")):
         assert delivered(first + repeat) == [payload]
-        assert hear(first + repeat)[-1].kind == "MESSAGE"
+        assert isinstance(hear(first + repeat)[-1], Message)
         assert delivered(first + repeat + repeat) == [payload] * 2
 
 
@@ -115,57 +113,62 @@ def test_files_that_end_in_their_own_crc_are_told_apart():
 
 @pytest.mark.parametrize("capacity", [0, 1199])
 def test_too_long_is_said_once_for_each_sending(capacity):
-    events = hear(frames(message(1200)) * 2 + [encode(b"hi", "tap")], capacity)
-    assert [(event.kind, event.length) for event in events] == [
-        ("TOO_LONG", 1200),
-        ("TOO_LONG", 1200),
-        ("MESSAGE", 2),
-    ]
+    *refusals, short = hear(frames(message(1200)) * 2 + [encode(b"hi", "tap")], capacity)
+    assert [(type(event), event.length) for event in refusals] == [(TooLong, 1200)] * 2
+    assert short.payload == b"hi"
 
 
 def test_a_buffer_may_be_lent_once_the_length_is_known():
     payload = message(1200)
-    sound, receiver = encode(payload, "desk"), Receiver()
-    receiver.set_buffer(0)
+    sound, receiver = encode(payload, "desk"), Receiver("desk", max_bytes=0)
     (refusal,) = receiver.push(sound[: len(sound) // 4])
-    receiver.set_buffer(refusal.length)
+    buffer = ffi.new("char[]", refusal.length)
+    assert lib.ew_receiver_set_buffer(receiver._handle, buffer, len(buffer)) == lib.EW_OK
     assert (receiver.push(sound[len(sound) // 4 :]) + receiver.finish())[-1].payload == payload
 
 
 def test_a_failed_check_delivers_nothing_and_a_repeat_then_does():
     payload = message(1200)
-    sender = Sender(payload, "desk", redundancy=0)
-    sender.payload[600] = payload[600] ^ 1
-    spoiled = sender.pull(sender.remaining())
-    assert [event.kind for event in hear([spoiled])] == ["PROGRESS"] * 4 + ["DAMAGED"]
+    sender, lent = Sender("desk", redundancy=0), ffi.new("uint8_t[]", payload)
+    assert lib.ew_sender_start(sender._handle, lib.EW_PROFILE_DESK, lent, 1200) == lib.EW_OK
+    lent[600] ^= 1
+    spoiled = sender.pull(sender.remaining)
+    assert [type(event) for event in hear([spoiled])] == [Progress] * 4 + [Damaged]
     assert delivered([spoiled, *frames(payload)]) == [payload]
 
 
 @pytest.mark.parametrize("rate", [48000, 44100])
 def test_the_sound_and_its_length_do_not_depend_on_blocks(rate):
     whole = encode(message(700), "desk", rate, redundancy=50)
-    sender, blocks = Sender(message(700), "desk", rate, redundancy=50), []
+    sender, pulled, count = Sender("desk", rate, redundancy=50), [], ffi.new("size_t *")
+    sender.send(message(700))
     for size in itertools.cycle([1, 7, 480, 5001]):
-        assert sender.remaining() == len(whole) - sum(map(len, blocks))
-        blocks.append(sender.pull(size))
-        if len(blocks[-1]) == 0:
+        assert sender.remaining == len(whole) - len(pulled)
+        block = ffi.new("int16_t[]", size)
+        assert lib.ew_sender_pull(sender._handle, block, size, count) == lib.EW_OK
+        if count[0] == 0:
             break
-    assert np.array_equal(np.concatenate(blocks), whole)
+        pulled += ffi.unpack(block, count[0])
+    assert pulled == list(whole)
 
 
 @pytest.mark.parametrize("profile", PROFILES)
 def test_the_longest_sound_is_counted_within_32_bits(profile):
-    rate, most = CONSTANTS["MAX_RATE"], CONSTANTS["MAX_REDUNDANCY"]
-    samples = Sender(bytes(LONGEST), profile, rate, redundancy=most).remaining()
+    rate, most = lib.EW_MAX_RATE, lib.EW_MAX_REDUNDANCY
+    sender = Sender(profile, rate, redundancy=most)
+    sender.send(bytes(MAX_PAYLOAD))
+    samples = sender.remaining
     assert samples == pytest.approx(534 * len(encode(bytes(255), profile, rate)), rel=0.02)
     assert samples < 2**30  # its size in bytes must fit too
 
 
 def test_limits_are_refused():
-    with pytest.raises(Error, match="too long"):
-        Sender(bytes(LONGEST + 1), "desk")
-    with pytest.raises(Error, match="out of range"):
-        Sender(b"a", "desk", redundancy=CONSTANTS["MAX_REDUNDANCY"] + 1)
+    """By the core itself. The package would not ask it."""
+    sender, too_long = Sender("desk"), bytes(MAX_PAYLOAD + 1)
+    started = lib.ew_sender_start(sender._handle, lib.EW_PROFILE_DESK, too_long, len(too_long))
+    assert started == lib.EW_ERROR_TOO_LONG
+    too_much = lib.EW_MAX_REDUNDANCY + 1
+    assert lib.ew_sender_set_redundancy(sender._handle, too_much) == lib.EW_ERROR_ARGUMENT
 
 
 @pytest.mark.parametrize("rate", [48000, 32000, 96000])
@@ -174,7 +177,9 @@ def test_a_finish_among_the_spares_does_not_make_them_a_new_sending(rate, redund
     payload = message(256)
     sound = encode(payload, "desk", rate, redundancy=redundancy)
     after_the_data = len(encode(payload, "desk", rate, redundancy=0)) - 32
-    receiver = Receiver(rate)
+    receiver = plain_receiver(rate)
     pieces = [sound[:after_the_data], sound[after_the_data:], sound]
-    kinds = [[event.kind for event in receiver.push(piece) + receiver.finish()] for piece in pieces]
-    assert kinds == [["PROGRESS", "MESSAGE"], [], ["PROGRESS", "MESSAGE"]]
+    kinds = [
+        [type(event) for event in receiver.push(piece) + receiver.finish()] for piece in pieces
+    ]
+    assert kinds == [[Progress, Message], [], [Progress, Message]]

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from libewallet import PROFILES
+from listening import PROFILES
 from modem import EVERY_PROFILE, RATE, frame, heard, messages, payload_of
 from simulator.noises import music, noise, speech
 from simulator.sound import at_level

@@ -3,11 +3,10 @@
 import numpy as np
 import pytest
 
-from libewallet import CONSTANTS, receive
+from listening import payloads, receive
 from modem import RATE, frame, hiss, payload_of
 from simulator.sound import rms, to_samples
 
-ADD_REPEATS = CONSTANTS["LISTEN_ADD_REPEATS"]
 SENT = payload_of(200)
 
 
@@ -19,15 +18,14 @@ def damaged(payload, profile, seed, noise_db=6):
     return np.pad(sound + din, (0, RATE // 2))
 
 
-def outcomes(*sounds, options=ADD_REPEATS):
-    events = receive(to_samples(hiss(np.concatenate(sounds))), options=options)
-    return [event.payload for event in events]
+def outcomes(*sounds, add_repeats=True):
+    return payloads(receive(to_samples(hiss(np.concatenate(sounds))), add_repeats=add_repeats))
 
 
 @pytest.mark.parametrize(("profile", "noise_db"), [("counter", 3), ("tap", 6), ("silent", 8)])
 def test_hearings_that_each_fail_are_enough_together(profile, noise_db):
     hearings = [damaged(SENT, profile, seed, noise_db) for seed in range(4)]
-    assert outcomes(*hearings, options=0) == [None] * 4
+    assert outcomes(*hearings, add_repeats=False) == [None] * 4
     combined = outcomes(*hearings)
     assert combined[0] is None
     assert set(combined) == {None, SENT}

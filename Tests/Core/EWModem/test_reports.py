@@ -3,22 +3,23 @@
 import numpy as np
 import pytest
 
-from libewallet import CONSTANTS, PROFILES, Receiver, receive
+from ewallet import Message
+from listening import PROFILES, payloads, plain_receiver, receive
 from modem import EVERY_PROFILE, RATE, frame, hiss, payload_of
 from simulator.noises import noise
 from simulator.sound import at_level, rms, to_samples
 
 
 def trouble(sound):
-    receiver = Receiver()
+    receiver = plain_receiver()
     events = receiver.push(to_samples(sound)) + receiver.finish()
-    assert not any(event.payload for event in events)
-    return receiver.trouble()
+    assert not any(payloads(events))
+    return receiver.status.trouble
 
 
 def report(sound, profile):
     (event,) = receive(to_samples(sound), RATE, [profile])
-    assert event.payload
+    assert isinstance(event, Message)
     return event
 
 
@@ -29,25 +30,25 @@ def din(decibels):
 @pytest.mark.parametrize(
     ("sound", "expected"),
     [
-        (np.zeros(0), "SILENCE"),
-        (np.zeros(RATE), "SILENCE"),
-        (din(-85), "SILENCE"),
-        (din(-85) + 0.2, "SILENCE"),
-        (din(-55), "NO_FRAME"),
-        (din(-12), "NO_FRAME"),
-        (din(6), "CLIPPING"),
-        (np.concatenate([din(6), np.zeros(RATE)]), "CLIPPING"),
+        (np.zeros(0), "silence"),
+        (np.zeros(RATE), "silence"),
+        (din(-85), "silence"),
+        (din(-85) + 0.2, "silence"),
+        (din(-55), "no_frame"),
+        (din(-12), "no_frame"),
+        (din(6), "clipping"),
+        (np.concatenate([din(6), np.zeros(RATE)]), "clipping"),
     ],
 )
 def test_why_nothing_came(sound, expected):
-    assert trouble(sound) == CONSTANTS[f"ERROR_{expected}"]
+    assert trouble(sound) == expected
 
 
 @EVERY_PROFILE
 def test_a_frame_that_breaks_off_is_damaged(profile):
     sound = frame(payload_of(255), profile)
     sound[len(frame(b"x", profile)) :] = 0
-    assert trouble(hiss(sound)) == CONSTANTS["ERROR_DAMAGED"]
+    assert trouble(hiss(sound)) == "damaged"
     assert [event.profile for event in receive(to_samples(hiss(sound)))] == [profile]
 
 

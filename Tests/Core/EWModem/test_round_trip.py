@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 from scipy import signal
 
-from libewallet import CONSTANTS, PROFILES, Error, Receiver, encode, receive
+from ewallet import encode
+from ewallet._library import ffi, lib
+from listening import PROFILES, payloads, plain_receiver, receive
 from modem import EVERY_PROFILE, RATE, frame, heard, hiss, messages, payload_of
 from simulator.room import Room
 from simulator.sound import to_samples
@@ -16,11 +18,11 @@ RATES = [8000, 11025, 16000, 22050, 32000, 44100, 48000, 88200, 96000]
 
 @EVERY_PROFILE
 def test_every_length(profile):
-    receiver = Receiver(RATE, [profile])
+    receiver = plain_receiver(RATE, [profile])
     for length in range(1, 256):
         payload = payload_of(length)
         events = receiver.push(encode(payload, profile)) + receiver.finish()
-        assert [event.payload for event in events] == [payload]
+        assert payloads(events) == [payload]
 
 
 @EVERY_PROFILE
@@ -56,12 +58,12 @@ def test_odd_rates(profile):
 
 @EVERY_PROFILE
 def test_a_rate_below_the_band_is_refused(profile):
+    """By the core itself. The package would not ask it."""
+    bit = getattr(lib, f"EW_PROFILE_{profile.upper().replace('-', '_')}")
     rate = PROFILES[profile].min_rate - 1
-    expected = CONSTANTS["ERROR_RATE" if rate < CONSTANTS["MIN_RATE"] else "ERROR_BAND"]
-    for attempt in [lambda: encode(b"x", profile, rate), lambda: Receiver(rate, [profile])]:
-        with pytest.raises(Error) as refusal:
-            attempt()
-        assert refusal.value.code == expected
+    expected = lib.EW_ERROR_RATE if rate < lib.EW_MIN_RATE else lib.EW_ERROR_BAND
+    for size_of in lib.ew_sender_size, lib.ew_receiver_size:
+        assert size_of(bit, rate, ffi.new("size_t *")) == expected
 
 
 @pytest.mark.parametrize("rate", [16000, 44100, 48000, 96000])
@@ -70,11 +72,11 @@ def test_the_sizes_of_blocks_change_nothing(rate):
     parts = [frame(b"one", "tap", rate), cut[: len(cut) // 2], frame(b"two", "landline", rate)]
     samples = to_samples(Room().record(np.concatenate(parts), rate, seed=1))
     whole = receive(samples, rate)
-    assert {event.payload for event in whole} == {b"one", b"two", None}
+    assert set(payloads(whole)) == {b"one", b"two", None}
     rng = np.random.default_rng(2)
     uneven = np.cumsum(rng.integers(0, 700, len(samples) // 300))
     for cuts in [*(range(size, len(samples), size) for size in (1, 31, 32, 4096)), uneven]:
-        receiver = Receiver(rate)
+        receiver = plain_receiver(rate)
         events = [event for block in np.split(samples, cuts) for event in receiver.push(block)]
         assert events + receiver.finish() == whole
 

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy import fft
 
-from libewallet import PROFILES, encode
+from ewallet import encode
+from listening import PROFILES
 from modem import EVERY_PROFILE, frame, payload_of
 from simulator.sound import from_samples, rms
 
@@ -22,7 +23,7 @@ def share_outside(sound, rate, low_hz, high_hz):
 def test_peaks_come_near_the_volume_and_never_pass_it(profile, rate):
     payload, loudness = payload_of(255), []
     for volume in [1, 30, 100]:
-        sound = from_samples(encode(payload, profile, rate, volume))
+        sound = from_samples(encode(payload, profile, rate, volume=volume))
         assert 0.7 * volume / 100 < np.abs(sound).max() <= volume / 100
         loudness.append(rms(sound) / volume)
     assert max(loudness) < 1.01 * min(loudness)
@@ -51,5 +52,5 @@ def test_little_falls_outside_the_band(profile):
 @pytest.mark.parametrize("volume", [10, 100])
 def test_silent_profiles_stay_above_17_khz(profile, rate, volume):
     for length in [1, 2, 16, 128, 255]:
-        sound = from_samples(encode(payload_of(length), profile, rate, volume))
+        sound = from_samples(encode(payload_of(length), profile, rate, volume=volume))
         assert share_outside(sound, rate, 17000, rate) < -50

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import documented_sender as document
-from libewallet import PROFILES, encode
+from ewallet import encode
+from listening import PROFILES
 from modem import EVERY_PROFILE, heard, payload_of
 
 

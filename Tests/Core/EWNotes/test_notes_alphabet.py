@@ -1,12 +1,11 @@
 """The notes' alphabet against Perl's Encode::GSM0338, and its accents against Python's NFC."""
 
 import unicodedata
-from ctypes import c_size_t, c_uint32, create_string_buffer
 
 import pytest
 
-from libewallet import CONSTANTS, Error, call
-from note_calls import FIRST, SECOND, contact, sized, written
+from ewallet import NoteError
+from ewallet.notes import Note, Pairing, count
 from tools import run
 
 LIST_ALPHABET = r"""
@@ -27,26 +26,25 @@ def alphabet():
 
 def septets(text):
     """None if the text is refused."""
-    report, raw = (c_uint32 * 4)(16), text.encode()
     try:
-        call("note_count", raw, c_size_t(len(raw)), report)
-    except Error:
+        return count(text)
+    except NoteError:
         return None
-    return report[1]
 
 
 def test_a_text_is_taken_if_its_composed_form_is_in_the_alphabet(alphabet):
     singles = [chr(point) for point in range(0x10100) if not 0xD800 <= point < 0xE000]
     pairs = [letter + chr(accent) for letter in alphabet for accent in range(0x300, 0x370)]
-    sender, reader = contact(FIRST, SECOND), contact(SECOND, FIRST)
+    ours, theirs = Pairing(), Pairing()
+    sender, reader = ours.finish(theirs.key), theirs.finish(ours.key)
     for text in singles + pairs:
         composed = unicodedata.normalize("NFC", text).removeprefix("\ufeff")
         if not set(composed) <= alphabet.keys():
             assert septets(text) is None, ascii(text)
             continue
         assert septets(text) == sum(len(alphabet[each]) for each in composed), ascii(text)
-        note = written("note_seal", *sender, *sized(text.encode()))
-        assert written("note_open", *reader, *sized(note)).decode() == composed + "\0"
+        note = sender.seal(text, lambda state: None)
+        assert reader.open(note, lambda state, text: None) == composed
 
 
 def test_the_digits_are_the_basic_alphabet_in_its_order(alphabet):
@@ -55,17 +53,12 @@ def test_the_digits_are_the_basic_alphabet_in_its_order(alphabet):
     assert len(digits) == 120
 
     def spelled(value):
-        return "".join(digits[value // 120**place % 120] for place in reversed(range(160))).encode()
-
-    def parsed(text):
-        note, report = create_string_buffer(138), (c_uint32 * 4)(16)
-        call("note_parse", text, c_size_t(len(text)), note, c_size_t(138), report)
-        return note.raw
+        return "".join(digits[value // 120**place % 120] for place in reversed(range(160)))
 
     for value in (sum(digit * 120**digit for digit in range(120)), 2**1104 - 1):
-        note = value.to_bytes(138, "big")
-        assert written("note_format", *sized(note)) == spelled(value) + b"\0"
-        assert parsed(spelled(value)) == note
-    with pytest.raises(Error) as refusal:
-        parsed(spelled(2**1104))
-    assert refusal.value.code == CONSTANTS["ERROR_NOTE_RANGE"]
+        note = Note(value.to_bytes(138, "big"))
+        assert str(note) == spelled(value)
+        assert Note.parse(spelled(value)) == note
+    with pytest.raises(NoteError) as refusal:
+        Note.parse(spelled(2**1104))
+    assert refusal.value.reason == "note_range"

@@ -31,6 +31,25 @@ def room_response(rng: Generator, cubic_metres: float, seconds: float, rate: int
     return np.concatenate([[1.0], echo * 0.4 / np.abs(echo).max()])
 
 
+def diffuse_response(
+    rng: Generator, rate: int, seconds: float, gain: float, gap: float = 0
+) -> Sound:
+    """The direct sound, then after `gap` seconds a noise that falls by 60 dB in `seconds`. Its
+    high notes last as long as its low ones, so it is harder on them than `room_response` is."""
+    time = np.arange(int(rate * seconds)) / rate
+    echo = rng.standard_normal(len(time)) * 1000 ** (-time / seconds)
+    echo[time < gap] = 0
+    response: Sound = echo * (gain / np.linalg.norm(echo))
+    response[0] = 1
+    return response
+
+
+def with_echo(sound: Sound, rate: int, seconds: float, direct_db: float, seed: int = 0) -> Sound:
+    """As loud as before, with a diffuse echo that has `direct_db` less energy than the rest."""
+    response = diffuse_response(np.random.default_rng(seed), rate, seconds, 10 ** (-direct_db / 20))
+    return np.asarray(signal.fftconvolve(sound, response / np.linalg.norm(response)))
+
+
 def echo_of(response: Sound) -> Sound:
     arrival = int(np.argmax(np.abs(response) > 0.5 * np.abs(response).max()))
     echo = response[arrival:].copy()

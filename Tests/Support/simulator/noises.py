@@ -17,6 +17,11 @@ def noise(rng: Generator, count: int, rate: int, slope: float = 0) -> Sound:
     return sound / rms(sound)
 
 
+def with_noise(sound: Sound, level: float, seed: int = 0) -> Sound:
+    """With white noise of `level` dB, where a full-scale sine is 0."""
+    return sound + np.random.default_rng(seed).normal(0, 10 ** (level / 20) / 2**0.5, len(sound))
+
+
 def speech(rng: Generator, count: int, rate: int) -> Sound:
     """Syllables: a gliding buzz or a hiss, through three formants."""
     sound, start = np.zeros(count), 0

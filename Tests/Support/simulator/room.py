@@ -7,6 +7,7 @@ from numpy.random import Generator
 from scipy import signal
 
 from simulator import motion
+from simulator.echoes import diffuse_response
 from simulator.noises import noise
 from simulator.sound import SPEED_OF_SOUND, Sound, rms
 
@@ -24,12 +25,8 @@ class Room:
     level_db: float = -26.0  # of the signal at the microphone
 
     def response(self, rng: Generator, rate: int) -> Sound:
-        """The direct sound, then from 3 ms on an echo of decaying noise."""
-        time = np.arange(int(rate * self.reverberation_seconds)) / rate
-        echo = rng.standard_normal(len(time)) * 1000 ** (-time / self.reverberation_seconds)
-        echo[time < 0.003] = 0
-        response: Sound = echo * (self.metres / self.critical_metres / np.linalg.norm(echo))
-        response[0] = 1
+        gain = self.metres / self.critical_metres
+        response = diffuse_response(rng, rate, self.reverberation_seconds, gain, gap=0.003)
         low, high = self.speaker_hz
         speaker = signal.butter(2, [low, min(high, 0.49 * rate)], "band", fs=rate, output="sos")
         return np.asarray(signal.sosfilt(speaker, response))
