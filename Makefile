@@ -6,7 +6,9 @@ SWIFT_FLAGS := -c release -Xswiftc -warnings-as-errors
 C_FLAGS := -std=c99 -Wall -Wextra -Wshadow -Wconversion -pedantic -Werror -IInclude
 C_TESTS := $(wildcard Tests/Core/*/test_*.c Tests/Support/C/*.c)
 CROSS_ARCHIVES := $(foreach target,cortex-m4 wasm32,build/firmware/$(target)/libewallet.a)
-SECRECY_TESTS := $(wildcard Tests/Core/EWCrypto/Secrecy/*.c)
+PARTIES := Tests/Support/C/parties.c Tests/Support/C/parties.h
+GOLDEN_SCRIPT := $(addprefix Tests/Golden/,script.c script.h vectors/payment.h) $(PARTIES)
+SECRECY_TESTS := $(wildcard Tests/Core/EWCrypto/Secrecy/*.[ch])
 CORTEX_PRIMITIVES := $(foreach cpu,cortex-m4 cortex-m0,build/tests/$(cpu)/libprimitives.a)
 CRYPTO_TESTS := $(addprefix build/tests/,libprimitives.so secrecy) $(CORTEX_PRIMITIVES)
 
@@ -78,7 +80,7 @@ test-c: build/tests/abi
 	valgrind --quiet --error-exitcode=1 --suppressions=Tests/Support/C/valgrind.supp $<
 
 # Binding at once keeps the dynamic loader from saving registers on the stack under inspection.
-build/tests/secrecy: $(SECRECY_TESTS) Tests/Core/EWCrypto/Secrecy/secrecy.h Tests/Core/EWCrypto/primitives.h \
+build/tests/secrecy: $(SECRECY_TESTS) $(PARTIES) Tests/Core/EWCrypto/primitives.h \
     build/libewallet.a build/tests/libprimitives.a | setup-test
 	$(CC) $(C_FLAGS) -O1 -g -Wl,-z,now -o $@ $(filter-out %.h,$^)
 
@@ -89,11 +91,13 @@ test-swift: | setup-library setup-build
 
 # One worker more than cores, because the live tests mostly wait for their sound. Reordering
 # would leave the slowest files, which have few tests, for last.
-test-python: all build/bench/cpu $(CROSS_ARCHIVES) $(CRYPTO_TESTS) | setup-demo setup-test setup-python
+test-python: all build/bench/cpu $(CROSS_ARCHIVES) $(CRYPTO_TESTS) \
+    | setup-demo setup-test setup-python
 	OPENBLAS_NUM_THREADS=1 $(VENV)/pytest --numprocesses=$$(($$(nproc) + 1)) --dist=loadfile \
 	  --no-loadscope-reorder
 
-build/tests/bench-crypto: Tests/Core/EWCrypto/benchmark.c build/tests/libprimitives.a | setup-bearssl
+build/tests/bench-crypto: Tests/Core/EWCrypto/benchmark.c build/tests/libprimitives.a \
+    | setup-bearssl
 	$(CC) $(C_FLAGS) -O2 -o $@ $^ -lbearssl
 
 bench-crypto: build/tests/bench-crypto $(CORTEX_PRIMITIVES) | setup-python

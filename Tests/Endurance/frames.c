@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "air.h"
+#include "run.h"
 
 #define PROFILES (EW_PROFILE_TAP | EW_PROFILE_TONES | EW_PROFILE_COUNTER | EW_PROFILE_DESK)
 #define MOST_BYTES 1500

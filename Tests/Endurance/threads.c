@@ -3,13 +3,13 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "shop.h"
+#include "sales.h"
 
 typedef struct {
   pthread_t thread;
   EW_MEMORY(memory, EW_RECEIVER_MAX_SIZE);
   int16_t sound[2 * RATE];
-  shop kiosk;
+  kiosk stall;
 } worker;
 
 static worker workers[2];
@@ -29,8 +29,8 @@ static void *work_apart(void *argument) {
   worker *self = argument;
   round_trip(self, EW_PROFILE_TAP);
   round_trip(self, EW_PROFILE_TONES);
-  open_shop(&self->kiosk, EW_LINK_AUDIBLE, 0);
-  sell(&self->kiosk, 0);
+  open_kiosk(&self->stall, 0);
+  sell(&self->stall, 0);
   return NULL;
 }
 

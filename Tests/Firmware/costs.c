@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "../../bindings/c/firmware/mps2.h"
-#include "../Golden/parties.h"
+#include "../Golden/script.h"
 
 #define RATE 48000
 #define BLOCK (RATE / 100)
@@ -20,8 +20,8 @@
 #define MIXED 4 /* payloads in a damaged frame */
 #define SHORT 12 /* bytes in a follower */
 
-static EW_MEMORY(first_memory, EW_RECEIVER_MAX_SIZE + EW_LINK_MAX_SIZE);
-static EW_MEMORY(second_memory, EW_RECEIVER_MAX_SIZE + EW_LINK_MAX_SIZE);
+static EW_MEMORY(sender_memory, EW_SENDER_MAX_SIZE);
+static EW_MEMORY(receiver_memory, EW_RECEIVER_MAX_SIZE);
 static ew_sender *sender;
 static ew_receiver *receiver;
 static int16_t speaker[BLOCK], microphone[BLOCK];
@@ -119,8 +119,8 @@ static int32_t noise(int32_t peak) {
 }
 
 static void begin_scene(void) {
-  REQUIRE(!ew_sender_init(first_memory, sizeof first_memory, PROFILES, RATE, &sender));
-  REQUIRE(!ew_receiver_init(second_memory, sizeof second_memory, PROFILES, RATE, &receiver));
+  REQUIRE(!ew_sender_init(sender_memory, sizeof sender_memory, PROFILES, RATE, &sender));
+  REQUIRE(!ew_receiver_init(receiver_memory, sizeof receiver_memory, PROFILES, RATE, &receiver));
   memset(&hearing, 0, sizeof hearing);
   memset(&both_ways, 0, sizeof both_ways);
   intact_frames = damaged_frames = 0;
@@ -271,18 +271,16 @@ static uint32_t profiles_at(uint32_t rate) {
 
 /* A link hears all of standard input. The small terminal, which has no sale, is also polled. */
 static void idle(uint32_t rate, const char *name) {
-  ew_link *link;
-  size_t block = rate / SECOND, count;
+  size_t block = rate / SECOND;
   int input = host_open(HOST_CONSOLE, HOST_READ);
   scene.name = name;
-  REQUIRE(block <= BLOCK);
-  REQUIRE(!ew_link_init(first_memory, sizeof first_memory, profiles_at(rate), rate, 0, &link));
-  till_begin(link);
-  while (host_read(input, microphone, 2 * block) == 2 * block) {
+  begin_links(profiles_at(rate), rate);
+  till_begin();
+  for (; host_read(input, microphone, 2 * block) == 2 * block; room.now += BLOCK_MS) {
     uint32_t cost = 0;
-    COUNT(cost, REQUIRE(!ew_link_pull(link, speaker, block, &count) && count == 0);
-          REQUIRE(!ew_link_push(link, microphone, block)));
-    if (rate == SMALL_RATE) COUNT(cost, till_step(10 * till.blocks));
+    COUNT(cost, play_block(&room.till); hear_block(&room.till, microphone));
+    REQUIRE(room.till.played == 0);
+    if (rate == SMALL_RATE) COUNT(cost, till_step());
     note(&till, cost);
   }
   REQUIRE(till.blocks > SECOND);
@@ -298,44 +296,35 @@ typedef enum { AUDIBLE, SILENT, FAINT } path;
 static const ew_key master_key = {{1}};
 static const order with_tip = {EW_SALE_TIP, 500, 150, &master_key, ""};
 
-/* A token pays, and each side hears both speakers.
- * On the FAINT path, the terminal hears the wallet so far below the
- * noise that the payment has to step down to `tones`. */
+/* A token pays, and each side hears both speakers. On the FAINT path, the terminal hears the wallet
+ * so far below the noise that the payment has to step down to `tones`. */
 static void pay(const char *name, uint32_t rate, path way) {
-  static int16_t sounds[2][BLOCK];
-  uint8_t *memories[] = {(uint8_t *)first_memory, (uint8_t *)second_memory};
-  ew_link *links[2];
+  static side *const sides[] = {&room.till, &room.payer};
   uint32_t terminal = 0, wallet = 0, worst_block = 0, spoken = 0, longest_spoken = 0;
-  size_t block = rate / SECOND;
   scene.name = name;
   memset(&till, 0, sizeof till);
-  for (int side = 0; side < 2; side++) {
-    REQUIRE(!ew_link_init(memories[side], sizeof first_memory, profiles_at(rate), rate, 0,
-                          &links[side]));
-  }
-  COUNT(terminal, till_begin(links[0]));
-  COUNT(wallet, payer_begin(links[1], way == SILENT));
-  int is_sold = 0, is_paid = 0;
-  for (uint32_t now_ms = 0; !is_sold || !is_paid; now_ms += 10) {
+  begin_links(profiles_at(rate), rate);
+  COUNT(terminal, till_begin());
+  COUNT(wallet, payer_begin(way == SILENT));
+  for (int is_sold = 0, is_paid = 0; !is_sold || !is_paid; room.now += BLOCK_MS) {
     uint32_t costs[2] = {0, 0}, before_calls = terminal;
-    size_t counts[2];
-    REQUIRE(now_ms < (way == FAINT ? 90000 : 20000));
-    if (now_ms == 0) COUNT(terminal, till_charge(&with_tip, way == SILENT));
-    for (int side = 0; side < 2; side++)
-      COUNT(costs[side], REQUIRE(!ew_link_pull(links[side], sounds[side], block, &counts[side])));
-    for (int side = 0; side < 2; side++) {
-      int is_faint = way == FAINT && side == 0;
-      for (size_t i = 0; i < block; i++) {
-        int32_t other = is_faint ? sounds[1][i] / FAINTER + noise(DIN) : sounds[1][i] / 2;
-        microphone[i] = (int16_t)(sounds[0][i] / 2 + other + noise(100));
+    REQUIRE(room.now < (way == FAINT ? 90000 : 20000));
+    if (room.now == 0) COUNT(terminal, till_charge(&with_tip, way == SILENT));
+    for (int who = 0; who < 2; who++) COUNT(costs[who], play_block(sides[who]));
+    for (int who = 0; who < 2; who++) {
+      int is_faint = way == FAINT && who == 0;
+      for (size_t i = 0; i < rate / SECOND; i++) {
+        int32_t reply = room.payer.speaker[i];
+        reply = is_faint ? reply / FAINTER + noise(DIN) : reply / 2;
+        microphone[i] = (int16_t)(room.till.speaker[i] / 2 + reply + noise(100));
       }
-      COUNT(costs[side], REQUIRE(!ew_link_push(links[side], microphone, block)));
-      keep_most(&worst_block, costs[side]);
+      COUNT(costs[who], hear_block(sides[who], microphone));
+      keep_most(&worst_block, costs[who]);
     }
-    COUNT(terminal, is_sold = till_step(now_ms));
-    COUNT(wallet, is_paid = payer_step(now_ms));
+    COUNT(terminal, is_sold = till_step());
+    COUNT(wallet, is_paid = payer_step());
     note(&till, costs[0] + terminal - before_calls);
-    spoken = counts[0] ? spoken + 1 : 0;
+    spoken = room.till.played ? spoken + 1 : 0;
     keep_most(&longest_spoken, spoken);
   }
   /* On any faster profile, the terminal's longest message lasts under two seconds. */

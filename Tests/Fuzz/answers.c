@@ -8,7 +8,7 @@ static void *asking;
 static uint32_t question;
 
 void set_up(void) {
-  room = (shop){new_till(till_credentials(EW_APPLICATION_PAYMENT)), new_payer(), 0};
+  room = (shop){.till = new_till(till_credentials(EW_APPLICATION_PAYMENT)), .payer = new_payer()};
   EQUAL(present_card(&room, &sale), EW_STEP_AUTHORIZE);
   asking = copy_of(till->object, till->size);
   question = till->step.number;
@@ -55,7 +55,8 @@ void fuzz(void) {
   check_stored(till->step.acquirer_reference);
 
   bool is_approval = answer.status == EW_OUTCOME_APPROVED || answer.status == EW_OUTCOME_PARTIAL;
-  bool says_partial = answer.status == EW_OUTCOME_PARTIAL || !strcmp(till->step.response_code, "10");
+  bool says_partial =
+      answer.status == EW_OUTCOME_PARTIAL || !strcmp(till->step.response_code, "10");
   bool is_whole = *answer.approved_amount ? is_the_price(answer.approved_amount) : !says_partial;
   if (till->step.status == EW_OUTCOME_APPROVED)
     CHECK(is_approval && (is_whole || strlen(answer.approved_amount) > 63));

@@ -40,12 +40,7 @@ static int32_t await(side *wanted) {
   for (int polls = 0; polls < 60; polls++) {
     int32_t kind = event_after(&room, wanted, 100);
     CHECK(kind >= 0);
-    if (kind == EW_STEP_RECALL || kind == EW_STEP_STORE) {
-      OK(wanted == till ? ew_till_reply(till->object, till->step.number, 1)
-                        : ew_payer_reply(payer->object, payer->step.number, 1));
-    } else if (kind != EW_EVENT_NONE) {
-      return kind;
-    }
+    if (kind != EW_EVENT_NONE && !keep_history(wanted, kind)) return kind;
     carry(wanted, other);
     CHECK(event_after(&room, other, 0) >= 0);
     carry(other, wanted);
@@ -74,8 +69,8 @@ static void seal_any_tender(void) {
   ew_sale sale = {.size = sizeof sale, .amount = price, .id = "S1", .kind = kind};
   sale.takes = EW_TAKES_FOLLOW_UPS | ((next_byte() & 3) ^ (EW_TAKES_TOKENS | EW_TAKES_PARTIAL));
   sale.tip_limit = kind == EW_SALE_TIP ? &tip_limit : NULL;
-  room = (shop){new_till(till_credentials(EW_APPLICATION_PAYMENT)),
-                new_client(EW_APPLICATION_PAYMENT, MAX_BYTES), 0};
+  room = (shop){.till = new_till(till_credentials(EW_APPLICATION_PAYMENT)),
+                .payer = new_client(EW_APPLICATION_PAYMENT, MAX_BYTES)};
   OK(ew_till_start(till->object, &sale, &usual_terms, fresh(1)));
   EQUAL(await(till), EW_STEP_OFFER);
   EQUAL(await(payer), EW_EVENT_OFFER);
@@ -124,7 +119,8 @@ static int show_any_sale(void) {
 
 static void pay_any_service(void) {
   const ew_step *step = &payer->step;
-  room = (shop){new_service(till_credentials(EW_APPLICATION_PAYMENT), MAX_BYTES), new_payer(), 0};
+  room = (shop){.till = new_service(till_credentials(EW_APPLICATION_PAYMENT), MAX_BYTES),
+                .payer = new_payer()};
   if (!show_any_sale()) return;
   ew_money chosen = *step->amount;
   uint64_t most = chosen.units + units(step->tip_limit);
@@ -206,7 +202,8 @@ static void follow_up_any_history(void) {
       OK(ew_clerk_recall(clerk, step.number, &history[i]));
     if (kind == EW_STEP_RECALL || kind == EW_STEP_STORE) OK(ew_clerk_reply(clerk, step.number, 1));
     if (kind != EW_STEP_FOLLOW_UP) continue;
-    if (step.action == EW_ACTION_REFUND && !step.past_id) CHECK((int64_t)step.amount->units <= left);
+    if (step.action == EW_ACTION_REFUND && !step.past_id)
+      CHECK((int64_t)step.amount->units <= left);
     if (step.card) CHECK(ew_card_check(step.card, 20000101, &label) == EW_OK);
     ew_answer answer = {.size = sizeof answer, .status = (EW_OUTCOME_APPROVED + next_byte()) % 8};
     OK(ew_clerk_answer(clerk, step.number, &answer));

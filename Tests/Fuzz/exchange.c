@@ -1,5 +1,5 @@
 /* A service and a client, over many rounds. */
-#include "support/air.h"
+#include "support/scenes.h"
 
 void set_up(void) {
   add_scenes(0);

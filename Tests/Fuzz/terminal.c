@@ -1,5 +1,5 @@
 /* A terminal, facing a client that seals any card, or a wallet. */
-#include "support/air.h"
+#include "support/scenes.h"
 
 void set_up(void) {
   add_scenes(TERMINAL);

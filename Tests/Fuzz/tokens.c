@@ -14,7 +14,7 @@ static ew_vault *vault;
 void set_up(void) {
   static const ew_sale sale = {
       .size = sizeof sale, .amount = {940, 978, 2}, .id = "S1", .takes = EW_TAKES_TOKENS};
-  shop room = {new_till(till_credentials(EW_APPLICATION_PAYMENT)), new_payer(), 0};
+  shop room = {.till = new_till(till_credentials(EW_APPLICATION_PAYMENT)), .payer = new_payer()};
   OK(ew_token_issue(&master, &token));
   show_sale(&room, &sale);
   ew_approval said = {.size = sizeof said, .token = &token};
@@ -76,11 +76,12 @@ static void alter_list(void) {
   bool is_signed = next_below(2) == 0;
   size_t length = sizeof list - 64 * is_signed, signed_length;
   length = edit(memcpy(bytes, list, length), length, sizeof bytes - 64);
-  if (is_signed) OK(ew_issuer_sign(&issuer_secret, bytes, length, (ew_signature *)(bytes + length)));
+  if (is_signed)
+    OK(ew_issuer_sign(&issuer_secret, bytes, length, (ew_signature *)(bytes + length)));
   length += 64 * is_signed;
   bool is_usual = is_same(bytes, length, list, sizeof list), is_held = next_below(2) == 0;
-  if (ew_revocations_check(copy_of(bytes, length), length, list, is_held * sizeof list, issuer_key(),
-                           1, &read) != EW_OK) {
+  if (ew_revocations_check(copy_of(bytes, length), length, list, is_held * sizeof list,
+                           issuer_key(), 1, &read) != EW_OK) {
     CHECK(!is_usual);
     return;
   }

@@ -1,5 +1,5 @@
 /* A wallet, facing a certified service that offers any sale and seals any outcome. */
-#include "support/air.h"
+#include "support/scenes.h"
 
 void set_up(void) {
   add_scenes(WALLET);

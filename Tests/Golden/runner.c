@@ -7,7 +7,7 @@
 
 #include "../../build/firmware/tables.h"
 #include "../Support/C/contacts.h"
-#include "parties.h"
+#include "script.h"
 #include "vectors/payment.h"
 
 #define BLOCK 480
@@ -199,34 +199,28 @@ static void check_beacon(const struct golden_beacons_row *row) {
   REQUIRE(crc == row->crc32);
 }
 
-static ew_link *till_link, *wallet_link;
+static uint32_t overheard_crc;
 
-static void begin_links(uint32_t profiles, uint32_t rate) {
-  static EW_MEMORY(memory[2], EW_LINK_MAX_SIZE);
-  REQUIRE(!ew_link_init(memory[0], EW_LINK_MAX_SIZE, profiles, rate, 0, &till_link));
-  REQUIRE(!ew_link_init(memory[1], EW_LINK_MAX_SIZE, profiles, rate, 0, &wallet_link));
+static void overhear(shop *where) {
+  size_t length = where->till.settings.rate / 100;
+  hear(where->mix, length);
+  overheard_crc = crc32(overheard_crc, where->mix, length);
 }
 
 /* Until both sides are done. A bystander hears them, and returns the checksum of their sound. */
-static uint32_t converse(uint32_t rate, int (*till)(uint32_t), int (*wallet)(uint32_t)) {
-  static int16_t from_wallet[BLOCK];
-  uint32_t crc = 0;
+static uint32_t converse(int (*till)(void), int (*wallet)(void)) {
   int sides_done = 0;
-  size_t count, length = rate / 100;
-  for (uint32_t now_ms = 0; sides_done < 2 && now_ms < 10000; now_ms += 10) {
-    REQUIRE(!ew_link_pull(till_link, block, length, &count));
-    REQUIRE(!ew_link_pull(wallet_link, from_wallet, length, &count));
-    for (size_t i = 0; i < length; i++) block[i] = (int16_t)((block[i] + from_wallet[i]) / 2);
-    REQUIRE(!ew_link_push(till_link, block, length) && !ew_link_push(wallet_link, block, length));
-    hear(block, length);
-    crc = crc32(crc, block, length);
-    sides_done = till(now_ms);
-    sides_done += wallet(now_ms);
+  room.air = overhear;
+  overheard_crc = 0;
+  while (sides_done < 2 && room.now < 10000) {
+    pass_block(&room);
+    sides_done = till();
+    sides_done += wallet();
   }
   finish_hearing();
   REQUIRE(sides_done == 2);
   for (size_t i = 0; i < expected_count; i++) REQUIRE(expected[i].times > 0);
-  return crc;
+  return overheard_crc;
 }
 
 /* The checksum of the sound is printed, to compare processors by. */
@@ -239,10 +233,9 @@ static void check_payment(void) {
   issue_certificate();
   listen(EW_LINK_AUDIBLE, 48000, said, LENGTH(said));
   begin_links(EW_EVERY_PROFILE, 48000);
-  terminal_begin(till_link);
-  terminal_charge(0);
-  wallet_begin(wallet_link);
-  uint32_t crc = converse(48000, terminal_step, wallet_step);
+  terminal_begin();
+  wallet_begin();
+  uint32_t crc = converse(terminal_step, wallet_step);
   REQUIRE(wallet_check_code == GOLDEN_CHECK_CODE && wallet_record_length == sizeof golden_record);
   REQUIRE(!memcmp(wallet_record, golden_record, sizeof golden_record));
   print("payment: its sound has the checksum ", crc, "\n");
@@ -258,10 +251,10 @@ static void check_sale(const struct golden_sales_row *row) {
   listen(EW_PROFILE_COUNTER, 32000, said, LENGTH(said));
   longest_skipped = sizeof golden_pending;
   begin_links(EW_PROFILE_COUNTER, 32000);
-  till_begin(till_link);
+  till_begin();
   till_charge(&ordered, 0);
-  payer_begin(wallet_link, 0);
-  converse(32000, till_step, payer_step);
+  payer_begin(0);
+  converse(till_step, payer_step);
   REQUIRE(till_emv_length == row->emv.length && !memcmp(till_emv, row->emv.bytes, till_emv_length));
   if (!master) return;
   REQUIRE(!ew_token_verify(master, GOLDEN_TOKEN_NUMBER, till_emv, till_emv_length, NULL, &proof));

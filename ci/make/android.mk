@@ -47,7 +47,8 @@ $(ANDROID)/arm64-v8a.a $(ANDROID)/armeabi-v7a.a: $(ANDROID)/%.a:
 	  -fdata-sections -x ir -c - -o $(@:.a=.o)
 	$(dir $(firstword $(SWIFT_CLANG)))llvm-ar rcD $@ $(@:.a=.o)
 
-$(ANDROID)/x86_64.a: build/$(if $(filter x86_64,$(shell uname -m)),,firmware/x86_64-linux/)libewallet.a
+$(ANDROID)/x86_64.a: \
+    build/$(if $(filter x86_64,$(shell uname -m)),,firmware/x86_64-linux/)libewallet.a
 	install -D -m 644 $< $@
 
 $(ANDROID_LIBRARIES): $(ANDROID)/jni/%/libewallet.so: $(ANDROID)/%.a \
@@ -82,15 +83,15 @@ $(ANDROID)/aar/classes.jar: $(AAR)
 	@rm -rf $(@D) && mkdir $(@D)
 	cd $(@D) && jar --extract --file $(CURDIR)/$< && touch $(@F)
 
-$(ANDROID)/tests/Wallet.class: $(wildcard Tests/Bindings/Android/*.java) $(ANDROID)/aar/classes.jar \
-    | setup-android-test
+$(ANDROID)/tests/Wallet.class: $(wildcard Tests/Bindings/Android/*.java) \
+    $(ANDROID)/aar/classes.jar | setup-android-test
 	@$(JAVAC) -Xlint:-path -cp $(ANDROID)/aar/classes.jar:/usr/share/java/junit4.jar -d $(@D) \
 	  $(filter %.java,$^) $(ANDROID_PLATFORM)
 
 # Each is a Linux program that loads Android's library.
-$(ANDROID_RUNNERS): $(ANDROID)/golden-%.elf: Tests/Golden/runner.c Tests/Golden/parties.c \
-    Tests/Firmware/linux.c build/firmware/tables.h $(wildcard Tests/Golden/*.h) \
-    $(ANDROID)/aar/classes.jar | setup-android-test setup-cross
+$(ANDROID_RUNNERS): $(ANDROID)/golden-%.elf: Tests/Golden/runner.c $(GOLDEN_SCRIPT) \
+    Tests/Firmware/linux.c build/firmware/tables.h $(ANDROID)/aar/classes.jar \
+    | setup-android-test setup-cross
 	$(firstword $(SWIFT_CLANG)) --target=$(ANDROID_LINUX_$*) $(C_FLAGS) -O1 -fuse-ld=lld -o $@ \
 	  $(filter %.c,$^) $(ANDROID)/aar/jni/$*/libewallet.so
 
@@ -107,7 +108,8 @@ test-android-arm: $(ANDROID)/tests/Wallet.class python | setup-cross
 lint: lint-java
 
 lint-java: | setup-lint
-	checkstyle -c bindings/android/checkstyle.xml $$(find bindings/android Tests/Bindings/Android -name '*.java')
+	checkstyle -c bindings/android/checkstyle.xml \
+	  $$(find bindings/android Tests/Bindings/Android -name '*.java')
 
 lint-c: C_FLAGS += $(JNI_INCLUDE)
 lint-c: $(ANDROID)/classes.jar

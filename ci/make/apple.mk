@@ -17,7 +17,8 @@ $(XCFRAMEWORK)/Info.plist: ci/apple_sdk.py $(APPLE_ARCHIVES) Include/ewallet.h \
 
 APPLE_TESTED := $(XCFRAMEWORK)/Info.plist build/firmware/tables.h build/libewallet.a
 
-# test-python runs Tests/Bindings/Apple with the rest, but for what compiles Swift. That takes a minute.
+# test-python runs Tests/Bindings/Apple with the rest, but for what compiles Swift, which takes
+# a minute.
 test-python test-apple: $(APPLE_TESTED) | setup-apple setup-cross setup-cortex-m setup-python
 test-python: export PYTEST_ADDOPTS += --ignore=Tests/Bindings/Apple/test_apple_package.py
 

@@ -1,7 +1,7 @@
 # Long runs and threads, against the archive as it is shipped. See docs/testing.md.
 
 ENDURANCE_RUNS := frames payments
-ENDURANCE_SHARED := $(addprefix Tests/Endurance/,air.c air.h shop.c shop.h)
+ENDURANCE_SHARED := $(addprefix Tests/Endurance/,run.c run.h sales.c sales.h) $(PARTIES)
 HELGRIND := valgrind --quiet --tool=helgrind --history-level=none --error-exitcode=99
 
 .PHONY: endurance $(ENDURANCE_RUNS:%=endurance-%) test-endurance test-threads

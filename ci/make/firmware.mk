@@ -85,12 +85,10 @@ $(SHOP_PROGRAMS): build/firmware/host/%: bindings/c/%.c bindings/c/board.c bindi
 
 # ---- The budgets ----
 
-GOLDEN_PARTIES := $(addprefix Tests/Golden/,parties.c parties.h vectors/payment.h)
-
 $(M4)/modem_only.elf: Tests/Firmware/modem_only.c $(MPS2) $(M4)/libewallet.a | setup-cortex-m
 	$(LINK)
 
-$(M4)/costs.elf: Tests/Firmware/costs.c $(GOLDEN_PARTIES) $(MPS2) $(M4)/libewallet.a \
+$(M4)/costs.elf: Tests/Firmware/costs.c $(GOLDEN_SCRIPT) $(MPS2) $(M4)/libewallet.a \
     | setup-cortex-m
 	$(LINK) -lm
 
@@ -101,7 +99,7 @@ build/firmware/cycles.so: Tests/Firmware/cycles.c
 # ---- The golden vectors ----
 
 GOLDEN_TABLES := build/firmware/tables.h
-GOLDEN_RUNNER := Tests/Golden/runner.c $(GOLDEN_TABLES) $(GOLDEN_PARTIES) Include/ewallet.h
+GOLDEN_RUNNER := Tests/Golden/runner.c $(GOLDEN_TABLES) $(GOLDEN_SCRIPT) Include/ewallet.h
 
 $(GOLDEN_TABLES): Tests/Golden/embed.py $(wildcard Tests/Golden/vectors/*) | setup-python
 	@mkdir -p $(@D)

@@ -10,10 +10,11 @@ test-fuzz-long: FUZZ_RUNS := 500
 test-fuzz-tokens: FUZZ_RUNS := 10000
 test-fuzz-typed test-fuzz-lines: FUZZ_RUNS := 200000
 
-FUZZ_SUPPORT := $(wildcard Tests/Fuzz/support/*.c) Tests/Support/C/fixtures.c Tests/Support/C/shop.c
+FUZZ_SUPPORT := $(wildcard Tests/Fuzz/support/*.c) \
+  $(addprefix Tests/Support/C/,fixtures.c parties.c shop.c)
 FUZZ_OBJECTS := $(FUZZ_SUPPORT:Tests/%.c=build/fuzz/objects/%.o)
-FUZZ_HEADERS := $(wildcard Tests/Fuzz/support/*.h Tests/Support/C/*.h) Tests/Core/EWCrypto/primitives.h \
-  Include/ewallet.h
+FUZZ_HEADERS := $(wildcard Tests/Fuzz/support/*.h Tests/Support/C/*.h) \
+  Tests/Core/EWCrypto/primitives.h Include/ewallet.h
 FUZZ_PROGRAMS := $(FUZZ_TARGETS:%=build/fuzz/%)
 FUZZ_COUNTERS := $(FUZZ_TARGETS:%=build/fuzz/coverage/%)
 FUZZ_TESTS := $(FUZZ_TARGETS:%=test-fuzz-%)

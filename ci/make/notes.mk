@@ -5,7 +5,8 @@
 bench-notes: build/bench/notes
 	$<
 
-build/bench/notes: Tests/Benchmarks/notes.c Tests/Support/C/contacts.h Include/ewallet.h build/libewallet.a
+build/bench/notes: Tests/Benchmarks/notes.c Tests/Support/C/contacts.h Include/ewallet.h \
+    build/libewallet.a
 	@mkdir -p $(@D)
 	$(CC) $(C_FLAGS) -O2 -o $@ $(filter-out %.h,$^)
 

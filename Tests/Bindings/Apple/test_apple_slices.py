@@ -70,7 +70,8 @@ def test_the_archive_for_ios_devices_passes_the_golden_vectors(tmp_path):
     archive, headers = library("ios", "arm64")
     sources = [
         "Golden/runner",
-        "Golden/parties",
+        "Golden/script",
+        "Support/C/parties",
         "Firmware/copy",
         "Firmware/strings",
         "Bindings/Apple/system",

@@ -177,7 +177,7 @@ static void init_checks_memory_link_and_secret(void) {
 static void init_checks_credentials_and_capacity(void) {
   size_t size = 16384;
   void *memory = guarded(size);
-  ew_link *link = new_link(0);
+  ew_link *link = new_payer().link;
   ew_terminal *terminal;
   CREDENTIALS_GIVE(given.secret_key = &payer_secret, EW_ERROR_KEY);
   CREDENTIALS_GIVE(given.device_secret = &no_key, EW_ERROR_KEY);
@@ -216,9 +216,9 @@ static void only_a_live_object_with_a_live_link_is_taken(void) {
       calls_give[other](good.object, EW_ERROR_OBJECT);
       EQUAL(wipe(other, good.object), EW_ERROR_OBJECT);
     }
-    EQUAL(good.poll(&good, 0), EW_EVENT_NONE);
+    EQUAL(poll_side(&good, 0), EW_EVENT_NONE);
     good.event.size = offsetof(ew_event, rate_error_ppm) - 1;
-    EQUAL(good.poll(&good, 0), EW_ERROR_STRUCT_SIZE);
+    EQUAL(poll_side(&good, 0), EW_ERROR_STRUCT_SIZE);
 
     memset(good.link, 0, 8);
     calls_give[kind](good.object, EW_ERROR_OBJECT);

@@ -1,13 +1,13 @@
 /* A till and a payer through the C interface. The Swift tests have their rules. */
-#include "../EWCrypto/primitives.h"
 #include "../../Support/C/shop.h"
+#include "../EWCrypto/primitives.h"
 
 static shop room;
 static side *const till = &room.till, *const payer = &room.payer;
 static const ew_sale sale = {.size = sizeof sale, .amount = {940, 978, 2}, .id = "S1"};
 
 static void open_shop(ew_credentials credentials) {
-  room = (shop){new_till(credentials), new_payer(), 0};
+  room = (shop){.till = new_till(credentials), .payer = new_payer()};
 }
 
 static void both_sides_see_one_attempt(void) {

@@ -20,7 +20,7 @@ RETURN = FLASH + SIZE - 4
 STACK_BASE, STACK_TOP = RAM + SIZE - 0x8000, RAM + SIZE - 0x4000
 LAYOUT = f"""SECTIONS {{
   .text {FLASH} : {{
-    */payment.o(.text*) */vault.o(.text*) cases_end = .;
+    */payment.o(.text*) */parties.o(.text*) */vault.o(.text*) cases_end = .;
     *(EXCLUDE_FILE(*divsi3.o) .text*) *(.rodata*) division = .; *(.text*)
   }}
   .data {RAM} : {{ *(.data* .bss*) }}
@@ -72,7 +72,7 @@ def link(cpu, *names):
 
 @cache
 def shipped(cpu, *flags):
-    sources = ["cortex_m_cases", "Secrecy/payment", "Secrecy/vault"]
+    sources = ["cortex_m_cases", "Secrecy/payment", "Secrecy/vault", "../../Support/C/parties"]
     archive = f"build/firmware/{cpu}/libewallet.a"
     return build(cpu, archive, ["run_payment", "run_token", "run_vault"], sources, flags)
 

@@ -5,16 +5,16 @@
 #include <string.h>
 #include <ucontext.h>
 
-#include "../../Endurance/shop.h"
+#include "../../Endurance/sales.h"
 
 #define PAINT 0xA5
 
 static void wipe_alone(void) { ew_issuer_public_key(NULL, NULL); }
 
 static void pay(void) {
-  static shop kiosk;
-  open_shop(&kiosk, EW_LINK_AUDIBLE, 0);
-  sell(&kiosk, 0);
+  static kiosk stall;
+  open_kiosk(&stall, 0);
+  sell(&stall, 0);
 }
 
 static size_t depth(void (*work)(void)) {

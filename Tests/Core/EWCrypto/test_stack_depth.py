@@ -75,11 +75,12 @@ def test_the_wipe_is_as_deep_as_a_payment_in_the_swiftpm_build(tmp_path):
     objects = ROOT.glob(".build/static/release/EW*.build/*.o")
     sources = [
         "Tests/Core/EWCrypto/swiftpm_depth.c",
-        "Tests/Endurance/shop.c",
-        "Tests/Endurance/air.c",
+        "Tests/Endurance/sales.c",
+        "Tests/Endurance/run.c",
+        "Tests/Support/C/parties.c",
     ]
     run("gcc", "-O1", "-r", "-IInclude", *sources, "-o", tmp_path / "depth.o")
     run("swiftc", tmp_path / "depth.o", *objects, "-o", tmp_path / "depth")
     wipe, payment = map(int, run(tmp_path / "depth").split())
-    shop_frames = 2048
+    shop_frames = 1760
     assert wipe < payment < wipe + shop_frames

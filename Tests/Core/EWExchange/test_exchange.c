@@ -5,8 +5,8 @@ static shop room;
 static side *const service = &room.till, *const client = &room.payer;
 
 static void offer(uint32_t wanted_application, size_t max_bytes) {
-  room = (shop){new_service(till_credentials(EW_APPLICATION_PRIVATE), max_bytes),
-                new_client(wanted_application, max_bytes), 0};
+  room = (shop){.till = new_service(till_credentials(EW_APPLICATION_PRIVATE), max_bytes),
+                .payer = new_client(wanted_application, max_bytes)};
   OK(ew_service_offer(service->object, payload_of(max_bytes), max_bytes, &usual_terms, fresh(1)));
   EQUAL(next_event(&room, service), EW_EVENT_OFFER);
 }
@@ -39,7 +39,8 @@ static void converse(size_t most) {
 
   EQUAL(ew_service_offer(service->object, NULL, 0, &usual_terms, fresh(2)), EW_ERROR_ORDER);
   EQUAL(ew_service_cancel(service->object), EW_ERROR_ORDER);
-  EQUAL(ew_service_answer(service->object, service->event.offer_id, over, most + 1), EW_ERROR_TOO_LONG);
+  EQUAL(ew_service_answer(service->object, service->event.offer_id, over, most + 1),
+        EW_ERROR_TOO_LONG);
   EQUAL(ew_service_answer(service->object, service->event.offer_id + 1, "", 0), EW_ERROR_ORDER);
   OK(ew_service_answer(service->object, service->event.offer_id, NULL, 0));
   gets(client, EW_EVENT_ANSWER, 0);
@@ -102,7 +103,8 @@ static void another_application_is_refused(void) {
 }
 
 static void a_wallet_refuses_an_offer_that_is_no_sale(void) {
-  room = (shop){new_service(till_credentials(EW_APPLICATION_PAYMENT), 3), new_wallet(1), 0};
+  room = (shop){.till = new_service(till_credentials(EW_APPLICATION_PAYMENT), 3),
+                .payer = new_wallet(1)};
   OK(ew_service_offer(service->object, "abc", 3, &usual_terms, fresh(1)));
   EQUAL(next_event(&room, service), EW_EVENT_OFFER);
   gets(client, EW_EVENT_REFUSED, 0);

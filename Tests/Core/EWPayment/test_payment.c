@@ -1,6 +1,6 @@
 /* A terminal and a wallet, step by step. */
-#include "../EWCrypto/primitives.h"
 #include "../../Support/C/shop.h"
+#include "../EWCrypto/primitives.h"
 
 static shop room;
 static side *const till = &room.till, *const payer = &room.payer;
@@ -10,7 +10,7 @@ static size_t record_length;
 
 static void open_shop(ew_credentials credentials) {
   /* The clock wraps during the first offer. */
-  room = (shop){new_terminal(credentials), new_wallet(1), UINT32_MAX - 50};
+  room = (shop){.till = new_terminal(credentials), .payer = new_wallet(1), .now = UINT32_MAX - 50};
   record = guarded(EW_RECORD_MAX_SIZE);
 }
 

@@ -1,6 +1,6 @@
 /* Tokens, a bank's checks, certificates signed elsewhere, and revocation. */
-#include "../EWCrypto/primitives.h"
 #include "../../Support/C/shop.h"
+#include "../EWCrypto/primitives.h"
 
 static shop room;
 static side *const till = &room.till, *const payer = &room.payer;
@@ -16,7 +16,7 @@ static ew_token issued(void) {
 }
 
 static void open_shop(void) {
-  room = (shop){new_till(till_credentials(EW_APPLICATION_PAYMENT)), new_payer(), 0};
+  room = (shop){.till = new_till(till_credentials(EW_APPLICATION_PAYMENT)), .payer = new_payer()};
 }
 
 static int32_t approve(ew_approval said) {

@@ -1,5 +1,5 @@
-/* What the fuzz targets share. They use the checks and fixtures of Tests/Support/C too, but here guarded()
- * gives a heap block of exactly its size, which is freed after each input. */
+/* What the fuzz targets share. They use the checks and fixtures of Tests/Support/C too, but here
+ * guarded() gives a heap block of exactly its size, which is freed after each input. */
 #ifndef FUZZ_H
 #define FUZZ_H
 

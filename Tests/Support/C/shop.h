@@ -1,43 +1,24 @@
-/* Two sides of an exchange in one room, for the tests of payment and of other applications. */
+/* The parties of parties.h in guarded memory of exactly their size, for the tests of the C
+ * interface and for the fuzz targets. */
 #ifndef SHOP_H
 #define SHOP_H
 
 #include "check.h"
+#include "parties.h"
 
-#define TODAY 20270615u
-#define LAST_DAY 20271231u
-#define CARD_NUMBER "4111111111111111"
 #define SAME(got, wanted) EQUAL(strcmp(got, wanted), 0)
 
-extern const ew_key issuer_secret, till_secret, payer_secret, no_key;
-extern const ew_money price;
-extern const ew_terms usual_terms;
-extern const ew_card test_card;
-extern const ew_outcome approval;
+extern const ew_key no_key;
 
 const ew_key *issuer_key(void);
 ew_identity till_identity(uint32_t application);
 /* For EW_APPLICATION_PAYMENT or EW_APPLICATION_PRIVATE. */
 ew_credentials till_credentials(uint32_t application);
 const ew_fresh *fresh(uint64_t counter);
+
 /* On the fastest profile alone, which keeps Valgrind quick. */
-ew_link *new_link(size_t max_bytes);
-
-typedef struct side {
-  ew_link *link;
-  void *object; /* also the start of its memory */
-  size_t size;
-  int32_t (*poll)(struct side *, uint32_t now);
-  ew_event event;
-  ew_step step; /* in place of that, for a till or a payer */
-  int32_t waiting; /* an event that came while the other side's was awaited */
-} side;
-
-typedef struct {
-  side till, payer;
-  uint32_t now;
-} shop;
-
+settings usual_settings(void);
+side new_side(role, settings);
 side new_terminal(ew_credentials credentials);
 side new_wallet(size_t issuer_count);
 side new_till(ew_credentials credentials);

@@ -57,8 +57,8 @@ static snd_pcm_sframes_t transfer(snd_pcm_ioplug_t *io, const snd_pcm_channel_ar
   } else {
     long length = lseek(self->file, 0, SEEK_END);
     memset(bytes, 0, count);
-    moved = length ? pread(self->file, bytes, count, (long)io->appl_ptr * self->frame_bytes % length)
-                   : 0;
+    long place = (long)io->appl_ptr * self->frame_bytes;
+    moved = length ? pread(self->file, bytes, count, place % length) : 0;
   }
   return moved < 0 ? -errno : (snd_pcm_sframes_t)frames;
 }

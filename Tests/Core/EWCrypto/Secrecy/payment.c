@@ -1,23 +1,20 @@
 /* Whole payments through the shipped archive, with every key and all entropy secret. */
 #include <valgrind/memcheck.h>
 
-#include "ewallet.h"
+#include "../../../Support/C/parties.h"
 #include "secrecy.h"
 
-#define TODAY 20290401
-#define BLOCK 480
-
-static EW_MEMORY(link_memory[2], EW_LINK_MAX_SIZE);
-static EW_MEMORY(terminal_memory, EW_TERMINAL_MAX_SIZE);
-static EW_MEMORY(wallet_memory, EW_WALLET_MAX_SIZE);
-static ew_link *links[2];
-static ew_terminal *terminal;
-static ew_wallet *wallet;
-static ew_key issuer, device_secret;
-static ew_credentials credentials = {.size = sizeof credentials};
-static const ew_terms terms = {.size = sizeof terms, .today = TODAY};
+/* Off the stack, since the sound and the pauses in it depend on the secrets. */
+static shop room;
+static side *const till = &room.till, *const payer = &room.payer;
+static papers issued;
 static ew_fresh fresh;
 static int failed;
+
+void fail(const char *what) {
+  (void)what;
+  failed = 1;
+}
 
 static void must(int32_t result) { failed |= result < 0; }
 
@@ -27,66 +24,45 @@ static const ew_fresh *new_fresh(void) {
   return &fresh;
 }
 
-static void set_up(void) {
-  static ew_key issuer_secret, terminal_secret;
-  static ew_identity identity = {sizeof identity, EW_APPLICATION_PAYMENT, TODAY, {{0}}, "M", "T", "Till"};
-  static uint8_t certificate[EW_CERTIFICATE_MAX_SIZE];
-  static size_t length;
+static void hand_out(const void *bytes, size_t count) { VALGRIND_MAKE_MEM_DEFINED(bytes, count); }
 
+static void set_up(role tills_role, role payers_role) {
+  static shop_memory memory;
+  static ew_key signer_secret, terminal_secret, device_secret;
+  static settings with = {.profiles = EW_PROFILE_COUNTER, .rate = 48000, .today = TODAY,
+                          .issuers = &issued.issuer, .issuer_count = 1,
+                          .payer_secret = &device_secret};
   failed = 0;
-  make_secret(&issuer_secret, sizeof issuer_secret);
+  room.now = 0;
+  make_secret(&signer_secret, sizeof signer_secret);
   make_secret(&terminal_secret, sizeof terminal_secret);
   make_secret(&device_secret, sizeof device_secret);
-  /* It is the caller who makes these three public, by handing them out. */
-  must(ew_issuer_public_key(&issuer_secret, &issuer));
-  must(ew_service_public_key(&terminal_secret, &identity.key));
-  VALGRIND_MAKE_MEM_DEFINED(&issuer, sizeof issuer);
-  VALGRIND_MAKE_MEM_DEFINED(&identity.key, sizeof identity.key);
-  must(ew_certificate_issue(&issuer_secret, &identity, certificate, sizeof certificate, &length));
-  VALGRIND_MAKE_MEM_DEFINED(certificate, length);
-  credentials.certificate = certificate;
-  credentials.certificate_length = (uint32_t)length;
-  credentials.secret_key = &terminal_secret;
-
-  for (int side = 0; side < 2; side++)
-    must(ew_link_init(link_memory[side], sizeof *link_memory, EW_PROFILE_COUNTER, 48000, 0,
-                      &links[side]));
-}
-
-static void carry_sound(void) {
-  static int16_t block[BLOCK];
-  static size_t count;
-  for (int side = 0; side < 2; side++) {
-    must(ew_link_pull(links[side], block, BLOCK, &count));
-    must(ew_link_push(links[1 - side], block, BLOCK));
-  }
+  issued.identity = usual_identity;
+  issued.hand_out = hand_out;
+  with.credentials = certify(&issued, &signer_secret, &terminal_secret);
+  open_links(&room, &with, &memory);
+  open_stated(&room, tills_role, &memory);
+  open_stated(&room, payers_role, &memory);
 }
 
 static int payment(void) {
-  static const ew_money amount = {1250, 978, 2};
-  static const ew_card card = {sizeof card, 0, 2029, 4, "4111111111111111", "123", "A Payer"};
-  static const ew_outcome approval = {sizeof approval, EW_OUTCOME_APPROVED, "", "A1", "Thanks"};
-  static ew_event event = {.size = sizeof event};
   static uint8_t record[EW_RECORD_MAX_SIZE];
   static size_t length;
 
-  set_up();
-  must(ew_terminal_init(terminal_memory, sizeof terminal_memory, links[0], &credentials, &terminal));
-  must(ew_wallet_init(wallet_memory, sizeof wallet_memory, links[1], &issuer, 1, &device_secret,
-                      &wallet));
-  must(ew_terminal_charge(terminal, &amount, "S1", &terms, new_fresh()));
-  for (uint32_t now = 0; now < 1000 && !failed; now += 10) {
-    carry_sound();
-    if (ew_terminal_poll(terminal, now, &event) == EW_EVENT_AUTHORIZE)
-      must(ew_terminal_decide(terminal, event.offer_id, &approval));
-    switch (ew_wallet_poll(wallet, now, TODAY, &event)) {
+  set_up(AS_TERMINAL, AS_WALLET);
+  must(ew_terminal_charge(till->object, &price, "S1", &usual_terms, new_fresh()));
+  while (room.now < 1000 && !failed) {
+    pass_block(&room);
+    if (poll_side(till, room.now) == EW_EVENT_AUTHORIZE)
+      must(ew_terminal_decide(till->object, till->event.offer_id, &approval));
+    switch (poll_side(payer, room.now)) {
     case EW_EVENT_OFFER:
-      must(ew_wallet_approve(wallet, event.offer_id, &card, new_fresh(), record, sizeof record,
-                             &length));
-      must(ew_wallet_pay(wallet, record, length));
+      must(ew_wallet_approve(payer->object, payer->event.offer_id, &test_card, new_fresh(), record,
+                             sizeof record, &length));
+      must(ew_wallet_pay(payer->object, record, length));
       break;
     case EW_EVENT_OUTCOME:
-      return failed || event.outcome->kind != EW_OUTCOME_APPROVED;
+      return failed || payer->event.outcome->kind != EW_OUTCOME_APPROVED;
     }
   }
   return 1;
@@ -102,38 +78,29 @@ static void issue_token(void) {
 
 /* It ends at the bank, or at the approval, whose stack no later call then wipes. */
 static int pay_with_token(int ends_sealed) {
-  static EW_MEMORY(till_memory, EW_TILL_MAX_SIZE);
-  static EW_MEMORY(payer_memory, EW_PAYER_MAX_SIZE);
   static const ew_sale sale = {
       .size = sizeof sale, .amount = {1250, 978, 2}, .id = "S1", .takes = EW_TAKES_TOKENS};
   static const ew_wishes wishes = {.size = sizeof wishes};
-  static const ew_approval approval = {.size = sizeof approval, .token = &token};
-  static const ew_claim claim = {sizeof claim, TODAY, 1250, 978, 0, "M", &issuer};
-  static ew_step step = {.size = sizeof step};
+  static const ew_approval said = {.size = sizeof said, .token = &token};
+  static const ew_claim claim = {sizeof claim, TODAY, 1250, 978, 0, "M1", &issued.issuer};
   static ew_proof proof = {.size = sizeof proof};
-  static ew_till *till;
-  static ew_payer *payer;
-  static uint32_t now; /* off the stack, since the pauses are random */
 
-  set_up();
+  set_up(AS_TILL, AS_PAYER);
   issue_token();
-  must(ew_till_init(till_memory, sizeof till_memory, links[0], &credentials, 0, &till));
-  must(ew_payer_init(payer_memory, sizeof payer_memory, links[1], &issuer, 1, &device_secret,
-                     &payer));
-  must(ew_till_start(till, &sale, &terms, new_fresh()));
-  must(ew_payer_start(payer, &wishes));
-  for (now = 0; now < 3000 && !failed; now += 10) {
-    int32_t kind = ew_till_poll(till, now, &step);
-    if (kind == EW_STEP_RECALL || kind == EW_STEP_STORE) must(ew_till_reply(till, step.number, 1));
+  must(ew_till_start(till->object, &sale, &usual_terms, new_fresh()));
+  must(ew_payer_start(payer->object, &wishes));
+  for (; room.now < 3000 && !failed; pass_block(&room)) {
+    int32_t kind = poll_side(till, room.now);
+    keep_history(till, kind);
     if (kind == EW_STEP_AUTHORIZE)
-      return ew_token_verify(&master_key, token.number, step.emv, step.emv_length, &claim, &proof);
-    kind = ew_payer_poll(payer, now, TODAY, &step);
-    if (kind == EW_STEP_RECALL || kind == EW_STEP_STORE) must(ew_payer_reply(payer, step.number, 1));
+      return ew_token_verify(&master_key, token.number, till->step.emv, till->step.emv_length,
+                             &claim, &proof);
+    kind = poll_side(payer, room.now);
+    keep_history(payer, kind);
     if (kind == EW_STEP_CONFIRM) {
-      must(ew_payer_approve(payer, step.number, &approval, new_fresh()));
+      must(ew_payer_approve(payer->object, payer->step.number, &said, new_fresh()));
       if (ends_sealed) return failed;
     }
-    carry_sound();
   }
   return 1;
 }

@@ -1,18 +1,17 @@
 /* What the endurance programs share: seeded chance, a noisy path, and the shape of a run. */
-#ifndef AIR_H
-#define AIR_H
+#ifndef RUN_H
+#define RUN_H
 
-#include "ewallet.h"
+#include "../Support/C/parties.h"
 
 #define RATE 48000
-#define BLOCK_MS 10
 #define BLOCK (RATE / 1000 * BLOCK_MS)
 #define SECONDS(count) ((uint64_t)(count) * RATE)
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 /* Ends the program unless the condition holds. `at` is the sample that the run has reached. */
-#define EXPECT(at, condition) ((condition) ? (void)0 : fail(at, #condition, __FILE__, __LINE__))
-void fail(uint64_t at, const char *condition, const char *file, int line);
+#define EXPECT(at, condition) ((condition) ? (void)0 : fail_at(at, #condition, __FILE__, __LINE__))
+void fail_at(uint64_t at, const char *condition, const char *file, int line);
 
 typedef uint64_t dice;
 uint32_t roll(dice *, uint32_t sides);

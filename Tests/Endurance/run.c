@@ -1,12 +1,17 @@
-#include "air.h"
+#include "run.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-void fail(uint64_t at, const char *condition, const char *file, int line) {
+void fail_at(uint64_t at, const char *condition, const char *file, int line) {
   fprintf(stderr, "%s:%d: at sample %" PRIu64 ", expected %s\n", file, line, at, condition);
+  exit(EXIT_FAILURE);
+}
+
+void fail(const char *what) {
+  fprintf(stderr, "expected %s\n", what);
   exit(EXIT_FAILURE);
 }
 

@@ -1,7 +1,7 @@
 /* Two real sides of an exchange. The input is their owners, their clock and the air between them,
  * which loses, repeats and alters messages. */
-#ifndef AIR_H
-#define AIR_H
+#ifndef SCENES_H
+#define SCENES_H
 
 #include "fuzz.h"
 

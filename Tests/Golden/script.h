@@ -1,22 +1,21 @@
-/* The golden payment's terminal and wallet, with no heap and no I/O. The caller moves the sound. */
-#ifndef PARTIES_H
-#define PARTIES_H
+/* What the two sides do in the golden payment. The caller moves the sound. */
+#ifndef SCRIPT_H
+#define SCRIPT_H
 
-#include "ewallet.h"
+#include "../Support/C/parties.h"
 
-/* Each program has its own. It is told of every expectation that does not hold. */
-void fail(const char *what);
-#define REQUIRE(condition) ((condition) ? (void)0 : fail(#condition))
+extern shop room;
 
 /* Comes first: it makes the key that the wallet trusts, and checks the golden certificate. */
 void issue_certificate(void);
+/* Comes before each pair of sides, and sets the clock to 0. */
+void begin_links(uint32_t profiles, uint32_t rate);
 
 /* A step polls once a block, and returns 1 once that side has the golden outcome. */
-void terminal_begin(ew_link *link);
-void terminal_charge(uint32_t silent);
-int terminal_step(uint32_t now_ms);
-void wallet_begin(ew_link *link);
-int wallet_step(uint32_t now_ms);
+void terminal_begin(void);
+int terminal_step(void);
+void wallet_begin(void);
+int wallet_step(void);
 
 /* The same two under the library's rules, with any kind of sale. The units are the amount's. */
 typedef struct {
@@ -25,11 +24,11 @@ typedef struct {
   const char *approved_amount; /* in part, or empty */
 } order;
 
-void till_begin(ew_link *link);
+void till_begin(void);
 void till_charge(const order *, uint32_t silent);
-int till_step(uint32_t now_ms);
-void payer_begin(ew_link *link, uint32_t silent);
-int payer_step(uint32_t now_ms);
+int till_step(void);
+void payer_begin(uint32_t silent);
+int payer_step(void);
 
 #define GOLDEN_TOKEN_NUMBER "4895370012003478"
 
