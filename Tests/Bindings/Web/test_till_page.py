@@ -194,7 +194,8 @@ def test_the_till_names_an_unset_clock_and_its_certificates_last_days(page, phon
     ("currency", "keys", "shown", "complaint"),
     [
         ("EUR", "00.059", "€0.05", "EUR has 2 decimals"),
-        ("JPY", "1200.", "JP¥1,200", "JPY has 0 decimals"),
+        ("EUR", "1,234.50", "€1.23", "EUR has 2 decimals"),
+        ("JPY", "1200.00", "JP¥1,200", "JPY has 0 decimals"),
         ("KWD", "9" * 10, "KWD 999,999,999.000", "at most 12 digits"),
     ],
 )
@@ -203,4 +204,8 @@ def test_the_keypad_is_exact_and_says_why_it_refuses_a_key(page, currency, keys,
     page.start(stored(accounts=[account]))
     press(page, keys)
     page.says(complaint)
-    assert page.text("#charge") == f"Charge {shown}"
+    charge = page.phone.driver.find_element("id", "charge")
+    assert not charge.is_enabled()
+    press(page, Keys.BACKSPACE)
+    assert charge.is_enabled()
+    assert charge.text == f"Charge {shown}"

@@ -59,6 +59,9 @@ function showKeys(store, account) {
   const decimals = parseMoney("1", currency).amount.split(".")[1]?.length ?? 0;
   /** Digits, and at most one point. */
   let typed = "0";
+  // A refused key blocks the keypad until it is erased. If it were only dropped, 1,000 euros would
+  // become 1.00, and 1500.00 yen 150000.
+  let complaint = "";
   let kind = KINDS.find((each) => each === store.settings.kind) ?? "plain";
   const display = h("output", {});
   const exact = () => {
@@ -71,8 +74,9 @@ function showKeys(store, account) {
       largeAmount({ amount: typed.includes(".") ? exact() : typed, currency }),
     );
     const amount = moneyText({ amount: exact(), currency });
-    charge.disabled = !/[1-9]/.test(typed);
-    charge.textContent = charge.disabled ? t("typeAmount") : t(`${kind}Charge`, { amount });
+    const isZero = !/[1-9]/.test(typed);
+    charge.disabled = isZero || complaint !== "";
+    charge.textContent = isZero ? t("typeAmount") : t(`${kind}Charge`, { amount });
   }
 
   function kindPicker() {
@@ -87,19 +91,27 @@ function showKeys(store, account) {
     return picker;
   }
 
+  /** @param {string} next Returns why it cannot be typed, or else "". */
+  function refusal(next) {
+    const [whole, fraction, more] = next.split(".");
+    if (more !== undefined) return t("onePoint");
+    if (fraction !== undefined && (decimals === 0 || fraction.length > decimals)) {
+      return t("tooPrecise", { currency, decimals });
+    }
+    return whole.length + decimals > MAX_DIGITS ? t("amount") : "";
+  }
+
   /** @param {string} key */
   function press(key) {
-    const next = key === "Backspace"
-      ? typed.slice(0, -1) || "0"
-      : (typed + key).replace(/^0\B/, "");
-    const [whole, fraction, more] = next.split(".");
-    if (more !== undefined) return tell(t("onePoint"));
-    if (fraction !== undefined && (decimals === 0 || fraction.length > decimals)) {
-      return tell(t("tooPrecise", { currency, decimals }));
+    if (key === "Backspace") {
+      if (!complaint) typed = typed.slice(0, -1) || "0";
+      complaint = "";
+    } else if (!complaint) {
+      const next = (typed + key).replace(/^0\B/, "");
+      complaint = refusal(next);
+      if (!complaint) typed = next;
     }
-    if (whole.length + decimals > MAX_DIGITS) return tell(t("amount"));
-    typed = next;
-    tell("");
+    tell(complaint && `${complaint} ${t("eraseRefused")}`);
     refresh();
   }
 

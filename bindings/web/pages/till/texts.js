@@ -107,6 +107,7 @@ export const TEXTS = {
   point: ["Decimal point", "Virgule"],
   eraseDigit: ["Erase", "Effacer"],
   onePoint: ["An amount has one decimal point.", "Un montant n’a qu’une virgule."],
+  eraseRefused: ["Erase the last key to go on.", "Effacez la dernière touche pour continuer."],
   tooPrecise: ["{currency} has {decimals} decimals.", "Décimales en {currency} : {decimals}."],
 
   offering: ["Waiting for a wallet…", "En attente d’un portefeuille…"],

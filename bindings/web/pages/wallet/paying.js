@@ -49,7 +49,7 @@ function chosenMoney({ kind, money }, text = "") {
 function moneyLike({ amount, currency }, typed) {
   if (!isNumbered(currency)) return parseMoney(typed, currency);
   const decimals = amount.split(".")[1]?.length ?? 0;
-  const [, whole, fraction = ""] = /^(\d+)(?:[.,](\d*))?$/.exec(typed.normalize("NFKC")) ?? [];
+  const [, whole, fraction = ""] = /^(\d+)(?:[.,](\d*))?$/.exec(typed) ?? [];
   if (!whole) throw new Problem(t("amount"));
   if (fraction.length > decimals) throw new Problem(t("too-precise"));
   return fromUnits(BigInt(whole + fraction.padEnd(decimals, "0")), { amount, currency });
