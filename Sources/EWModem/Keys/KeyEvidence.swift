@@ -48,7 +48,10 @@ struct KeyEvidence {
     // The worse the tuning, the purer the sound must be. With error and glide in percent, the
     // purity needed is 3 error^2 + 8 glide decibels. The factors were found by trial, to balance
     // false keys against lost ones.
-    let needed = 3 * error * error / 100 + 8 * glide
+    // A wrong clock moves both tones by the same share, which harmonics seldom happen to match, so
+    // such an error counts for no more than the 1.5% that Q.24 allows.
+    let mistuning = abs(low - high) <= 40 ? min(error, 150) : error
+    let needed = 3 * mistuning * mistuning / 100 + 8 * glide
     return purity / frames >= needed * 256 / 100
   }
 
