@@ -42,7 +42,6 @@ class Cost(NamedTuple):
     scene: str
 
 
-# A row that is over its aim, which the manual gives, is held where it stands.
 BUDGETS = {
     "modem flash": Budget("Flash, modem only", "KB", 56),
     "terminal flash": Budget("Flash, whole terminal", "KB", 112),
