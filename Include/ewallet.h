@@ -989,18 +989,19 @@ int32_t ew_dialer_init(void *memory, size_t size, uint32_t rate, ew_dialer **dia
 /* As ew_sender_set_volume(). */
 int32_t ew_dialer_set_volume(ew_dialer *dialer, uint32_t percent);
 
-/* Begins 1 to EW_MAX_DIALED telephone keys: 0 to 9, *, #, and A to D in either case. White space,
- * dots, dashes and round or square brackets are skipped. Each key is a tone and then a pause, both
- * from 40 to 10000 ms; EW_DTMF_DEFAULT_MS suits both. A comma is 2 s of silence, and counts
- * towards the limit. The keys are copied.
+/* Begins 1 to EW_MAX_DIALED telephone keys: 0 to 9, *, #, and A to D in either case. The text is
+ * UTF-8, in any script's digits. White space, dots, slashes, dashes and round or square brackets
+ * are skipped. Each key is a tone and then a pause, both from 40 to 10000 ms; EW_DTMF_DEFAULT_MS
+ * suits both. A comma is 2 s of silence, and counts towards the limit. The keys are copied.
  *
  * Errors: EW_ERROR_BUSY, EW_ERROR_ARGUMENT, EW_ERROR_NOT_A_KEY, EW_ERROR_EMPTY, EW_ERROR_TOO_LONG.
  */
 int32_t ew_dialer_start_dtmf(ew_dialer *dialer, const char *keys, size_t length, uint32_t tone_ms,
                              uint32_t pause_ms);
 
-/* Begins a message of digit tones: 1 to EW_MAX_DIALED digits and commas. White space, dashes and
- * round or square brackets are skipped. `flags` is 0 or EW_DIGITS_NO_CRC. The text is copied.
+/* Begins a message of digit tones: 1 to EW_MAX_DIALED digits, in any script, and commas. White
+ * space, dashes and round or square brackets are skipped. `flags` is 0 or EW_DIGITS_NO_CRC. The
+ * text is copied.
  *
  * Errors: EW_ERROR_BUSY, EW_ERROR_ARGUMENT, EW_ERROR_BAND below EW_DIGITS_MIN_RATE,
  * EW_ERROR_NOT_A_DIGIT, EW_ERROR_EMPTY, EW_ERROR_TOO_LONG. */

@@ -45,10 +45,10 @@ public func ew_dialer_set_volume(_ dialer: DialerHandle?, _ percent: UInt32) -> 
   result { () throws(Failure) in try Object<Dialer>(dialer).state.pointee.setVolume(percent) }
 }
 
-/// Begins 1 to EW_MAX_DIALED telephone keys: 0 to 9, *, #, and A to D in either case. White space,
-/// dots, dashes and round or square brackets are skipped. Each key is a tone and then a pause, both
-/// from 40 to 10000 ms; EW_DTMF_DEFAULT_MS suits both. A comma is 2 s of silence, and counts
-/// towards the limit. The keys are copied.
+/// Begins 1 to EW_MAX_DIALED telephone keys: 0 to 9, *, #, and A to D in either case. The text is
+/// UTF-8, in any script's digits. White space, dots, slashes, dashes and round or square brackets
+/// are skipped. Each key is a tone and then a pause, both from 40 to 10000 ms; EW_DTMF_DEFAULT_MS
+/// suits both. A comma is 2 s of silence, and counts towards the limit. The keys are copied.
 ///
 /// Errors: EW_ERROR_BUSY, EW_ERROR_ARGUMENT, EW_ERROR_NOT_A_KEY, EW_ERROR_EMPTY, EW_ERROR_TOO_LONG.
 @_cdecl("ew_dialer_start_dtmf")
@@ -62,8 +62,9 @@ public func ew_dialer_start_dtmf(
   }
 }
 
-/// Begins a message of digit tones: 1 to EW_MAX_DIALED digits and commas. White space, dashes and
-/// round or square brackets are skipped. `flags` is 0 or EW_DIGITS_NO_CRC. The text is copied.
+/// Begins a message of digit tones: 1 to EW_MAX_DIALED digits, in any script, and commas. White
+/// space, dashes and round or square brackets are skipped. `flags` is 0 or EW_DIGITS_NO_CRC. The
+/// text is copied.
 ///
 /// Errors: EW_ERROR_BUSY, EW_ERROR_ARGUMENT, EW_ERROR_BAND below EW_DIGITS_MIN_RATE,
 /// EW_ERROR_NOT_A_DIGIT, EW_ERROR_EMPTY, EW_ERROR_TOO_LONG.

@@ -4,7 +4,7 @@ public enum Brand: Sendable {
   case visa, mastercard, americanExpress, discover, dinersClub, jcb, unionPay, maestro, other
 
   init(of number: Digits<19>) {
-    for i in elo.indices where elo[i] == number.start {
+    for i in national.indices where national[i] == number.start {
       self = .other
       return
     }
@@ -58,7 +58,7 @@ public enum Brand: Sendable {
   }
 }
 
-/// Elo's six-digit prefixes that lie inside the ranges of Visa and UnionPay.
-private let elo: InlineArray<9, Int> = [
-  401178, 401179, 431274, 438935, 451416, 457393, 457631, 457632, 627780,
+/// The six-digit prefixes of Hipercard (3841) and Elo that lie inside other schemes' ranges.
+private let national: InlineArray<12, Int> = [
+  384100, 384140, 384160, 401178, 401179, 431274, 438935, 451416, 457393, 457631, 457632, 627780,
 ]

@@ -34,10 +34,10 @@ extension Currency {
     CA$ $CA CAD ; HK$ HKD ; MX$ MXN ; NT$ TWD ; NZ$ NZD ; R$ BRL ; S$ SGD ; € EUR ;
     £ ￡ EGP FKP GBP GIP LBP SDG SHP SSP SYP ; E£ ج.م ج.م. EGP ; ¥ ￥ CNY JPY ; 円 JPY ;
     元 CNY HKD MOP TWD ; ₩ ￦ 원 KPW KRW ; kr kr. Kr Kr. DKK ISK NOK SEK ; ₹ INR ;
-    ₨ Rs Rs. INR LKR MUR NPR PKR SCR ; ₫ đ VND ; ₪ ILS ; ₺ TL TRY ; ₽ RUB ; ₴ UAH ; ₱ PHP ;
+    ₨ Rs Rs. INR LKR MUR NPR PKR SCR ; ₫ đ VNĐ vnđ VND ; ₪ ILS ; ₺ TL TRY ; ₽ RUB ; ₴ UAH ; ₱ PHP ;
     ฿ THB ; ₦ NGN ; ₵ GH₵ GHS ; ₸ KZT ; ₾ GEL ; ₼ AZN ; ֏ AMD ; ؋ AFN ; ৳ BDT ; ៛ KHR ; ₭ LAK ;
     ₮ MNT ; ₡ CRC SVC ; ₲ PYG ; ﷼ IRR OMR QAR SAR YER ; zł PLN ; Kč CZK ; Ft HUF ; Fr. CHF ;
-    R ZAR ; RM MYR ; Rp Rp. IDR ; S/ PEN ;
+    R ZAR ; RM MYR ; Rp Rp. IDR ; S/ S/. PEN ; JP¥ JPY ; CN¥ CNY ;
     """
   }
 }

@@ -14,12 +14,7 @@ extension Money {
       guard units % 10 == 0 else { throw .tooPrecise }
       units /= 10
     }
-    // Extra zeros, as in 1500,000 or 1,0000, may be thousands with a misplaced separator, so they
-    // are refused. The exception is a form like 12.5000, in which databases write amounts.
-    let isPadded = currency.exponent > 0 && decimals >= 4 && amount.hasOnlyAPoint
-    guard decimals <= max(2, Int(currency.exponent)) || amount.isBelowOne || isPadded else {
-      throw .ambiguous
-    }
+    guard !amount.mayHideThousands(decimals: decimals, in: currency) else { throw .ambiguous }
     try self.init(units: units, currency)
   }
 }
@@ -29,6 +24,7 @@ private struct TypedAmount {
   private static var maxRuns: Int { 8 }
   private static var space: UInt8 { 0x20 }
   private static var point: UInt8 { 0x2E }
+  private static var comma: UInt8 { 0x2C }
 
   /// All the digits as one number.
   private(set) var digits: UInt64 = 0
@@ -38,11 +34,10 @@ private struct TypedAmount {
   private var marks = InlineArray<8, UInt8>(repeating: 0)
   private var startsWithZero = false
   /// Only zeros stand before the first mark.
-  private(set) var isBelowOne = true
-  var hasOnlyAPoint: Bool { runs == 2 && marks[1] == Self.point }
+  private var isBelowOne = true
 
   /// Checks and removes a currency sign at either end. A point after a sign belongs to the sign, so
-  /// "Rs.50" is fifty.
+  /// "Rs.50" is fifty. The exception is "$.50", which is fifty cents.
   static func withoutSigns(_ text: Region<UInt8>, of currency: Currency) throws(Failure)
     -> Region<UInt8>
   {
@@ -51,6 +46,7 @@ private struct TypedAmount {
     while start < end, text[end - 1] &- 0x30 > 9 { end -= 1 }
     guard start < end else { throw .amount }
     if start == 1, mark(text[0]) != nil { start = 0 }
+    if start >= 2, text[start - 1] == point, text[start - 2] == UInt8(ascii: "$") { start -= 1 }
     if end == text.count - 1, mark(text[end]) != nil { end += 1 }
     try currency.check(sign: text.prefix(start).trimmed)
     try currency.check(sign: text.dropFirst(end).trimmed)
@@ -81,7 +77,7 @@ private struct TypedAmount {
     guard last > 0 else { return 0 }
     let hasFraction = marks[last] != Self.space && (last == 1 || marks[last] != marks[1])
     if last == 1, hasFraction, lengths[1] == 3, !startsWithZero, lengths[0] >= 1, lengths[0] <= 3,
-      marks[1] != TypedText.arabicPoint
+      marks[1] != TypedBytes.arabicPoint
     {
       if exponent == 0 { return 0 }
       // A form like 1.234 could mean thousands or decimals. It is read as decimals only if the mark
@@ -92,15 +88,38 @@ private struct TypedAmount {
     for run in 1..<max(groups, 1) {
       // Indian grouping, as in 12,34,567, has groups of two before the last three digits.
       let fits = lengths[run] == 3 || (lengths[run] == 2 && run < groups - 1)
-      guard fits, marks[run] == marks[1], marks[1] != TypedText.arabicPoint, lengths[0] >= 1,
+      guard fits, marks[run] == marks[1], marks[1] != TypedBytes.arabicPoint, lengths[0] >= 1,
         lengths[0] <= 3, !startsWithZero
       else { throw .amount }
     }
     return hasFraction ? lengths[last] : 0
   }
 
+  /// Whether zeros beyond the currency's decimals may be thousands with a slip in them, as in
+  /// 1500,000 or 10,00 yen. To read those as decimals would shrink the sale.
+  func mayHideThousands(decimals: Int, in currency: Currency) -> Bool {
+    guard decimals > Int(currency.exponent), !isBelowOne else { return false }
+    let mark = marks[runs - 1]
+    let isThousandsMark = mark == Self.comma || (mark == Self.point && currency.groupsWithAPoint)
+    if runs == 2, lengths[0] <= 3, isThousandsMark { return true }
+    // Programs write 1500.00 in any currency, and databases pad to four decimals, as in 12.5000.
+    let isPadded = currency.exponent > 0 && decimals >= 4 && mark == Self.point
+    return decimals > 2 && !isPadded
+  }
+
   private static func mark(_ byte: UInt8) -> UInt8? {
-    if byte == point || byte == 0x2C || byte == TypedText.arabicPoint { return byte }
+    if byte == point || byte == comma || byte == TypedBytes.arabicPoint { return byte }
     return byte == space || byte == 0x27 ? space : nil  // or an apostrophe
+  }
+}
+
+extension Currency {
+  /// Whether everyday prices run to thousands and mark them with a point, as in 25.000 dong. These
+  /// are CLP, COP, IDR, LAK, PYG and VND.
+  fileprivate var groupsWithAPoint: Bool {
+    switch number {
+    case 152, 170, 360, 418, 600, 704: true
+    default: false
+    }
   }
 }

@@ -46,10 +46,13 @@ public struct Dialer: ~Copyable {
     guard remaining == 0 else { throw .busy }
     guard min(tone, pause) >= 40, max(tone, pause) <= 10000 else { throw .argument }
     var (count, hasKey) = (0, false)
-    for i in keys.indices where !Self.isLayout(keys[i]) && keys[i] != UInt8(ascii: ".") {
+    var typed = TypedBytes(keys)
+    while let byte = typed.next() {
+      // Among digit tones these two could be part of an amount or a date, so only keys skip them.
+      if Self.isLayout(byte) || byte == UInt8(ascii: ".") || byte == UInt8(ascii: "/") { continue }
       var next = Chord(low: 0, high: 0)
-      if keys[i] != UInt8(ascii: ",") {
-        guard let key = Keypad.key(named: keys[i]) else { throw .notAKey }
+      if byte != UInt8(ascii: ",") {
+        guard let key = Keypad.key(named: byte) else { throw .notAKey }
         next = Chord(
           low: Int16(Keypad.hertz(Keypad.row(of: key))),
           high: Int16(Keypad.hertz(Keypad.column(of: key))))
@@ -69,11 +72,13 @@ public struct Dialer: ~Copyable {
     var (code, crc, count) = (DigitCode(), CRC16(), 0)
     append(DigitCode.lowMark, &count)
     append(DigitCode.highMark, &count)
-    for i in digits.indices where !Self.isLayout(digits[i]) {
-      guard let tone = code.tone(for: digits[i]) else { throw .notADigit }
+    var typed = TypedBytes(digits)
+    while let byte = typed.next() {
+      if Self.isLayout(byte) { continue }
+      guard let tone = code.tone(for: byte) else { throw .notADigit }
       guard count < 2 + Self.longest else { throw .tooLong }
       append(tone, &count)
-      crc.add(digits[i])
+      crc.add(byte)
     }
     guard count > 2 else { throw .empty }
     for index in 0..<DigitCode.checkLength where withCheck {

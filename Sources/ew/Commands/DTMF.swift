@@ -10,14 +10,17 @@ extension Command {
         name: "encode", summary: "Write telephone keys as an audio file",
         details: """
           KEYS are 0 to 9, *, # and A to D; - is standard input. A comma waits for
-          2 seconds. Spaces, dots, dashes and brackets are skipped.
+          2 seconds. Spaces, dots, slashes, dashes and brackets are skipped.
           """,
         operands: [Operand(name: "KEYS")], options: [.output, .rate, .volume, .tone, .pause],
         examples: [Example("ew dtmf encode '*21#' --rate 8k -o keys.wav", "for a phone line")],
         action: encodeKeys),
       Command(
         name: "decode", summary: "Read the telephone keys in an audio file",
-        details: "Prints keys as they come, on one line. The exit status is 1 if there is none.",
+        details: """
+          Prints keys as they come, on one line. The exit status is 1 if there is none.
+          A pipe is read as it arrives only if it holds WAV; other formats must end first.
+          """,
         operands: [Operand(name: "FILE")], options: [.json],
         examples: [Example("ew dtmf decode --json call.wav", "each key, with its time")],
         action: decodeKeys),

@@ -19,7 +19,7 @@ extension Command {
         name: "decode", summary: "Read the digit tones in an audio file",
         details: """
           Prints each message on a line, without its CRC. The exit status is 1 if no
-          message is whole.
+          message is whole. A pipe is read as it arrives only if it holds WAV.
           """,
         operands: [Operand(name: "FILE")], options: [.noCRC, .json],
         examples: [Example("ew digits decode --json pay.wav", "with each message's time")],

@@ -9,12 +9,12 @@ struct Price {
   /// Refuses an amount that is invalid in every currency, before the vault is unlocked to find the
   /// account's. `text` may have a currency code before or after the number.
   init(_ text: String, currency given: String? = nil) throws {
-    let (before, after) = (text.prefix(3), text.suffix(3))
-    if given == nil, text.count > 3, after.allSatisfy(\.isLetter), text.contains(where: \.isNumber)
-    {
-      (amount, currency) = (String(text.dropLast(3)), try Self.currency(String(after)))
-    } else if given == nil, before.allSatisfy(\.isLetter), text.contains(where: \.isNumber) {
-      (amount, currency) = (String(text.dropFirst(3)), try Self.currency(String(before)))
+    func isLetter(_ each: Character) -> Bool { each.isASCII && each.isLetter }
+    let maySplit = given == nil && text.contains(where: \.isNumber)
+    if maySplit, text.reversed().prefix(while: isLetter).count == 3 {
+      (amount, currency) = (String(text.dropLast(3)), try Self.currency(String(text.suffix(3))))
+    } else if maySplit, text.prefix(while: isLetter).count == 3 {
+      (amount, currency) = (String(text.dropFirst(3)), try Self.currency(String(text.prefix(3))))
     } else {
       (amount, currency) = (text, try given.map(Self.currency))
     }

@@ -163,6 +163,7 @@ def test_speech_is_no_message_and_does_not_hide_one():
 
 def test_digits_as_people_type_them():
     assert digits.encode("(12) 3-4, 5\n") == digits.encode("1234,5")
+    assert digits.encode("\u200f\u0661\uff12\u20093") == digits.encode("123")
     for stranger in "+.a*#/:":
         with pytest.raises(InputError) as refusal:
             digits.encode(f"1{stranger}")

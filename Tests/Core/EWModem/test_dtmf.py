@@ -150,10 +150,18 @@ def test_each_key_has_its_two_frequencies():
         assert power[[row, column]] / power.sum() == pytest.approx([0.5, 0.5], abs=0.002)
 
 
+@pytest.mark.parametrize("off", [-2, 1.8, 2.2])
+def test_a_clock_that_is_two_percent_off_in_noise(off):
+    sound = with_noise(keyed(DIALLED, 8000, 100, 100, level=-15, off=(off, off)), -24)
+    assert keys_in(sound, 8000) == DIALLED
+
+
 def test_keys_as_people_type_them():
     typed = dial(" (555) 0.1-[a]b\tcd*#\r\n", 8000, 40, 40)
     assert np.array_equal(typed, dial("55501ABCD*#", 8000, 40, 40))
-    for stranger in "+;eE/\0é":
+    pasted = "\u202a\uff10\u0663\u0660/1\xa02\u20113\uff03\u202c"
+    assert np.array_equal(dial(pasted, 8000, 40, 40), dial("030123#", 8000, 40, 40))
+    for stranger in "+;eE\0é\u202e":
         with pytest.raises(InputError) as refusal:
             dial(f"1{stranger}", 8000, 40, 40)
         assert refusal.value.reason == "not_a_key"

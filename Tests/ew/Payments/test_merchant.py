@@ -96,6 +96,7 @@ def test_an_expired_certificate_gets_advice(till, issuer, monkeypatch):
         (["0"], "not an amount"),
         (["1e3"], "not an amount"),
         (["9" * 13, "jpy"], "not an amount"),
+        (["12.50 euro"], "not an amount"),
         (["5", "xyz"], "no currency 'xyz'"),
         (["5", "--sale-id", "x" * 65], "1 to 64"),
         (["5", "--open", "--hold"], "cannot be used together"),
