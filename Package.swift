@@ -11,9 +11,9 @@ func core(_ name: String, uses dependencies: [Target.Dependency] = []) -> Target
 }
 
 /// The Swift Testing suite of one module of the core.
-func tests(of module: String, with support: Target.Dependency = "EWTestSupport") -> Target {
+func tests(of module: String) -> Target {
   .testTarget(
-    name: module + "Tests", dependencies: [.target(name: module), support],
+    name: module + "Tests", dependencies: [.target(name: module), "EWTestSupport"],
     path: "Tests/Core/\(module)/Swift")
 }
 
@@ -65,16 +65,13 @@ let package = Package(
     .testTarget(name: "EWalletTests", dependencies: ["EWallet"], path: "Tests/Bindings/Swift"),
     .testTarget(
       name: "GoldenTests", dependencies: ["EWABI", "EWTypes"], path: "Tests/Golden/Swift"),
-    .target(name: "EWTestSupport", dependencies: ["EWBase"], path: "Tests/Support/EWTestSupport"),
+    .target(name: "EWTestSupport", dependencies: ["EWPayment"], path: "Tests/Support/Swift"),
     tests(of: "EWBase"),
     tests(of: "EWSignal"),
     tests(of: "EWCoding"),
     tests(of: "EWModem"),
-    .target(
-      name: "EWExchangeSupport", dependencies: ["EWExchange", "EWTestSupport"],
-      path: "Tests/Support/EWExchangeSupport"),
-    tests(of: "EWExchange", with: "EWExchangeSupport"),
-    tests(of: "EWPayment", with: "EWExchangeSupport"),
-    tests(of: "EWCheckout", with: "EWExchangeSupport"),
+    tests(of: "EWExchange"),
+    tests(of: "EWPayment"),
+    tests(of: "EWCheckout"),
   ]
 )

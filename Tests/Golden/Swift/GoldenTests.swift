@@ -64,7 +64,12 @@ func soundIsExact(vector: Vector) throws {
   var sender: SenderHandle?
   try #require(ew_bulk_sender_init(memory, size, profile, vector.rate, &sender) == EW_OK)
   try #require(ew_sender_set_volume(sender, UInt32(vector["volume"])!) == EW_OK)
-  try #require(ew_sender_start(sender, profile, vector.payload, vector.payload.count) == EW_OK)
+  // The sender borrows a long message until it has been pulled.
+  let payload = UnsafeMutableRawBufferPointer.allocate(
+    byteCount: vector.payload.count, alignment: 1)
+  defer { payload.deallocate() }
+  payload.copyBytes(from: vector.payload)
+  try #require(ew_sender_start(sender, profile, payload.baseAddress, payload.count) == EW_OK)
 
   var count = 0
   try #require(ew_sender_remaining(sender, &count) == EW_OK)

@@ -1,5 +1,4 @@
 import EWCheckout
-import EWExchangeSupport
 import EWPayment
 import EWTestSupport
 import Testing

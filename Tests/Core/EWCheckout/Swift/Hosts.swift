@@ -1,16 +1,41 @@
 import EWBase
 import EWCheckout
 import EWExchange
-import EWExchangeSupport
 import EWPayment
 import EWTestSupport
 
-/// A till's host, with a cashier who offers the sale again until it is paid or refused.
-final class TillHost: Device {
-  var port = FakeChannel()
-  let lane: Int
-  var stalledUntil = 0
+/// What the hosts of a till and of a payer share: their tries, and the faults that strike them.
+class Host: Device {
+  unowned let shop: Shop
   var triesLeft = 1
+  var isBusy = false
+
+  init(_ shop: Shop, lane: Int) throws {
+    self.shop = shop
+    super.init()
+    self.lane = lane
+    try restart()
+    shop.devices.append(self)
+  }
+
+  override var isDone: Bool { !isBusy && triesLeft == 0 }
+
+  func restart() throws { (channel, isBusy) = (FakeChannel(), false) }
+
+  /// Carries out a step, with the fault that is due. Returns false if the power was cut.
+  func survives(_ carryOut: (Fault?) throws -> Void, stop: () -> Void) throws -> Bool {
+    let fault = shop.nextFault()
+    if fault != .powerCutBefore { try carryOut(fault) }
+    if fault == .stall { stalledUntil = shop.now + 60_000 }
+    if fault == .stop { stop() }
+    guard fault == .powerCutBefore || fault == .powerCutAfter else { return true }
+    try restart()
+    return false
+  }
+}
+
+/// A till's host, with a cashier who offers the sale again until it is paid or refused.
+final class TillHost: Host {
   var (saleID, cents) = ("ORDER-17", 5000)
   var (kind, tipLimit) = (Sale.Kind.plain, UInt64(0))
   var abilities = Order.Abilities()
@@ -22,37 +47,29 @@ final class TillHost: Device {
   private(set) var steps: [(name: String, time: Int)] = []
   private(set) var shown: [Row] = []
   private(set) var requests: [(cents: UInt64?, emv: [UInt8])] = []
-  private unowned let shop: Shop
   private let credentials: Credentials
-  private var counter: UInt64 = 0
-  private var isSelling = false
   private var pending: (due: Int, reply: () throws -> Void)?
 
   init(in shop: Shop, lane: Int = 0) throws {
-    (self.shop, self.lane) = (shop, lane)
     credentials = Fixture.credentials(try Fixture.certificate(till: lane), till: lane)
-    try restart()
-    shop.devices.append(self)
+    try super.init(shop, lane: lane)
   }
-
-  var isDone: Bool { !isSelling && triesLeft == 0 }
 
   func time(of name: String) -> Int? { steps.last { $0.name == name }?.time }
 
   func start() throws {
-    counter += 1
     let order = try saleID.withRegion {
       try Order(
         amount: euros(cents: cents), id: $0, kind: kind, tipLimit: tipLimit,
         Terms(today: Fixture.today, lifetime: 20, isSilent: false, pace: .sparse),
         asksCashier: cashier != nil, acquirer: acquirer, abilities: abilities)
     }
-    try till.it.start(order, fresh: fresh(counter), on: &port)
-    isSelling = true
+    try till.it.start(order, fresh: nextFresh(), on: &channel)
+    isBusy = true
   }
 
-  func turn() throws {
-    if !isSelling, triesLeft > 0 {
+  override func turn(at _: Int) throws {
+    if !isBusy, triesLeft > 0 {
       triesLeft -= 1
       try start()
     }
@@ -61,24 +78,18 @@ final class TillHost: Device {
         pending = nil
         try reply()
       }
-      guard let step = till.it.poll(now: shop.clock, on: &port) else { return }
+      guard let step = till.it.poll(now: shop.clock, on: &channel) else { return }
       steps.append((step.name, shop.now))
       pending = nil
-      let fault = shop.nextFault()
-      if fault != .powerCutBefore { try carryOut(step, fault) }
-      switch fault {
-      case .powerCutBefore, .powerCutAfter: return try restart()
-      case .stall: stalledUntil = shop.now + 60_000
-      case .stop: till.it.stop()
-      default: break
-      }
+      guard try survives({ try carryOut(step, $0) }, stop: { till.it.stop() }) else { return }
     }
   }
 
-  private func restart() throws {
+  override func restart() throws {
+    try super.restart()
     till = Placed { Till(textCapacity: 200, in: &$0) }
     try till.it.terminal.adopt(credentials)
-    (port, pending, isSelling) = (FakeChannel(), nil, false)
+    pending = nil
   }
 
   private func carryOut(_ step: Step, _ fault: Fault?) throws {
@@ -105,7 +116,7 @@ final class TillHost: Device {
       let said = shop.authorize(key: row.key)
       pending = (shop.now + said.milliseconds, { try Self.answer(said, number, till) })
     case .ended: shown.append(row)
-    case .finished: isSelling = false
+    case .finished: isBusy = false
     default: break
     }
   }
@@ -123,11 +134,7 @@ final class TillHost: Device {
 }
 
 /// A payer's host, with a person who pays whatever they are shown, warning or no warning.
-final class PayerHost: Device {
-  var port = FakeChannel()
-  let lane: Int
-  var stalledUntil = 0
-  var triesLeft = 1
+final class PayerHost: Host {
   var wishes = Wishes()
   var card = try! visa()
   /// It pays in place of the card.
@@ -143,53 +150,37 @@ final class PayerHost: Device {
   private(set) var shown: [Row] = []
   /// The attempts whose card it began to play.
   private(set) var sent: Set<String> = []
-  private unowned let shop: Shop
   private let issuers: [UInt8]
-  private var counter: UInt64 = 0
-  private var isPaying = false
 
   init(in shop: Shop, lane: Int = 0, issuers: [UInt8] = Fixture.issuers) throws {
-    (self.shop, self.lane, self.issuers) = (shop, lane, issuers)
+    self.issuers = issuers
     wishes.patience = 40_000
-    try restart()
-    shop.devices.append(self)
+    try super.init(shop, lane: lane)
   }
 
-  var isDone: Bool { !isPaying && triesLeft == 0 }
-
-  func turn() throws {
-    if !isPaying, triesLeft > 0 {
-      (triesLeft, isPaying) = (triesLeft - 1, true)
+  override func turn(at _: Int) throws {
+    if !isBusy, triesLeft > 0 {
+      (triesLeft, isBusy) = (triesLeft - 1, true)
       try payer.it.start(wishes)
     }
     while shop.now >= stalledUntil,
-      let step = payer.it.poll(now: shop.clock, today: today, on: &port)
+      let step = payer.it.poll(now: shop.clock, today: today, on: &channel)
     {
       steps.append((step.name, shop.now, payer.it.passbook.pastID, payer.it.ending.reason))
-      let fault = shop.nextFault()
-      if fault != .powerCutBefore { try carryOut(step, fault) }
-      switch fault {
-      case .powerCutBefore, .powerCutAfter: return try restart()
-      case .stall: stalledUntil = shop.now + 60_000
-      case .stop: payer.it.stop()
-      default: break
-      }
+      guard try survives({ try carryOut(step, $0) }, stop: { payer.it.stop() }) else { return }
     }
   }
 
-  func restart() throws {
+  override func restart() throws {
+    try super.restart()
     payer = Placed { Payer(in: &$0) }
-    try issuers.withRegion {
-      try payer.it.wallet.client.adopt(issuers: $0, deviceSecret: key(0x40 + lane))
-    }
-    (port, isPaying) = (FakeChannel(), false)
+    try payer.it.wallet.client.adopt(number: lane, issuers: issuers)
   }
 
   func approve(_ step: UInt32) throws {
-    counter += 1
     var draft = try payer.it.draft(approval, step: step)
     if let token { try draft.pay(with: token, sessionKey: nil) } else { try draft.pay(with: card) }
-    try payer.it.approve(draft, fresh: fresh(counter))
+    try payer.it.approve(draft, fresh: nextFresh())
   }
 
   private func carryOut(_ step: Step, _ fault: Fault?) throws {
@@ -212,7 +203,7 @@ final class PayerHost: Device {
     case .ended, .resumed:
       if payer.it.label == nil, payer.it.passbook.pastID == 0 { row.key = "" }
       shown.append(row)
-      if case .ended = step { isPaying = false }
+      if case .ended = step { isBusy = false }
     default: break
     }
   }

@@ -1,6 +1,6 @@
 import EWCheckout
-import EWExchangeSupport
 import EWPayment
+import EWTestSupport
 import Testing
 
 @Suite struct PayerTests {
@@ -13,7 +13,7 @@ import Testing
   /// Cuts the wallet's power while the acquirer is at work.
   private func interrupt(for milliseconds: Int) throws {
     shop.replies = [Reply(milliseconds: 10_000)]
-    try shop.run(seconds: 5)
+    try shop.run(for: 5000)
     try #require(payer.steps.last?.name == "waiting")
     try payer.restart()
     (payer.triesLeft, payer.stalledUntil) = (1, shop.now + milliseconds)
@@ -74,20 +74,20 @@ import Testing
 
   @Test func aChangedOfferCannotBeApprovedForASecond() throws {
     payer.approves = nil
-    try shop.run(seconds: 3)
+    try shop.run(for: 3000)
     let first = payer.payer.it.question.number
     #expect(payer.steps.suffix(2).map(\.time).max() == payer.steps.suffix(2).map(\.time).min())
     till.cents = 9900
     try till.start()
-    while payer.steps.last?.name != "offer", shop.now < 20_000 { try shop.run(seconds: 0.1) }
+    while payer.steps.last?.name != "offer", shop.now < 20_000 { try shop.run(for: 100) }
     let second = payer.payer.it.question.number
     func approve(_ step: UInt32) throws {
       try payer.approve(step)
     }
-    try shop.run(seconds: 0.9)
+    try shop.run(for: 900)
     #expect(failure { try approve(first) } == .offerGone)
     #expect(failure { try approve(second) } == .order)
-    try shop.run(seconds: 0.1)
+    try shop.run(for: 100)
     try approve(second)
     try shop.run()
     #expect(shop.charged.count == 1)

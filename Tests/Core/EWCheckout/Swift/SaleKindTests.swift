@@ -1,7 +1,6 @@
 import EWBase
 import EWCheckout
 import EWExchange
-import EWExchangeSupport
 import EWPayment
 import EWTestSupport
 import Testing

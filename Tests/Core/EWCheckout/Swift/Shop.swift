@@ -1,7 +1,6 @@
 import EWBase
 import EWCheckout
 import EWExchange
-import EWExchangeSupport
 import EWPayment
 import EWTestSupport
 
@@ -71,13 +70,9 @@ struct Reply {
 
 /// Tills that share one history, wallets, and an acquirer that remembers idempotency keys, in
 /// simulated time. The air loses nothing: the exchange's own tests see to that.
-final class Shop {
-  private static let (tick, frame) = (100, 200)
-
-  /// Milliseconds. The devices' clocks wrap 20 s in.
-  private(set) var now = 0
+final class Shop: Room {
+  /// The devices' clocks wrap 20 s in.
   var clock: UInt32 { UInt32(now) &- 20_000 }
-  var devices: [any Device] = []
   var history: [Row] = []
   /// For each attempt in turn. The last serves for all the rest.
   var replies = [Reply()]
@@ -85,8 +80,8 @@ final class Shop {
   /// By the count of steps that the hosts have been given.
   var faults: [Int: Fault] = [:]
   private(set) var steps = 0
-  /// Where each sound ends, and which devices hear it.
-  private var sounds: [(frame: Frame, source: FakeChannel, lane: Int, end: Int)] = []
+
+  init() { super.init(tick: 100, frameLength: 200) }
 
   var charged: Set<String> { Set(attempts.filter { $0.value.kind == .approved }.keys) }
 
@@ -100,48 +95,10 @@ final class Shop {
     attempts[key] = reply
     return reply
   }
-
-  /// Returns early once every device has nothing left to do.
-  func run(seconds: Double = 900) throws {
-    let end = now + Int(1000 * seconds)
-    while now < end, !devices.allSatisfy(\.isDone) {
-      now += Self.tick
-      for device in devices where now >= device.stalledUntil { try device.turn() }
-      for device in devices {
-        guard let frame = device.port.outbox.popLast() else { continue }
-        sounds.append((frame, device.port, device.lane, now + Self.frame))
-      }
-      for sound in sounds where sound.end <= now && sound.source.isPlaying {
-        sound.source.isPlaying = false
-        for device in devices
-        where device.port !== sound.source && device.lane == sound.lane
-          && now >= device.stalledUntil
-        {
-          device.port.inbox.append(sound.frame)
-        }
-      }
-      sounds.removeAll { $0.end <= now }
-    }
-  }
-}
-
-protocol Device: AnyObject {
-  var port: FakeChannel { get }
-  /// Only devices in one lane hear each other.
-  var lane: Int { get }
-  var stalledUntil: Int { get }
-  var isDone: Bool { get }
-  func turn() throws
-}
-
-func euros(cents: Int) -> Money {
-  try! Money(units: UInt64(cents), Currency(number: 978, exponent: 2))
 }
 
 func visa(year: UInt32 = 2029) throws -> Card {
-  try Card(
-    number: "4111111111111111".withRegion { Digits(typed: $0) }, isToken: false, year: year,
-    month: 2, securityCode: "737".withRegion { Digits(typed: $0) }, holder: text("A HOLDER"))
+  try card(year: year, month: 2, code: "737", holder: "A HOLDER")
 }
 
 extension Step {

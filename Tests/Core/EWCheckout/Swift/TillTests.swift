@@ -1,7 +1,7 @@
 import EWCheckout
 import EWExchange
-import EWExchangeSupport
 import EWPayment
+import EWTestSupport
 import Testing
 
 func sell(_ reply: Reply = Reply(), prepare: (Shop, TillHost, PayerHost) throws -> Void)
@@ -66,9 +66,9 @@ private func rows(for reply: Reply) throws -> (stored: Row, told: Row) {
     let shop = Shop()
     let (till, _) = (try TillHost(in: shop), try PayerHost(in: shop))
     (till.cashier, till.diskDelay) = ((true, 60_000), 60_000)
-    try shop.run(seconds: 10)
+    try shop.run(for: 10_000)
     let confirmation = till.till.it.question.number
-    try shop.run(seconds: 10)
+    try shop.run(for: 10_000)
     #expect(till.steps.last?.name == "store")
     #expect(failure { try till.till.it.reply(true, step: confirmation) } == .order)
     #expect(failure { try till.start() } == .order)

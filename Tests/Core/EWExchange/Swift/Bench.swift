@@ -1,7 +1,6 @@
 import EWBase
-import EWCrypto
 import EWExchange
-import EWExchangeSupport
+import EWTestSupport
 
 /// What a side reported, in a form that can be compared.
 enum Seen: Equatable {
@@ -13,27 +12,22 @@ enum Seen: Equatable {
 
 private let capacity = Capacity(offer: 1000, request: 2000, answer: 3000)
 
-/// One side of an exchange, with all that it has reported and played.
-class Side {
-  var channel = FakeChannel()
+/// One side of an exchange, with all that it has reported.
+class Side: Device {
   var seen: [Seen] = []
-  var played: [(time: Int, frame: Frame)] = []
-  var isDeaf = false
-  /// How much fainter than at arm's length it hears the others, and is heard by them.
-  var lossDB: Int32 = 0
 
   func poll(now: UInt32) -> Seen? { nil }
 
-  func frames(_ kind: Frame.Kind) -> [Frame] { played.map(\.frame).filter { $0.kind == kind } }
-
-  func times(_ kind: Frame.Kind) -> [Int] { played.filter { $0.frame.kind == kind }.map(\.time) }
+  override func turn(at now: Int) {
+    while let event = poll(now: UInt32(now)) { seen.append(event) }
+  }
 }
 
 final class ServiceSide: Side {
   let service = Placed { Service(capacity: capacity, in: &$0) }
-  private var counter: UInt64 = 0
 
   init(_ certificate: Certificate? = nil, till: Int = 0, hasSecureElement: Bool = false) throws {
+    super.init()
     try service.it.adopt(
       Fixture.credentials(
         certificate ?? Fixture.certificate(till: till), till: till,
@@ -44,10 +38,9 @@ final class ServiceSide: Side {
     _ payload: [UInt8] = [], lifetime: UInt32 = 600, isSilent: Bool = false,
     pace: Terms.Pace = .frequent
   ) throws {
-    counter += 1
     let terms = try Terms(
       today: Day(2020_01_01), lifetime: lifetime, isSilent: isSilent, pace: pace)
-    try payload.withRegion { try service.it.offer($0, terms, fresh: fresh(counter), on: &channel) }
+    try payload.withRegion { try service.it.offer($0, terms, fresh: nextFresh(), on: &channel) }
   }
 
   func answer(_ payload: [UInt8]) throws { try payload.withRegion { try service.it.answer($0) } }
@@ -67,13 +60,10 @@ final class ServiceSide: Side {
 
 final class ClientSide: Side {
   let client = Placed { Client(application: 1, capacity: capacity, in: &$0) }
-  private var counter: UInt64 = 0
 
   init(_ number: Int = 0) throws {
     super.init()
-    try Fixture.issuers.withRegion {
-      try client.it.adopt(issuers: $0, deviceSecret: key(0x40 + number))
-    }
+    try client.it.adopt(number: number)
   }
 
   /// The application's bytes in the offer that is shown.
@@ -86,10 +76,9 @@ final class ClientSide: Side {
   /// Returns the record.
   @discardableResult
   func reply(_ payload: [UInt8] = [7]) throws -> [UInt8] {
-    counter += 1
     let id = client.it.offer?.id ?? 0
     let record = try payload.withRegion {
-      [UInt8](try client.it.seal($0, offerID: id, fresh: fresh(counter)))
+      [UInt8](try client.it.seal($0, offerID: id, fresh: nextFresh()))
     }
     try play(record)
     return record
@@ -114,17 +103,18 @@ final class ClientSide: Side {
 }
 
 /// Two services and two clients on a channel where every frame takes one tick of 10 ms.
-final class Bench {
+final class Bench: Room {
   let service: ServiceSide
   let neighbour: ServiceSide
   let client: ClientSide
   let other: ClientSide
-  private(set) var now = 0
 
   init(_ certificate: Certificate? = nil, hasSecureElement: Bool = false) throws {
     service = try ServiceSide(certificate, hasSecureElement: hasSecureElement)
     neighbour = try ServiceSide(till: 1)
     (client, other) = try (ClientSide(0), ClientSide(1))
+    super.init(tick: 10, echoes: true)
+    devices = [service, neighbour, client, other]
   }
 
   /// One whose clients have been shown an offer.
@@ -133,25 +123,7 @@ final class Bench {
   ) throws -> Bench {
     let bench = try Bench()
     try bench.service.offer(lifetime: lifetime, isSilent: isSilent, pace: pace)
-    bench.run(for: 100)
+    try bench.run(for: 100)
     return bench
-  }
-
-  func run(for milliseconds: Int) {
-    let sides = [service, neighbour, client, other]
-    for _ in 0..<milliseconds / 10 {
-      for side in sides {
-        while let event = side.poll(now: UInt32(now)) { side.seen.append(event) }
-      }
-      for side in sides {
-        for frame in side.channel.drain() {
-          side.played.append((now, frame))
-          for hearer in sides where !hearer.isDeaf {
-            hearer.channel.inbox.append(frame.fainter(byDB: side.lossDB + hearer.lossDB))
-          }
-        }
-      }
-      now += 10
-    }
   }
 }

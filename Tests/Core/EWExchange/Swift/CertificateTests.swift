@@ -1,6 +1,6 @@
 import EWBase
 import EWExchange
-import EWExchangeSupport
+import EWTestSupport
 import Testing
 
 @Suite struct CertificateTests {
@@ -19,7 +19,7 @@ import Testing
   private func seen(of certificate: Certificate) throws -> [Seen] {
     let bench = try Bench(certificate)
     try bench.service.offer()
-    bench.run(for: 5000)
+    try bench.run(for: 5000)
     return bench.client.seen
   }
 
@@ -53,7 +53,7 @@ import Testing
     let offer = try Bench.offering().service.frames(.offer)[0]
     let bench = try Bench()
     bench.client.channel.inbox = [Frame(offer.bytes.flipping(index, by: 0x30), on: .tap)]
-    bench.run(for: 100)
+    try bench.run(for: 100)
     #expect(bench.client.seen == [.refused(.version)])
   }
 

@@ -1,7 +1,6 @@
 import EWBase
 import EWCrypto
 import EWExchange
-import EWExchangeSupport
 import EWTestSupport
 import Testing
 
@@ -10,9 +9,9 @@ import Testing
     let bench = try Bench.offering()
     try bench.client.reply([1])
     try bench.other.reply([2])
-    bench.run(for: 1000)
+    try bench.run(for: 1000)
     try bench.service.answer([3])
-    bench.run(for: 1000)
+    try bench.run(for: 1000)
     #expect(bench.service.seen == [.offering, .request([1])])
     #expect(bench.client.seen == [.offer, .pending, .answer([3])])
     #expect(bench.other.seen == [.offer, .notUsed])
@@ -24,9 +23,9 @@ import Testing
     bench.service.isDeaf = true
     try bench.client.reply()
     if isCancelled { try bench.service.service.it.cancel(on: &bench.service.channel) }
-    bench.run(for: isCancelled ? 100 : 3000)
+    try bench.run(for: isCancelled ? 100 : 3000)
     bench.service.isDeaf = false
-    bench.run(for: 3000)
+    try bench.run(for: 3000)
     #expect(bench.client.seen == [.offer, .notUsed])
     #expect(bench.service.seen == (isCancelled ? [.offering] : [.offering, .expired]))
   }
@@ -36,24 +35,24 @@ import Testing
     let bench = try Bench.offering()
     let first = bench.service.frames(.offer)
     try bench.client.reply()
-    bench.run(for: 100)
+    try bench.run(for: 100)
     try bench.service.answer([1])
-    bench.run(for: 100)
+    try bench.run(for: 100)
     bench.client.client.it.stop(on: &bench.client.channel)
     for _ in 0..<20 {
       try bench.service.offer(lifetime: 1)
-      bench.run(for: areDismissed ? 100 : 1200)
+      try bench.run(for: areDismissed ? 100 : 1200)
       bench.client.client.it.stop(on: &bench.client.channel)
     }
     bench.client.channel.inbox += first
-    bench.run(for: 100)
+    try bench.run(for: 100)
     #expect(bench.client.seen.count { $0 == .offer } == 21)
   }
 
   @Test func whatWasTakenCannotBeUndone() throws {
     let bench = try Bench.offering()
     try bench.client.reply()
-    bench.run(for: 100)
+    try bench.run(for: 100)
     #expect(failure { try bench.service.service.it.cancel(on: &bench.service.channel) } == .order)
     #expect(failure { try bench.service.offer() } == .order)
     try bench.service.answer([1])
@@ -64,19 +63,19 @@ import Testing
     var dice = Dice(seed: 1)
     let (bench, opening) = (try Bench(), dice.bytes(1000))
     try bench.service.offer(opening)
-    bench.run(for: 100)
+    try bench.run(for: 100)
     #expect(bench.client.client.it.offer?.payload.array == opening)
     for (round, (asked, answered)) in [(2000, 3000), (0, 0), (2000, 1), (17, 2999)].enumerated() {
       let (request, answer) = (dice.bytes(asked), dice.bytes(answered))
       if round == 0 { try bench.client.reply(request) } else { try bench.client.ask(request) }
       bench.client.isDeaf = true
-      bench.run(for: 1000)
+      try bench.run(for: 1000)
       try bench.service.answer(answer)
       bench.service.channel.inbox += bench.client.played.map(\.frame)
-      bench.run(for: 1000)
+      try bench.run(for: 1000)
       bench.client.channel.inbox += bench.service.frames(.answer).filter { $0.bytes[3] < round }
       bench.client.isDeaf = false
-      bench.run(for: 3000)
+      try bench.run(for: 3000)
       #expect(bench.service.seen.dropFirst(1 + round) == [.request(request)])
       #expect(bench.client.seen.dropFirst(1 + round) == [.answer(answer)])
     }
@@ -86,11 +85,11 @@ import Testing
   @Test func aResumedExchangeGetsItsAnswerButAsksNothingMore() throws {
     let bench = try Bench.offering()
     let record = try bench.client.reply()
-    bench.run(for: 100)
+    try bench.run(for: 100)
     try bench.service.answer([1])
-    bench.run(for: 100)
+    try bench.run(for: 100)
     try bench.other.play(record)
-    bench.run(for: 100)
+    try bench.run(for: 100)
     #expect(bench.other.seen.last == .answer([1]))
     #expect(bench.service.seen == [.offering, .request([7])])
     #expect(failure { try bench.other.ask([2]) } == .order)
@@ -121,23 +120,23 @@ import Testing
     let bench = try Bench(hasSecureElement: true)
     let (service, client) = (bench.service.service, bench.client.client)
     try bench.service.offer()
-    bench.run(for: 100)
+    try bench.run(for: 100)
     let request = Array("a secret request".utf8)
     let answerKey = Array(try bench.client.reply(request)[2..<34])
-    bench.run(for: 100)
+    try bench.run(for: 100)
     let offerKey = Array(bench.service.frames(.offer)[0].bytes[1..<33])
     let replyKey = Array(bench.client.frames(.reply)[0].bytes[5..<37])
     let agreed = try #require(
       X25519.sharedSecret(Fixture.secretKey(till: 0), with: Bytes<32> { replyKey[$0] }))
     try service.it.agree(agreed)
-    bench.run(for: 100)
+    try bench.run(for: 100)
     #expect(bench.service.seen.last == .request(request))
     #expect(!service.memory.holds(request) && !client.memory.holds(request))
     #expect(!service.memory.holds([UInt8](agreed)))
     #expect(service.memory.holds(answerKey) && client.memory.holds(answerKey))
     #expect(holdsSecret(of: offerKey, service.memory) && !holdsSecret(of: replyKey, client.memory))
     try bench.service.answer([1])
-    bench.run(for: Int(Timing.linger) + 1000)
+    try bench.run(for: Int(Timing.linger) + 1000)
     #expect(bench.service.seen.last == .finished)
     #expect(!service.memory.holds(answerKey) && !client.memory.holds(answerKey))
     #expect(!holdsSecret(of: offerKey, service.memory))
@@ -150,16 +149,16 @@ import Testing
     try bench.client.reply()
     let late = try bench.other.reply()
     bench.other.stop()
-    bench.run(for: 100)
+    try bench.run(for: 100)
     try bench.service.offer()
     bench.service.isDeaf = false
-    bench.run(for: 1000)
+    try bench.run(for: 1000)
     #expect(bench.client.seen == [.offer, .notUsed])
     #expect(holdsSecret(of: offerKey, bench.service.service.memory))
-    bench.run(for: Int(Timing.linger))
+    try bench.run(for: Int(Timing.linger))
     #expect(!holdsSecret(of: offerKey, bench.service.service.memory))
     try bench.other.play(late)
-    bench.run(for: 20_000)
+    try bench.run(for: 20_000)
     #expect(bench.other.seen.contains(.unknown) && !bench.other.seen.contains(.notUsed))
     #expect(bench.service.seen == [.offering, .offering])
   }
@@ -169,16 +168,16 @@ import Testing
     let bench = try Bench.offering()
     bench.client.isDeaf = true
     try bench.client.reply()
-    bench.run(for: 100)
+    try bench.run(for: 100)
     try bench.service.answer([1])
     try bench.service.offer()
-    bench.run(for: 3000)
+    try bench.run(for: 3000)
     try bench.other.reply([2])
-    bench.run(for: 100)
+    try bench.run(for: 100)
     try bench.service.answer([2])
     try bench.service.offer()
     bench.client.isDeaf = false
-    bench.run(for: 20_000)
+    try bench.run(for: 20_000)
     #expect(bench.service.seen.contains(.request([2])))
     #expect(bench.service.frames(.notUsed).isEmpty)
     #expect(bench.client.seen.prefix(2) == [.offer, .unknown])

@@ -1,6 +1,5 @@
 import EWBase
 import EWExchange
-import EWExchangeSupport
 import EWTestSupport
 import Foundation
 import Testing
@@ -59,7 +58,7 @@ import Testing
     let bench = try Bench.offering()
     bench.service.isDeaf = true
     let record = try bench.client.reply()
-    bench.run(for: 100)
+    try bench.run(for: 100)
     let samples = (bench.service.played + bench.client.played).map(\.frame.bytes) + [record]
     for _ in 0..<3000 {
       let sample = samples[dice.roll(0...samples.count - 1)]
@@ -72,7 +71,7 @@ import Testing
         side.channel.inbox.append(Frame(Array(bytes), on: .tap))
       }
     }
-    bench.run(for: 100)
+    try bench.run(for: 100)
     #expect(bench.service.seen == [.offering] && bench.client.seen == [.offer])
   }
 }

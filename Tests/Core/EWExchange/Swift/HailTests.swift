@@ -1,5 +1,5 @@
 import EWExchange
-import EWExchangeSupport
+import EWTestSupport
 import Testing
 
 @Suite struct HailTests {
@@ -8,7 +8,7 @@ import Testing
     let bench = try Bench()
     bench.other.isDeaf = true
     try bench.service.offer(lifetime: lifetime, isSilent: isSilent, pace: .onHail)
-    bench.run(for: 5000)
+    try bench.run(for: 5000)
     return bench
   }
 
@@ -17,9 +17,9 @@ import Testing
     let bench = try waiting(isSilent: isSilent)
     #expect(bench.service.played.isEmpty && bench.client.played.isEmpty)
     try bench.client.hail(silent: isSilent)
-    bench.run(for: 40)
+    try bench.run(for: 40)
     #expect(bench.client.seen == [.offer])
-    bench.run(for: 20_000)
+    try bench.run(for: 20_000)
     #expect(bench.client.frames(.hail) == [Frame([0x18], on: isSilent ? .silent : .tap)])
   }
 
@@ -27,7 +27,7 @@ import Testing
     let bench = try waiting(isSilent: true)
     bench.client.isDeaf = true
     try bench.client.hail()
-    bench.run(for: 20_000)
+    try bench.run(for: 20_000)
     #expect(Set(bench.service.frames(.offer).map(\.rung)) == [.silent, .silentFar])
   }
 
@@ -35,7 +35,7 @@ import Testing
   func anUnansweredHailGetsSturdierAndLeavesGaps(rungs: [Rung]) throws {
     let bench = try Bench()
     try bench.client.hail(silent: rungs[0].isSilent)
-    bench.run(for: 20_000)
+    try bench.run(for: 20_000)
     let times = bench.client.times(.hail)
     #expect(times.count == 8)
     #expect(Set(bench.client.frames(.hail).map(\.rung)) == Set(rungs))
@@ -48,7 +48,7 @@ import Testing
     bench.client.isDeaf = true
     bench.client.lossDB = isDin ? 10 : 0
     try bench.client.hail()
-    bench.run(for: 20_000)
+    try bench.run(for: 20_000)
     let start: [Rung] = isDin ? [.counter, .counter, .noisy] : [.counter, .counter]
     let rest: [Rung] = [.tap, .noisy, .tap, .noisy, .noisy, .noisy, .noisy, .tones]
     #expect(bench.service.frames(.offer).map(\.rung) == start + rest)
@@ -57,9 +57,9 @@ import Testing
   @Test func aDamagedOfferIsAskedForAgainAtOnce() throws {
     let bench = try Bench()
     try bench.client.hail()
-    bench.run(for: 1000)
+    try bench.run(for: 1000)
     bench.client.channel.damagedLength = 200
-    bench.run(for: 250)
+    try bench.run(for: 250)
     #expect(bench.client.frames(.hail).count == 3)
   }
 
@@ -67,7 +67,7 @@ import Testing
   func aDamagedFrameOfOneByteIsAHail(length: Int, offers: Int) throws {
     let bench = try waiting()
     bench.service.channel.damagedLength = length
-    bench.run(for: 200)
+    try bench.run(for: 200)
     #expect(bench.service.frames(.offer).count == offers)
   }
 
@@ -77,33 +77,33 @@ import Testing
     bench.other.isDeaf = true
     try bench.client.hail()
     try bench.other.hail()
-    bench.run(for: 60_000)
+    try bench.run(for: 60_000)
     bench.service.isDeaf = false
     try bench.service.offer([1], pace: .onHail)
-    bench.run(for: 21_000)
+    try bench.run(for: 21_000)
     #expect(bench.client.shown == [1])
-    bench.run(for: 400_000)
+    try bench.run(for: 400_000)
     #expect((300_000...330_000).contains(try #require(bench.other.times(.hail).last)))
   }
 
   @Test func aHailWaitsForAFrameOnEitherLadder() throws {
     let bench = try Bench()
     try bench.client.hail()
-    bench.run(for: 100)
+    try bench.run(for: 100)
     bench.client.channel.hearing = [.silent]
-    bench.run(for: 3000)
+    try bench.run(for: 3000)
     #expect(bench.client.frames(.hail).count == 1)
   }
 
   @Test func aHailBeforeTheOfferIsRemembered() throws {
     let bench = try Bench()
     try bench.client.hail()
-    bench.run(for: 15_000)
+    try bench.run(for: 15_000)
     try bench.service.offer([1], pace: .onHail)
-    bench.run(for: 100)
+    try bench.run(for: 100)
     #expect(bench.client.shown == [1])
     try bench.service.offer([2], pace: .onHail)
-    bench.run(for: 100)
+    try bench.run(for: 100)
     #expect(bench.client.shown == [2])
   }
 
@@ -111,7 +111,7 @@ import Testing
     let bench = try waiting(lifetime: 10)
     for _ in 0..<100 {
       bench.service.channel.inbox.append(Frame([0x18], on: .tap))
-      bench.run(for: 100)
+      try bench.run(for: 100)
     }
     #expect(bench.service.seen == [.offering, .expired])
     #expect((9000..<10_000).contains(try #require(bench.service.times(.offer).last)))
@@ -121,7 +121,7 @@ import Testing
     let bench = try Bench.offering(pace: .sparse)
     bench.client.stop()
     try bench.client.hail()
-    bench.run(for: 15_000)
+    try bench.run(for: 15_000)
     #expect(bench.client.seen == [.offer])
     #expect(bench.client.frames(.hail).count == 2)
   }
@@ -129,12 +129,12 @@ import Testing
   @Test func aReplyToAStaleOfferHailsForIt() throws {
     let bench = try waiting()
     try bench.client.hail()
-    bench.run(for: 100)
+    try bench.run(for: 100)
     bench.client.isDeaf = true
-    bench.run(for: 20_000)
+    try bench.run(for: 20_000)
     bench.client.isDeaf = false
     try bench.client.reply()
-    bench.run(for: 100)
+    try bench.run(for: 100)
     #expect(bench.service.seen.last == .request([7]))
   }
 
@@ -150,7 +150,7 @@ import Testing
     let bench = try Bench()
     bench.service.isDeaf = true
     try bench.service.offer(pace: .sparse)
-    bench.run(for: 90_000)
+    try bench.run(for: 90_000)
     let times = bench.service.times(.offer)
     #expect(zip(times, times.dropFirst()).allSatisfy { (3000...4000).contains($1 - $0) })
     let early = bench.service.played.filter { $0.time < 20_000 }

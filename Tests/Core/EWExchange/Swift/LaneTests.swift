@@ -1,5 +1,5 @@
 import EWExchange
-import EWExchangeSupport
+import EWTestSupport
 import Testing
 
 @Suite struct LaneTests {
@@ -9,7 +9,7 @@ import Testing
     let bench = try Bench()
     bench.neighbour.lossDB = lossDB
     try bench.neighbour.offer([1], pace: .sparse)
-    bench.run(for: 1000)
+    try bench.run(for: 1000)
     try bench.service.offer([0], pace: .sparse)
     return bench
   }
@@ -17,7 +17,7 @@ import Testing
   @Test(arguments: [(Int32(20), UInt8(0)), (7, 0), (6, 1), (0, 1), (-20, 1)])
   func onlyAClearlyLouderOfferReplacesALiveOne(lossDB: Int32, shown: UInt8) throws {
     let bench = try neighbourFirst(lossDB: lossDB)
-    bench.run(for: 60_000)
+    try bench.run(for: 60_000)
     #expect(bench.client.shown == [shown])
     #expect(bench.client.seen.count == (shown == 0 ? 2 : 1))
   }
@@ -25,26 +25,26 @@ import Testing
   @Test func anOfferThatWasRepliedToIsNotReplaced() throws {
     let bench = try neighbourFirst(lossDB: 20)
     try bench.client.reply()
-    bench.run(for: 5000)
+    try bench.run(for: 5000)
     #expect(bench.client.seen == [.offer, .pending])
     #expect(bench.neighbour.seen.last == .request([7]))
   }
 
   @Test func aFainterOfferIsShownOnceTheLouderHasGone() throws {
     let bench = try neighbourFirst(lossDB: 20)
-    bench.run(for: 100)
+    try bench.run(for: 100)
     try bench.service.service.it.cancel(on: &bench.service.channel)
-    bench.run(for: 9500)
+    try bench.run(for: 9500)
     #expect(bench.client.shown == [0])
-    bench.run(for: 5500)
+    try bench.run(for: 5500)
     #expect(bench.client.shown == [1])
   }
 
   @Test func decliningGoesOnListening() throws {
     let bench = try neighbourFirst(lossDB: 20)
-    bench.run(for: 100)
+    try bench.run(for: 100)
     bench.client.stop()
-    bench.run(for: 30_000)
+    try bench.run(for: 30_000)
     #expect(bench.client.seen == [.offer, .offer, .offer])
     #expect(bench.client.shown == [1])
   }
@@ -53,9 +53,9 @@ import Testing
     let bench = try Bench.offering()
     let earlier = bench.service.frames(.offer)[0]
     try bench.service.offer([2])
-    bench.run(for: 100)
+    try bench.run(for: 100)
     bench.client.channel.inbox.append(earlier.fainter(byDB: -20))
-    bench.run(for: 100)
+    try bench.run(for: 100)
     #expect(bench.client.shown == [2])
   }
 
@@ -65,7 +65,7 @@ import Testing
     try bench.service.offer([0], pace: .onHail)
     try bench.neighbour.offer([1], pace: .onHail)
     try bench.client.hail()
-    bench.run(for: 5000)
+    try bench.run(for: 5000)
     #expect(bench.client.shown == [0])
     #expect(bench.neighbour.played.isEmpty)
   }
@@ -76,10 +76,10 @@ import Testing
     bench.client.isDeaf = true
     bench.other.isDeaf = true
     try bench.service.offer([0], pace: .sparse)
-    bench.run(for: 1000)
+    try bench.run(for: 1000)
     bench.client.isDeaf = false
     try bench.neighbour.offer([1], pace: .sparse)
-    bench.run(for: 100)
+    try bench.run(for: 100)
     #expect(bench.client.seen == [.offer, .offer])
     #expect(bench.client.shown == [0])
   }

@@ -1,5 +1,5 @@
 import EWExchange
-import EWExchangeSupport
+import EWTestSupport
 import Testing
 
 @Suite struct RetryTests {
@@ -9,7 +9,7 @@ import Testing
     var offer = try Bench.offering().service.frames(.offer)[0]
     adjust(&offer)
     bench.client.channel.inbox.append(offer)
-    bench.run(for: 100)
+    try bench.run(for: 100)
     try bench.client.reply()
     return bench
   }
@@ -20,9 +20,9 @@ import Testing
   ])
   func anUnansweredReplyGoesRoundItsLadderUntilTheDeadline(round: [Rung]) throws {
     let bench = try replying { $0.rung = round[0] }
-    bench.run(for: Int(Timing.patience) - 100)
+    try bench.run(for: Int(Timing.patience) - 100)
     #expect(bench.client.seen == [.offer])
-    bench.run(for: 200)
+    try bench.run(for: 200)
     #expect(bench.client.seen == [.offer, .unknown])
     let replies = bench.client.frames(.reply)
     #expect(replies.prefix(2 * round.count).map(\.rung) == round + round)
@@ -32,7 +32,7 @@ import Testing
   @Test(arguments: [(Int32(12), Rung.tap), (2, .noisy)])
   func tapIsTriedOnceForANarrowBandAndNotInADin(snrDB: Int32, third: Rung) throws {
     let bench = try replying { $0.snrDB = snrDB }
-    bench.run(for: 30_000)
+    try bench.run(for: 30_000)
     let replies = bench.client.frames(.reply).map(\.rung)
     #expect(Array(replies.prefix(4)) == [.counter, .counter, third, .noisy])
     #expect(replies.dropFirst(4).contains(.tap))
@@ -40,9 +40,9 @@ import Testing
 
   @Test func anOfferDoesNotCrossTheRepeatOfADamagedReply() throws {
     let bench = try Bench.offering(pace: .sparse)
-    bench.run(for: 4000)
+    try bench.run(for: 4000)
     bench.service.channel.damagedLength = 117
-    bench.run(for: 1900)
+    try bench.run(for: 1900)
     #expect(bench.service.times(.offer) == [0])
   }
 
@@ -52,7 +52,7 @@ import Testing
       $0.rung = .noisy
       $0.snrDB = snrDB
     }
-    bench.run(for: 100)
+    try bench.run(for: 100)
     #expect(bench.client.frames(.reply).map(\.rung) == [rung])
   }
 
@@ -60,19 +60,19 @@ import Testing
   func aSlowOfferSlowsTheReplyOnlyIfItAnswersAHail(delay: Int, rung: Rung) throws {
     let bench = try Bench()
     try bench.client.hail()
-    bench.run(for: delay)
+    try bench.run(for: delay)
     let offer = try Bench.offering().service.frames(.offer)[0]
     bench.client.channel.inbox.append(Frame(offer.bytes, on: .noisy))
-    bench.run(for: 100)
+    try bench.run(for: 100)
     try bench.client.reply()
-    bench.run(for: 100)
+    try bench.run(for: 100)
     #expect(bench.client.frames(.reply).map(\.rung) == [rung])
   }
 
   @Test(arguments: [(Int32(1500), Int32(0)), (-9000, -9000), (2500, 2500), (.max, 20000)])
   func aClientPlaysAtAPoorClockButNotAtAMovingHand(heard: Int32, played: Int32) throws {
     let bench = try replying { $0.rateErrorPPM = heard }
-    bench.run(for: 100)
+    try bench.run(for: 100)
     #expect(bench.client.played.map(\.frame.rateErrorPPM) == [played, played])
   }
 
@@ -80,10 +80,10 @@ import Testing
     let bench = try Bench()
     try bench.service.offer(pace: .onHail)
     try bench.client.hail()
-    bench.run(for: 100)
+    try bench.run(for: 100)
     bench.service.isDeaf = true
     try bench.client.reply()
-    bench.run(for: 2000)
+    try bench.run(for: 2000)
     let times = bench.client.times(.reply)
     #expect(times.count == 4)
     #expect(zip(times, times.dropFirst()).allSatisfy { $1 - $0 > 400 })
@@ -92,9 +92,9 @@ import Testing
   @Test(arguments: [(69, 2), (5, 1)])
   func aDamagedAnswerIsAskedForAtOnce(length: Int, replies: Int) throws {
     let bench = try replying { _ in }
-    bench.run(for: 300)
+    try bench.run(for: 300)
     bench.client.channel.damagedLength = length
-    bench.run(for: 250)
+    try bench.run(for: 250)
     #expect(bench.client.frames(.reply).count == replies)
   }
 }

@@ -1,13 +1,13 @@
 import EWExchange
-import EWExchangeSupport
+import EWTestSupport
 import Testing
 
 @Suite struct TurnTests {
   @Test func anOfferEndsWithItsLifetime() throws {
     let bench = try Bench.offering(lifetime: 10)
-    bench.run(for: 9900)
+    try bench.run(for: 9900)
     #expect(bench.service.seen == [.offering])
-    bench.run(for: 20_000)
+    try bench.run(for: 20_000)
     #expect(bench.service.seen == [.offering, .expired])
     #expect(bench.client.seen == [.offer, .expired])
     #expect(bench.service.times(.offer).allSatisfy { $0 < 10_000 })
@@ -17,10 +17,10 @@ import Testing
   @Test func pendingDoesNotExtendTheDeadline() throws {
     let bench = try Bench.offering()
     try bench.client.reply()
-    bench.run(for: Int(Timing.patience) - 100)
+    try bench.run(for: Int(Timing.patience) - 100)
     #expect(bench.client.seen == [.offer, .pending])
     #expect(try #require(bench.service.times(.pending).last) > bench.now - 4000)
-    bench.run(for: 200)
+    try bench.run(for: 200)
     #expect(bench.client.seen == [.offer, .pending, .unknown])
     #expect(bench.service.seen.contains(.overdue))
   }
@@ -28,23 +28,23 @@ import Testing
   @Test func aReplyWaitsUntilTheOfferIsHeardAgain() throws {
     let bench = try Bench.offering()
     bench.client.isDeaf = true
-    bench.run(for: 6000)
+    try bench.run(for: 6000)
     try bench.client.reply()
-    bench.run(for: 20_000)
+    try bench.run(for: 20_000)
     #expect(bench.client.frames(.reply).isEmpty)
     bench.client.isDeaf = false
-    bench.run(for: 3000)
+    try bench.run(for: 3000)
     #expect(bench.service.seen.last == .request([7]))
   }
 
   @Test func aWaitingReplyIsGivenUpWhenItsServiceMovesOn() throws {
     let bench = try Bench.offering()
     bench.client.isDeaf = true
-    bench.run(for: 6000)
+    try bench.run(for: 6000)
     try bench.client.reply()
     try bench.service.offer(isSilent: false)
     bench.client.isDeaf = false
-    bench.run(for: 5000)
+    try bench.run(for: 5000)
     #expect(bench.client.frames(.reply).isEmpty)
     #expect(bench.client.seen == [.offer, .expired, .offer])
   }
@@ -54,7 +54,7 @@ import Testing
       let bench = try Bench()
       bench.service.isDeaf = true
       try bench.service.offer(isSilent: isSilent)
-      bench.run(for: 30_000)
+      try bench.run(for: 30_000)
       return bench.service.frames(.offer).prefix(count).map(\.rung)
     }
     let four: [Rung] = [.counter, .tap, .counter, .noisy]
@@ -68,7 +68,7 @@ import Testing
 
   @Test func anOfferThatIsHeardStaysOnItsRung() throws {
     let bench = try Bench.offering()
-    bench.run(for: 60_000)
+    try bench.run(for: 60_000)
     #expect(Set(bench.service.frames(.offer).map(\.rung)) == [.counter])
   }
 
@@ -76,11 +76,11 @@ import Testing
     let bench = try Bench.offering(isSilent: true)
     bench.client.channel.inbox.append(Frame(bench.service.frames(.offer)[0].bytes, on: .tap))
     try bench.client.reply()
-    bench.run(for: 100)
+    try bench.run(for: 100)
     try bench.service.answer([1])
-    bench.run(for: 100)
+    try bench.run(for: 100)
     bench.service.channel.inbox.append(Frame(bench.client.frames(.reply)[0].bytes, on: .tap))
-    bench.run(for: 5000)
+    try bench.run(for: 5000)
     #expect(bench.client.seen.last == .answer([1]))
     #expect((bench.service.played + bench.client.played).allSatisfy { $0.frame.rung.isSilent })
   }
@@ -90,7 +90,7 @@ import Testing
     (bench.service.isDeaf, bench.client.isDeaf, bench.other.isDeaf) = (true, true, true)
     try bench.client.reply()
     try bench.other.reply()
-    bench.run(for: 10_000)
+    try bench.run(for: 10_000)
     let (first, second) = (bench.client.times(.reply), bench.other.times(.reply))
     #expect(Set(first).intersection(second) == [first[0]])
     let gaps = zip(first, first.dropFirst()).map { $1 - $0 }
@@ -101,9 +101,9 @@ import Testing
     let bench = try Bench()
     bench.service.channel.hearing = [.tones]
     try bench.service.offer()
-    bench.run(for: 5000)
+    try bench.run(for: 5000)
     bench.service.channel.hearing = []
-    bench.run(for: 1000)
+    try bench.run(for: 1000)
     #expect((5480...5910).contains(try #require(bench.service.times(.offer).first)))
   }
 
@@ -114,15 +114,15 @@ import Testing
       side.channel.carrying = [isSilent ? .tap : .silent]
     }
     try bench.service.offer(isSilent: isSilent)
-    bench.run(for: 100)
+    try bench.run(for: 100)
     #expect(bench.service.times(.offer) == [0])
     bench.client.isDeaf = true
-    bench.run(for: 6000)
+    try bench.run(for: 6000)
     try bench.client.reply()
-    bench.run(for: 3000)
+    try bench.run(for: 3000)
     #expect(bench.client.frames(.reply).isEmpty)
     bench.client.isDeaf = false
-    bench.run(for: 3000)
+    try bench.run(for: 3000)
     #expect(bench.service.seen.last == .request([7]))
   }
 
@@ -130,10 +130,10 @@ import Testing
   @Test func endlessLongMessagesStopTheClocksOnlyForAWhile() throws {
     let bench = try Bench.offering(lifetime: 10)
     for side in [bench.service, bench.client, bench.other] { side.channel.carrying = [.tap] }
-    bench.run(for: 3021 * 250 + 9000)
+    try bench.run(for: 3021 * 250 + 9000)
     #expect(bench.service.seen == [.offering])
     #expect(bench.client.seen == [.offer])
-    bench.run(for: 2000)
+    try bench.run(for: 2000)
     #expect(bench.service.seen == [.offering, .expired])
     #expect(bench.client.seen == [.offer, .expired])
   }

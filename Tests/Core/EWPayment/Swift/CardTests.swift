@@ -1,7 +1,7 @@
 import EWBase
 import EWExchange
-import EWExchangeSupport
 import EWPayment
+import EWTestSupport
 import Testing
 
 /// Numbers that the schemes and acquirers publish for testing.

@@ -1,5 +1,4 @@
 import EWBase
-import EWExchangeSupport
 import EWPayment
 import EWTestSupport
 import Testing

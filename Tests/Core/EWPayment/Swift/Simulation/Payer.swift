@@ -1,20 +1,18 @@
 import EWExchange
-import EWExchangeSupport
 import EWPayment
+import EWTestSupport
 
 /// A real wallet with its host and a payer, who pays whatever is shown a few times.
-final class Payer {
+final class Payer: Device {
   /// A month behind the tills, so that it will send a card that they find expired.
   private static let today = try! Day(2027_02_15)
 
-  var port = FakeChannel()
-  private let world: World
+  private unowned let world: World
   private let number: Int
   /// Stands in for version 0.1, which never hails and cannot tell a loud offer from a faint one.
   private let isReleased: Bool
 
-  // These outlast a restart.
-  private var counter: UInt64 = 0
+  // These and the counter outlast a restart.
   private var history: [Approval] = []
   private var pending: Approval?
 
@@ -28,41 +26,43 @@ final class Payer {
   init(_ world: World, number: Int) throws {
     (self.world, self.number) = (world, number)
     isReleased = world.chance(world.conditions.released)
+    super.init()
     try restart()
   }
 
-  var isDone: Bool { pending == nil }
+  override var isDone: Bool { pending == nil }
 
-  func step() throws {
-    guard pending != nil || history.count < 4 else { return port.inbox.removeAll() }
+  override func turn(at _: Int) throws {
+    guard pending != nil || history.count < 4 else { return channel.inbox.removeAll() }
     if world.restarts(.walletRestarted) { try restart() }
     if let shown, world.now >= shown.due { try approve(shown.offerID, shown.sale) }
     if !isReleased, pending == nil, shown == nil, world.chance(50, of: .hailed) {
       isSilent = world.conditions.isSilent
-      try wallet.it.client.hail(silent: isSilent, on: &port)
+      try wallet.it.client.hail(silent: isSilent, on: &channel)
     }
-    if isReleased { port.inbox = port.inbox.map { Frame($0.bytes, on: $0.rung) } }
+    if isReleased { channel.inbox = channel.inbox.map { Frame($0.bytes, on: $0.rung) } }
     if world.now >= stopAt {
       world.note(.payerStopped)
-      wallet.it.stop(on: &port)
+      wallet.it.stop(on: &channel)
       (stopAt, shown) = (.max, nil)
     }
     if clock &+ UInt32(world.now) < lastTime { world.note(.clockWrapped) }
     lastTime = clock &+ UInt32(world.now)
-    while let event = wallet.it.poll(now: clock &+ UInt32(world.now), today: Self.today, on: &port)
+    while let event = wallet.it.poll(
+      now: clock &+ UInt32(world.now), today: Self.today, on: &channel)
     {
       try handle(event)
     }
-    if isReleased, port.outbox.last?.kind == .hail {
+    if isReleased, channel.outbox.last?.kind == .hail {
       world.require(pending != nil, "a wallet that was merely listening hailed")
-      _ = port.drain()
+      _ = channel.drain()
     }
-    world.require(!isSilent || port.outbox.allSatisfy(\.rung.isSilent), "a wallet was audible")
+    world.require(!isSilent || channel.outbox.allSatisfy(\.rung.isSilent), "a wallet was audible")
   }
 
   private func restart() throws {
     wallet = try makeWallet(number)
-    (port.inbox, port.isPlaying) = ([], false)
+    (channel.inbox, channel.isPlaying) = ([], false)
     (clock, lastTime, shown, stopAt) = (world.newClock(), 0, nil, .max)
     for approval in history {
       let isUnresolved = approval.outcomes.last?.kind ?? .unknown == .unknown
@@ -92,7 +92,7 @@ final class Payer {
     world.note(.approval)
     if world.restarts(.walletRestartedBeforeRecord) { return try restart() }
     world.require(!history.contains { $0.offerID == offerID }, "one wallet replied twice")
-    (approval.record, pending) = ([UInt8](record), approval)
+    (approval.record, pending) = (record, approval)
     history.append(approval)
     if world.restarts(.walletRestartedBeforeReply) { return try restart() }
     try pay(approval)
@@ -111,7 +111,7 @@ final class Payer {
       shown = (id, wallet.it.sale!, heard.levelDB, world.now + world.dice.roll(0...most))
       isSilent = heard.rung.isSilent
       if world.chance(world.conditions.trouble / 2, of: .declinedOffer) {
-        wallet.it.stop(on: &port)
+        wallet.it.stop(on: &channel)
         shown = nil
       }
     case .refused: world.note(.offerRefused)

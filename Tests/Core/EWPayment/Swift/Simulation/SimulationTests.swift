@@ -1,28 +1,20 @@
 import EWExchange
-import EWExchangeSupport
 import EWPayment
+import EWTestSupport
 import Foundation
 import Testing
 
 /// Runs one shop until everyone is done, and then audits it.
 @discardableResult
 private func runShop(seed: Int, _ conditions: Conditions? = nil, _ report: Report) throws -> World {
-  let world = World(seed: seed, conditions: conditions, report: report)
-  let tills = try (0..<world.conditions.tills).map { try Till(world, number: $0) }
-  let payers = try (0..<world.conditions.wallets).map { try Payer(world, number: $0) }
-  let air = Air(world, tills.map(\.port) + payers.map(\.port))
-  if tills.count > 1 { world.note(.twoTills) }
-  if payers.count > 1 { world.note(.twoWallets) }
+  let world = try World(seed: seed, conditions: conditions, report: report)
+  if world.conditions.tills > 1 { world.note(.twoTills) }
+  if world.conditions.wallets > 1 { world.note(.twoWallets) }
   if world.conditions.isRandomStuck { world.note(.stuckRandom) }
   if world.conditions.forgedHails == 1000 { world.note(.endlessHails) }
   if world.conditions.isSilent { world.note(.inaudible) }
   let limit = 3_600_000
-  while world.now < limit, !(tills.allSatisfy(\.isDone) && payers.allSatisfy(\.isDone)) {
-    world.now += world.dice.roll(20...400)
-    for till in tills { try till.step() }
-    for payer in payers { try payer.step() }
-    air.step()
-  }
+  try world.run(for: limit)
   world.require(world.now < limit, "it never ended")
   let charged = world.offers.values.filter(\.isCharged).map { String($0.sale.id) }
   world.require(Set(charged).count == charged.count, "a sale was charged twice")

@@ -1,11 +1,11 @@
 import EWCrypto
 import EWExchange
-import EWExchangeSupport
 import EWPayment
+import EWTestSupport
 
 /// A real terminal with its host, cashier, secure element and acquirer. The acquirer ignores sale
 /// ids, so that nothing hides a second charge.
-final class Till {
+final class Till: Device {
   private struct Call {
     let offer: OfferEntry
     let due: Int
@@ -18,14 +18,12 @@ final class Till {
     try! Fixture.certificate(till: $0)
   }
 
-  var port = FakeChannel()
-  private let world: World
+  private unowned let world: World
   private let number: Int
   /// Stands in for version 0.1, which hears no hail and says nothing of the offer before.
   private let isReleased: Bool
 
-  // These outlast a restart.
-  private var counter: UInt64 = 0
+  // These and the counter outlast a restart.
   private var sales: [Sale] = []
   private var attempts = 0
   private var call: Call?
@@ -42,15 +40,16 @@ final class Till {
   init(_ world: World, number: Int) throws {
     (self.world, self.number) = (world, number)
     isReleased = world.chance(world.conditions.released)
+    super.init()
     for index in 0..<world.dice.roll(1...2) {
       sales.append(try sale("T\(number)S\(index)", cents: world.dice.roll(1...99_999)))
     }
     try restart()
   }
 
-  var isDone: Bool { sales.isEmpty && !holdsKeys }
+  override var isDone: Bool { sales.isEmpty && !holdsKeys }
 
-  func step() throws {
+  override func turn(at _: Int) throws {
     if world.restarts(.tillRestarted) { try restart() }
     try runAcquirer()
     try runSecureElement()
@@ -59,17 +58,17 @@ final class Till {
       offer?.isCancelled = true
       cancelAt = .max
       try offerNext()
-    } else if world.now >= cancelAt, (try? terminal.it.service.cancel(on: &port)) != nil {
+    } else if world.now >= cancelAt, (try? terminal.it.service.cancel(on: &channel)) != nil {
       world.note(.cancelled)
       offer?.isCancelled = true
       rest()
     }
     if !isBusy, call == nil, world.now >= nextOffer { try offerNext() }
-    if isReleased { port.inbox.removeAll { $0.kind == .hail } }
-    while let event = terminal.it.poll(now: clock &+ UInt32(world.now), on: &port) {
+    if isReleased { channel.inbox.removeAll { $0.kind == .hail } }
+    while let event = terminal.it.poll(now: clock &+ UInt32(world.now), on: &channel) {
       try handle(event)
     }
-    if let frame = port.outbox.last { check(frame) }
+    if let frame = channel.outbox.last { check(frame) }
   }
 
   private func check(_ frame: Frame) {
@@ -82,7 +81,7 @@ final class Till {
     guard frame.kind == .notUsed, let id = terminal.it.service.offer?.id,
       UInt64(frame.bytes[1]) + 256 * UInt64(frame.bytes[2]) != id & 0xFFFF
     else { return }
-    if isReleased { _ = port.drain() } else { world.note(.notUsedForOfferBefore) }
+    if isReleased { _ = channel.drain() } else { world.note(.notUsedForOfferBefore) }
   }
 
   private func restart() throws {
@@ -90,7 +89,7 @@ final class Till {
       Fixture.credentials(
         Self.certificates[number], till: number, hasSecureElement: world.conditions.hasSecureElement
       ))
-    (port.inbox, port.isPlaying) = ([], false)
+    (channel.inbox, channel.isPlaying) = ([], false)
     (clock, holdsKeys, element) = (world.newClock(), false, nil)
     call?.isAwaited = false
     rest()
@@ -115,7 +114,7 @@ final class Till {
     let terms = Terms(
       today: Fixture.today, lifetime: UInt32(seconds), isSilent: world.conditions.isSilent,
       pace: pace)
-    try terminal.it.charge(sale, terms, fresh: world.freshness(counter), on: &port)
+    try terminal.it.charge(sale, terms, fresh: world.freshness(counter), on: &channel)
     offer = OfferEntry(
       sale, end: world.now + 1000 * seconds, isOnHail: pace == .onHail, isOfReleasedTill: isReleased
     )

@@ -1,6 +1,5 @@
 import EWCrypto
 import EWExchange
-import EWExchangeSupport
 import EWPayment
 import EWTestSupport
 
@@ -71,23 +70,31 @@ final class Report {
   subscript(happening: Happening) -> Int { counts[happening, default: 0] }
 }
 
-/// The time, the dice and the books that one shop's devices share.
-final class World {
+/// One shop, with the dice and the books that its devices share.
+final class World: Room {
   let conditions: Conditions
   var dice: Dice
-  /// Milliseconds.
-  var now = 0
   var offers: [UInt64: OfferEntry] = [:]
   var approvals: [Approval] = []
   private(set) var steps = 0
   private let seed: Int
   private let report: Report
+  private var faultyAir: FaultyAir!
 
-  init(seed: Int, conditions: Conditions?, report: Report) {
+  init(seed: Int, conditions: Conditions?, report: Report) throws {
     var dice = Dice(seed: seed)
     self.conditions = conditions ?? Conditions(&dice)
     (self.dice, self.seed, self.report) = (dice, seed, report)
+    super.init(tick: 0)
+    devices = try (0..<self.conditions.tills).map { try Till(self, number: $0) }
+    devices += try (0..<self.conditions.wallets).map { try Payer(self, number: $0) }
+    faultyAir = FaultyAir(self)
+    advance()
   }
+
+  override func nextTick() -> Int { dice.roll(20...400) }
+
+  override func carry() { faultyAir.step() }
 
   func note(_ happening: Happening) { report.counts[happening, default: 0] += 1 }
 

@@ -1,11 +1,11 @@
 import EWExchange
-import EWExchangeSupport
+import EWTestSupport
 
 /// Carries frames between ports, badly, and keeps recordings to play back.
-final class Air {
+final class FaultyAir {
   private static let rungs: [Rung] = [.counter, .tap, .noisy, .tones, .silent, .silentFar]
 
-  private let world: World
+  private unowned let world: World
   private let ports: [FakeChannel]
   private var playing: [(frame: Frame, end: Int)?]
   private var flights: [(frame: Frame, port: Int, sent: Int, due: Int)] = []
@@ -16,7 +16,8 @@ final class Air {
   /// Each ephemeral key and each piece of key stream, with the one message that may use it.
   private var uses: [ArraySlice<UInt8>: [UInt8]] = [:]
 
-  init(_ world: World, _ ports: [FakeChannel]) {
+  init(_ world: World) {
+    let ports = world.devices.map(\.channel)
     (self.world, self.ports) = (world, ports)
     (playing, lastSent) = (ports.map { _ in nil }, ports.map { _ in 0 })
     lossDB = (0...ports.count).map { _ in

@@ -15,6 +15,10 @@ public struct Dice: RandomNumberGenerator {
     range.lowerBound + Int(next().multipliedFullWidth(by: UInt64(range.count)).high)
   }
 
+  public mutating func bytes(_ count: Int) -> [UInt8] {
+    (0..<count).map { _ in UInt8(roll(0...255)) }
+  }
+
   /// Mean 0 and variance 1. A sum of eight bytes is quick, and Gaussian enough out to 4 sigma.
   public mutating func gaussian() -> Double {
     let (word, evenBytes) = (next(), 0x00FF_00FF_00FF_00FF as UInt64)
