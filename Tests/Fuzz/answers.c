@@ -8,7 +8,7 @@ static void *asking;
 static uint32_t question;
 
 void set_up(void) {
-  room = (shop){.till = new_till(till_credentials(EW_APPLICATION_PAYMENT)), .payer = new_payer()};
+  room = new_shop(AS_TILL, AS_PAYER, PAYING);
   EQUAL(present_card(&room, &sale), EW_STEP_AUTHORIZE);
   asking = copy_of(till->object, till->size);
   question = till->step.number;

@@ -69,8 +69,7 @@ static void seal_any_tender(void) {
   ew_sale sale = {.size = sizeof sale, .amount = price, .id = "S1", .kind = kind};
   sale.takes = EW_TAKES_FOLLOW_UPS | ((next_byte() & 3) ^ (EW_TAKES_TOKENS | EW_TAKES_PARTIAL));
   sale.tip_limit = kind == EW_SALE_TIP ? &tip_limit : NULL;
-  room = (shop){.till = new_till(till_credentials(EW_APPLICATION_PAYMENT)),
-                .payer = new_client(EW_APPLICATION_PAYMENT, MAX_BYTES)};
+  room = new_shop(AS_TILL, AS_CLIENT, usual_settings(EW_APPLICATION_PAYMENT, MAX_BYTES));
   OK(ew_till_start(till->object, &sale, &usual_terms, fresh(1)));
   EQUAL(await(till), EW_STEP_OFFER);
   EQUAL(await(payer), EW_EVENT_OFFER);
@@ -119,8 +118,7 @@ static int show_any_sale(void) {
 
 static void pay_any_service(void) {
   const ew_step *step = &payer->step;
-  room = (shop){.till = new_service(till_credentials(EW_APPLICATION_PAYMENT), MAX_BYTES),
-                .payer = new_payer()};
+  room = new_shop(AS_SERVICE, AS_PAYER, usual_settings(EW_APPLICATION_PAYMENT, MAX_BYTES));
   if (!show_any_sale()) return;
   ew_money chosen = *step->amount;
   uint64_t most = chosen.units + units(step->tip_limit);

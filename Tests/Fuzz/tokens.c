@@ -14,7 +14,7 @@ static ew_vault *vault;
 void set_up(void) {
   static const ew_sale sale = {
       .size = sizeof sale, .amount = {940, 978, 2}, .id = "S1", .takes = EW_TAKES_TOKENS};
-  shop room = {.till = new_till(till_credentials(EW_APPLICATION_PAYMENT)), .payer = new_payer()};
+  shop room = new_shop(AS_TILL, AS_PAYER, PAYING);
   OK(ew_token_issue(&master, &token));
   show_sale(&room, &sale);
   ew_approval said = {.size = sizeof said, .token = &token};

@@ -34,9 +34,6 @@ static uint64_t unapproved_offer, undecided_offer;
 static uint32_t approval_ms;
 static int wallet_is_waiting, terminal_is_done, wallet_is_done;
 
-uint8_t wallet_record[EW_RECORD_MAX_SIZE];
-size_t wallet_record_length;
-uint32_t wallet_check_code;
 uint8_t till_emv[EW_EMV_MAX_SIZE];
 size_t till_emv_length;
 
@@ -68,9 +65,10 @@ void begin_links(uint32_t profiles, uint32_t rate) {
   wallet_is_waiting = terminal_is_done = wallet_is_done = 0;
 }
 
-void terminal_begin(void) {
+void payment_begin(void) {
   ew_terms terms = {sizeof terms, GOLDEN_TODAY, GOLDEN_LIFETIME, 0, 0};
   open_stated(&room, AS_TERMINAL, &memory);
+  open_stated(&room, AS_WALLET, &memory);
   REQUIRE(!ew_terminal_charge(till->object, &amount, GOLDEN_SALE_ID, &terms,
                               fresh(GOLDEN_TERMINAL_COUNTER, golden_terminal_entropy)));
 }
@@ -146,21 +144,22 @@ int till_step(void) {
   return terminal_is_done;
 }
 
-void wallet_begin(void) { open_stated(&room, AS_WALLET, &memory); }
-
 int wallet_step(void) {
+  static uint8_t record[EW_RECORD_MAX_SIZE];
+  size_t length = 0;
   int32_t kind;
   /* The payer and the acquirer take their time, so that there is every kind of message. */
   if (unapproved_offer && room.now >= approval_ms) {
     REQUIRE(!ew_wallet_approve(payer->object, unapproved_offer, &card,
-                               fresh(GOLDEN_WALLET_COUNTER, golden_wallet_entropy), wallet_record,
-                               sizeof wallet_record, &wallet_record_length));
-    REQUIRE(!ew_wallet_pay(payer->object, wallet_record, wallet_record_length));
+                               fresh(GOLDEN_WALLET_COUNTER, golden_wallet_entropy), record,
+                               sizeof record, &length));
+    REQUIRE(length == sizeof golden_record && !memcmp(record, golden_record, length));
+    REQUIRE(!ew_wallet_pay(payer->object, record, length));
     unapproved_offer = 0;
   }
   while ((kind = poll_side(payer, room.now)) > 0) {
     if (kind == EW_EVENT_OFFER) {
-      wallet_check_code = payer->event.check_code;
+      REQUIRE(payer->event.check_code == GOLDEN_CHECK_CODE);
       unapproved_offer = payer->event.offer_id;
       approval_ms = room.now + 500;
     }

@@ -11,10 +11,9 @@ void issue_certificate(void);
 /* Comes before each pair of sides, and sets the clock to 0. */
 void begin_links(uint32_t profiles, uint32_t rate);
 
+void payment_begin(void);
 /* A step polls once a block, and returns 1 once that side has the golden outcome. */
-void terminal_begin(void);
 int terminal_step(void);
-void wallet_begin(void);
 int wallet_step(void);
 
 /* The same two under the library's rules, with any kind of sale. The units are the amount's. */
@@ -35,10 +34,5 @@ int payer_step(void);
 /* What the till handed to its acquirer. */
 extern uint8_t till_emv[EW_EMV_MAX_SIZE];
 extern size_t till_emv_length;
-
-/* What the wallet was given to store, and to show. */
-extern uint8_t wallet_record[EW_RECORD_MAX_SIZE];
-extern size_t wallet_record_length;
-extern uint32_t wallet_check_code;
 
 #endif

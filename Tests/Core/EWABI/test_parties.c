@@ -53,12 +53,9 @@ static void (*const calls_give[KINDS])(void *, int32_t) = {terminal_calls_give, 
                                                            service_calls_give, client_calls_give};
 
 static side make(int kind) {
-  switch (kind) {
-    case TERMINAL: return new_terminal(till_credentials(EW_APPLICATION_PAYMENT));
-    case WALLET: return new_wallet(1);
-    case SERVICE: return new_service(till_credentials(EW_APPLICATION_PRIVATE), MAX_BYTES);
-    default: return new_client(EW_APPLICATION_PRIVATE, MAX_BYTES);
-  }
+  static const role roles[KINDS] = {AS_TERMINAL, AS_WALLET, AS_SERVICE, AS_CLIENT};
+  return new_side(roles[kind],
+                  kind < SERVICE ? PAYING : usual_settings(EW_APPLICATION_PRIVATE, MAX_BYTES));
 }
 
 static int32_t wipe(int kind, void *object) {
@@ -177,7 +174,7 @@ static void init_checks_memory_link_and_secret(void) {
 static void init_checks_credentials_and_capacity(void) {
   size_t size = 16384;
   void *memory = guarded(size);
-  ew_link *link = new_payer().link;
+  ew_link *link = make(TERMINAL).link;
   ew_terminal *terminal;
   CREDENTIALS_GIVE(given.secret_key = &payer_secret, EW_ERROR_KEY);
   CREDENTIALS_GIVE(given.device_secret = &no_key, EW_ERROR_KEY);
@@ -230,7 +227,7 @@ static void only_a_live_object_with_a_live_link_is_taken(void) {
 }
 
 static void a_link_that_is_set_up_again_must_still_be_large_enough(void) {
-  side client = new_client(EW_APPLICATION_PRIVATE, 300);
+  side client = new_side(AS_CLIENT, usual_settings(EW_APPLICATION_PRIVATE, 300));
   size_t size;
   OK(ew_link_size(EW_PROFILE_COUNTER, RATE, 0, &size));
   OK(ew_link_init(client.link, size, EW_PROFILE_COUNTER, RATE, 0, &client.link));

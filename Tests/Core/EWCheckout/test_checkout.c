@@ -6,12 +6,8 @@ static shop room;
 static side *const till = &room.till, *const payer = &room.payer;
 static const ew_sale sale = {.size = sizeof sale, .amount = {940, 978, 2}, .id = "S1"};
 
-static void open_shop(ew_credentials credentials) {
-  room = (shop){.till = new_till(credentials), .payer = new_payer()};
-}
-
 static void both_sides_see_one_attempt(void) {
-  open_shop(till_credentials(EW_APPLICATION_PAYMENT));
+  room = new_shop(AS_TILL, AS_PAYER, PAYING);
   CHECK(till->size <= EW_TILL_MAX_SIZE && payer->size <= EW_PAYER_MAX_SIZE);
   EQUAL(present_card(&room, &sale), EW_STEP_AUTHORIZE);
   const ew_step *asked = &till->step, *shown = &payer->step;
@@ -43,10 +39,10 @@ static void both_sides_see_one_attempt(void) {
 }
 
 static void a_secure_element_is_asked(void) {
-  ew_credentials credentials = till_credentials(EW_APPLICATION_PAYMENT);
-  credentials.secret_key = NULL;
-  credentials.device_secret = &issuer_secret;
-  open_shop(credentials);
+  settings with = PAYING;
+  with.credentials.secret_key = NULL;
+  with.credentials.device_secret = &issuer_secret;
+  room = new_shop(AS_TILL, AS_PAYER, with);
   EQUAL(present_card(&room, &sale), EW_STEP_AGREE);
   ew_key shared;
   ew_test_x25519(shared.bytes, till_secret.bytes, till->step.peer_key->bytes);
@@ -55,14 +51,14 @@ static void a_secure_element_is_asked(void) {
 }
 
 static void a_certificate_may_come_straight_from_its_line(void) {
-  ew_credentials credentials = till_credentials(EW_APPLICATION_PAYMENT);
-  uint8_t *from_line = guarded(32 + credentials.certificate_length);
+  settings with = PAYING;
+  uint8_t *from_line = guarded(32 + with.credentials.certificate_length);
   memcpy(from_line, issuer_key(), 32);
-  memcpy(from_line + 32, credentials.certificate, credentials.certificate_length);
-  credentials.certificate = from_line;
-  credentials.certificate_length += 32;
-  new_terminal(credentials);
-  open_shop(credentials);
+  memcpy(from_line + 32, with.credentials.certificate, with.credentials.certificate_length);
+  with.credentials.certificate = from_line;
+  with.credentials.certificate_length += 32;
+  new_side(AS_TERMINAL, with);
+  room = new_shop(AS_TILL, AS_PAYER, with);
   EQUAL(present_card(&room, &sale), EW_STEP_AUTHORIZE);
 }
 
@@ -75,7 +71,7 @@ static uint32_t days_left_on(uint32_t today) {
 }
 
 static void a_certificate_gives_two_weeks_of_warning(void) {
-  open_shop(till_credentials(EW_APPLICATION_PAYMENT));
+  room = new_shop(AS_TILL, AS_PAYER, PAYING);
   EQUAL(days_left_on(LAST_DAY - 15), 0);
   EQUAL(days_left_on(LAST_DAY - 14), 15);
   EQUAL(days_left_on(LAST_DAY), 1);
@@ -90,7 +86,7 @@ static void a_certificate_gives_two_weeks_of_warning(void) {
   } while (0)
 
 static void bad_starts_are_refused(void) {
-  open_shop(till_credentials(EW_APPLICATION_PAYMENT));
+  room = new_shop(AS_TILL, AS_PAYER, PAYING);
   SALE_GIVES(changed.size = 0, EW_ERROR_STRUCT_SIZE);
   SALE_GIVES(changed.id = NULL, EW_ERROR_NULL);
   SALE_GIVES(changed.id = "", EW_ERROR_TEXT);

@@ -5,8 +5,9 @@ static shop room;
 static side *const service = &room.till, *const client = &room.payer;
 
 static void offer(uint32_t wanted_application, size_t max_bytes) {
-  room = (shop){.till = new_service(till_credentials(EW_APPLICATION_PRIVATE), max_bytes),
-                .payer = new_client(wanted_application, max_bytes)};
+  settings with = usual_settings(EW_APPLICATION_PRIVATE, max_bytes);
+  with.application = wanted_application;
+  room = new_shop(AS_SERVICE, AS_CLIENT, with);
   OK(ew_service_offer(service->object, payload_of(max_bytes), max_bytes, &usual_terms, fresh(1)));
   EQUAL(next_event(&room, service), EW_EVENT_OFFER);
 }
@@ -103,8 +104,7 @@ static void another_application_is_refused(void) {
 }
 
 static void a_wallet_refuses_an_offer_that_is_no_sale(void) {
-  room = (shop){.till = new_service(till_credentials(EW_APPLICATION_PAYMENT), 3),
-                .payer = new_wallet(1)};
+  room = new_shop(AS_SERVICE, AS_WALLET, usual_settings(EW_APPLICATION_PAYMENT, 3));
   OK(ew_service_offer(service->object, "abc", 3, &usual_terms, fresh(1)));
   EQUAL(next_event(&room, service), EW_EVENT_OFFER);
   gets(client, EW_EVENT_REFUSED, 0);

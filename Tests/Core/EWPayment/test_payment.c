@@ -8,9 +8,9 @@ static ew_event offered;
 static uint8_t *record;
 static size_t record_length;
 
-static void open_shop(ew_credentials credentials) {
-  /* The clock wraps during the first offer. */
-  room = (shop){.till = new_terminal(credentials), .payer = new_wallet(1), .now = UINT32_MAX - 50};
+static void open_shop(settings with) {
+  room = new_shop(AS_TERMINAL, AS_WALLET, with);
+  room.now = UINT32_MAX - 50; /* it wraps during the first offer */
   record = guarded(EW_RECORD_MAX_SIZE);
 }
 
@@ -21,7 +21,7 @@ static void offer(const char *sale_id, uint64_t counter) {
 }
 
 static void show_offer(void) {
-  open_shop(till_credentials(EW_APPLICATION_PAYMENT));
+  open_shop(PAYING);
   offer("S1", 1);
   EQUAL(next_event(&room, payer), EW_EVENT_OFFER);
 }
@@ -92,7 +92,7 @@ static void the_card_is_handed_over_once_and_then_gone(void) {
   CHECK(!holds_card(&(side){.object = record, .size = record_length}));
 
   /* A wallet that restarts plays the same reply again. */
-  *payer = new_wallet(1);
+  *payer = new_side(AS_WALLET, PAYING);
   OK(ew_wallet_pay(payer->object, record, record_length));
   EQUAL(next_event(&room, payer), EW_EVENT_PENDING);
   EQUAL(event_after(&room, till, 0), EW_EVENT_NONE);
@@ -115,7 +115,7 @@ static void the_card_is_handed_over_once_and_then_gone(void) {
   } while (0)
 
 static void bad_sales_are_refused(void) {
-  open_shop(till_credentials(EW_APPLICATION_PAYMENT));
+  open_shop(PAYING);
   SALE_GIVES(newness = fresh(0), EW_ERROR_COUNTER);
   EQUAL(ew_terminal_cancel(till->object), EW_ERROR_ORDER);
   EQUAL(ew_terminal_decide(till->object, till->event.offer_id, &approval), EW_ERROR_ORDER);
@@ -180,7 +180,7 @@ static void a_sale_without_a_good_decision_ends_unknown(void) {
   ends_as(till, EW_OUTCOME_UNKNOWN, "68");
   EQUAL(ew_terminal_decide(till->object, till->event.offer_id, &approval), EW_ERROR_ORDER);
 
-  *payer = new_wallet(1);
+  *payer = new_side(AS_WALLET, PAYING);
   OK(ew_wallet_remember(payer->object, record, record_length, 1));
   offer("S2", 2);
   EQUAL(next_event(&room, payer), EW_EVENT_OFFER);
@@ -237,7 +237,7 @@ static void a_card_for_the_offer_before_is_not_charged(void) {
 static void a_till_may_wait_for_a_hail(void) {
   ew_terms terms = usual_terms;
   terms.on_hail = 1;
-  open_shop(till_credentials(EW_APPLICATION_PAYMENT));
+  open_shop(PAYING);
   OK(ew_terminal_charge(till->object, &price, "S1", &terms, fresh(1)));
   EQUAL(next_event(&room, till), EW_EVENT_OFFER);
   EQUAL(next_event(&room, payer), EW_EVENT_NONE);
@@ -251,8 +251,9 @@ static void a_till_may_wait_for_a_hail(void) {
 }
 
 static void an_untrusted_offer_is_not_shown(void) {
-  open_shop(till_credentials(EW_APPLICATION_PAYMENT));
-  *payer = new_wallet(0);
+  settings with = PAYING;
+  with.issuer_count = 0;
+  open_shop(with);
   offer("S1", 1);
   EQUAL(next_event(&room, payer), EW_EVENT_REFUSED);
   EQUAL(payer->event.reason, EW_ERROR_UNTRUSTED);
@@ -261,10 +262,10 @@ static void an_untrusted_offer_is_not_shown(void) {
 }
 
 static void a_secure_element_may_fail_and_then_answer(void) {
-  ew_credentials credentials = till_credentials(EW_APPLICATION_PAYMENT);
-  credentials.secret_key = NULL;
-  credentials.device_secret = &issuer_secret;
-  open_shop(credentials);
+  settings with = PAYING;
+  with.credentials.secret_key = NULL;
+  with.credentials.device_secret = &issuer_secret;
+  open_shop(with);
   offer("S1", 1);
   EQUAL(next_event(&room, payer), EW_EVENT_OFFER);
   pay();

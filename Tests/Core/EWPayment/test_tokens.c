@@ -15,10 +15,6 @@ static ew_token issued(void) {
   return token;
 }
 
-static void open_shop(void) {
-  room = (shop){.till = new_till(till_credentials(EW_APPLICATION_PAYMENT)), .payer = new_payer()};
-}
-
 static int32_t approve(ew_approval said) {
   said.size = sizeof said;
   return ew_payer_approve(payer->object, payer->step.number, &said, fresh(1));
@@ -46,7 +42,7 @@ static int32_t verify(const ew_claim *claim, ew_proof *proof) {
 static void a_cryptogram_is_good_for_one_sale(void) {
   ew_token token = issued();
   ew_proof proof;
-  open_shop();
+  room = new_shop(AS_TILL, AS_PAYER, PAYING);
   show_sale(&room, &sale);
   OK(approve((ew_approval){.token = &token, .verification = EW_VERIFIED_BIOMETRIC}));
   reach_the_acquirer();
@@ -82,7 +78,7 @@ static void the_key_may_stay_in_a_key_store(void) {
   OK(ew_token_session_blocks(&token, &blocks));
   encrypt_block(session.bytes, blocks.bytes, &stored);
   encrypt_block(session.bytes + 16, blocks.bytes + 16, &stored);
-  open_shop();
+  room = new_shop(AS_TILL, AS_PAYER, PAYING);
   show_sale(&room, &sale);
   EQUAL(approve((ew_approval){.token = &token}), EW_ERROR_KEY);
   OK(approve((ew_approval){.token = &token, .session_key = &session}));
@@ -95,7 +91,7 @@ static void a_networks_data_objects_are_carried_unchanged(void) {
   static const char made[] = "\x9A\3\x27\x06\x15\x9F\x36\2\0\5\x9F\x26\10" "ABCDEFGH\x9F\x10\2xy";
   uint8_t emv[EW_EMV_MAX_SIZE] = {0};
   size_t own;
-  open_shop();
+  room = new_shop(AS_TILL, AS_PAYER, PAYING);
   show_sale(&room, &sale);
   OK(ew_payer_sale_data(payer->object, payer->step.number, NULL, emv, sizeof emv, &own));
   CHECK(memcmp(emv, "\x9F\2\6\0\0\0\0\x09\x40", 9) == 0);
@@ -160,7 +156,7 @@ static void a_revoked_till_is_refused_before_its_amount_is_shown(void) {
   OK(ew_revocations_check(newer, LIST_SIZE, older, LIST_SIZE, issuer_key(), 1, &read));
   CHECK(read.number == 2 && read.count == 2 && memcmp(read.keys, &master, sizeof master) == 0);
   EQUAL(ew_revocations_check(newer, LIST_SIZE, NULL, 0, &master, 1, &read), EW_ERROR_UNTRUSTED);
-  open_shop();
+  room = new_shop(AS_TILL, AS_PAYER, PAYING);
   OK(ew_payer_revoke(payer->object, older, LIST_SIZE));
   OK(ew_payer_revoke(payer->object, newer, LIST_SIZE));
   EQUAL(ew_payer_revoke(payer->object, older, LIST_SIZE), EW_ERROR_OLDER_REVOCATIONS);

@@ -19,15 +19,11 @@ static void keep_scene(void) {
 void add_scenes(unsigned traits) {
   /* The clock wraps a few seconds in. */
   world = (struct world){.traits = traits, .now = UINT32_MAX - 5000};
-  settings with = usual_settings();
+  settings with = usual_settings(application(), MAX_BYTES);
   with.profiles = EW_EVERY_PROFILE;
-  with.application = application();
-  with.credentials = till_credentials(application());
   with.credentials.device_secret = &till_secret;
   if (has(SECURE_ELEMENT)) with.credentials.secret_key = NULL;
-  with.max_bytes = has(TERMINAL) ? 0 : MAX_BYTES;
   world.till = new_side(has(TERMINAL) ? AS_TERMINAL : AS_SERVICE, with);
-  with.max_bytes = has(WALLET) ? 0 : MAX_BYTES;
   world.payer = new_side(has(WALLET) ? AS_WALLET : AS_CLIENT, with);
   hail();
 

@@ -71,25 +71,28 @@ void run(const char *name, void (*test)(void)) {
   test_count++;
 }
 
+/* Each file of tests has one function of its own name. */
+#define RUN_FILE(name) void name(void); name()
+
 int main(void) {
-  test_library();
-  test_objects();
-  test_one_shot();
-  test_sender();
-  test_receiver();
-  test_long();
-  test_keys();
-  test_values();
-  test_certificates();
-  test_lines();
-  test_parties();
-  test_payment();
-  test_checkout();
-  test_tokens();
-  test_exchange();
-  test_vault();
-  test_notes();
-  test_beacons();
+  RUN_FILE(test_library);
+  RUN_FILE(test_objects);
+  RUN_FILE(test_one_shot);
+  RUN_FILE(test_sender);
+  RUN_FILE(test_receiver);
+  RUN_FILE(test_long);
+  RUN_FILE(test_keys);
+  RUN_FILE(test_values);
+  RUN_FILE(test_certificates);
+  RUN_FILE(test_lines);
+  RUN_FILE(test_parties);
+  RUN_FILE(test_payment);
+  RUN_FILE(test_checkout);
+  RUN_FILE(test_tokens);
+  RUN_FILE(test_exchange);
+  RUN_FILE(test_vault);
+  RUN_FILE(test_notes);
+  RUN_FILE(test_beacons);
   printf("%u tests of the C interface passed\n", test_count);
   return EXIT_SUCCESS;
 }

@@ -49,23 +49,4 @@ void each_profile(void (*test)(const ew_profile_info *));
 void run(const char *name, void (*test)(void));
 #define RUN(test) run(#test, test)
 
-void test_library(void);
-void test_objects(void);
-void test_one_shot(void);
-void test_sender(void);
-void test_receiver(void);
-void test_long(void);
-void test_keys(void);
-void test_values(void);
-void test_certificates(void);
-void test_lines(void);
-void test_parties(void);
-void test_payment(void);
-void test_checkout(void);
-void test_tokens(void);
-void test_exchange(void);
-void test_vault(void);
-void test_notes(void);
-void test_beacons(void);
-
 #endif

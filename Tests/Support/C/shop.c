@@ -41,14 +41,17 @@ const ew_fresh *fresh(uint64_t counter) {
   return made;
 }
 
-settings usual_settings(void) {
+settings usual_settings(uint32_t application, size_t max_bytes) {
   return (settings){.profiles = EW_PROFILE_COUNTER, .rate = RATE, .today = TODAY,
-                    .issuers = issuer_key(), .issuer_count = 1, .payer_secret = &payer_secret};
+                    .application = application, .max_bytes = max_bytes,
+                    .issuers = issuer_key(), .issuer_count = 1, .payer_secret = &payer_secret,
+                    .credentials = till_credentials(application)};
 }
 
 side new_side(role part, settings with) {
   side made = {.role = part};
   size_t size;
+  if (part != AS_SERVICE && part != AS_CLIENT) with.max_bytes = 0;
   OK(ew_link_size(with.profiles, with.rate, with.max_bytes, &size));
   open_link(&made, &with, guarded(size), size);
   OK(part == AS_TERMINAL  ? ew_terminal_size(&size)
@@ -61,34 +64,8 @@ side new_side(role part, settings with) {
   return made;
 }
 
-static side new_certified(role part, ew_credentials credentials, size_t max_bytes) {
-  settings with = usual_settings();
-  with.credentials = credentials;
-  with.max_bytes = max_bytes;
-  return new_side(part, with);
-}
-
-side new_terminal(ew_credentials credentials) { return new_certified(AS_TERMINAL, credentials, 0); }
-
-side new_till(ew_credentials credentials) { return new_certified(AS_TILL, credentials, 0); }
-
-side new_service(ew_credentials credentials, size_t max_bytes) {
-  return new_certified(AS_SERVICE, credentials, max_bytes);
-}
-
-side new_wallet(size_t issuer_count) {
-  settings with = usual_settings();
-  with.issuer_count = issuer_count;
-  return new_side(AS_WALLET, with);
-}
-
-side new_payer(void) { return new_side(AS_PAYER, usual_settings()); }
-
-side new_client(uint32_t application, size_t max_bytes) {
-  settings with = usual_settings();
-  with.application = application;
-  with.max_bytes = max_bytes;
-  return new_side(AS_CLIENT, with);
+shop new_shop(role till, role payer, settings with) {
+  return (shop){.till = new_side(till, with), .payer = new_side(payer, with)};
 }
 
 int32_t next_event(shop *room, side *wanted) {

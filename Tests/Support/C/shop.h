@@ -17,14 +17,11 @@ ew_credentials till_credentials(uint32_t application);
 const ew_fresh *fresh(uint64_t counter);
 
 /* On the fastest profile alone, which keeps Valgrind quick. */
-settings usual_settings(void);
+settings usual_settings(uint32_t application, size_t max_bytes);
+#define PAYING usual_settings(EW_APPLICATION_PAYMENT, 0)
+/* Only a service or a client takes `max_bytes`. */
 side new_side(role, settings);
-side new_terminal(ew_credentials credentials);
-side new_wallet(size_t issuer_count);
-side new_till(ew_credentials credentials);
-side new_payer(void);
-side new_service(ew_credentials credentials, size_t max_bytes);
-side new_client(uint32_t application, size_t max_bytes);
+shop new_shop(role till, role payer, settings);
 
 /* Lets sound pass until that side has an event, for five seconds at most. */
 int32_t next_event(shop *, side *);
