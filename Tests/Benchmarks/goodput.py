@@ -39,7 +39,8 @@ class Result:
     def __str__(self) -> str:
         if not self.delivered:
             return "-"
-        return f"{self.goodput:,.0f} (`{self.profile}`, {self.delivered}/{self.trials})"
+        # Rounded down, as the library rounds each profile's own speed.
+        return f"{int(self.goodput):,} (`{self.profile}`, {self.delivered}/{self.trials})"
 
 
 def deliveries(settings: Settings, modem: Modem, scene: air.Scene, size: int, share: float) -> int:
