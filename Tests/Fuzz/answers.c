@@ -1,4 +1,6 @@
-/* A till that has asked its acquirer, and an answer of any bytes. */
+/* A till that has asked its acquirer, and an answer of any bytes.
+ * Must hold: a till stores only safe text, with no card number. Only an approval of the amount
+ * is approved. */
 #include "support/fuzz.h"
 
 static shop room;

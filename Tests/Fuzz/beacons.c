@@ -1,4 +1,6 @@
-/* A beacon's frames and codes, and a beacon whose clock and polls do anything. */
+/* A beacon's frames and codes, and a beacon whose clock and polls do anything.
+ * Must hold: only an unaltered code passes, and only within a step. Frames are whole, and keep
+ * coming. */
 #include "support/fuzz.h"
 
 #define STEP EW_BEACON_STEP_MS

@@ -1,4 +1,5 @@
-/* The C functions in any order, with wrong sizes, numbers, pointers and objects. */
+/* The C functions in any order, with wrong sizes, numbers, pointers and objects.
+ * Must hold: a bad argument gives a known error. Output stays within its capacity. */
 #include "support/fuzz.h"
 #include "support/inside.h"
 

@@ -1,4 +1,5 @@
-/* Certificates: any identity to the issuer, and altered bytes, signed anew or not, to the check. */
+/* Certificates: any identity to the issuer, and altered bytes, signed anew or not, to the check.
+ * Must hold: no altered one passes. What passes is what the library would issue. */
 #include "../Core/EWCrypto/primitives.h"
 #include "support/fuzz.h"
 

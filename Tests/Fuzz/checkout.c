@@ -1,5 +1,7 @@
-/* A till that faces a client which seals any card or token, a payer that faces a certified service
- * with any sale and outcome, and a clerk with any history. Messages pass without sound. */
+/* A till that faces a client which seals any card or token, a payer that faces a certified
+ * service with any sale and outcome, and a clerk with any history. Messages pass without sound.
+ * Must hold: the final amount is within the sale's bounds, and in field 55. That has only listed
+ * tags, once each. What is shown is all that the sale says. No refund is more than is left. */
 #include "support/fuzz.h"
 #include "support/inside.h"
 

@@ -1,4 +1,5 @@
-/* A service and a client, over many rounds. */
+/* A service and a client, over many rounds.
+ * Must hold: requests and answers arrive unchanged, in order and once. */
 #include "support/scenes.h"
 
 void set_up(void) {

@@ -1,4 +1,5 @@
-/* A frame after the demodulator: any header, and any odds for the bits of its payload. */
+/* A frame after the demodulator: any header, and any odds for the bits of its payload.
+ * Must hold: a payload is right or damaged. Clear bits decode. */
 #include "support/fuzz.h"
 #include "support/inside.h"
 

@@ -1,4 +1,5 @@
-/* Telephone keys and digit tones: any text to the dialer, and its sound, spoilt, to a receiver. */
+/* Telephone keys and digit tones: any text to the dialer, and its sound, spoilt, to a receiver.
+ * Must hold: only valid text is dialled, and comes back. Each press is released. */
 #include <ctype.h>
 
 #include "support/tape.h"

@@ -1,4 +1,5 @@
-/* Lines: altered text, and requests that are altered behind their CRC. */
+/* Lines: altered text, and requests that are altered behind their CRC.
+ * Must hold: what passes is what the library would write. Texts are safe to show. */
 #include <ctype.h>
 
 #include "support/fuzz.h"

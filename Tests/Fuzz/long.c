@@ -1,4 +1,5 @@
-/* Long messages: the parts of two of them, lost, repeated, mixed and altered behind the CRC. */
+/* Long messages: the parts of two of them, lost, repeated, mixed and altered behind the CRC.
+ * Must hold: unaltered parts give only what was sent. Any parts that are enough give it once. */
 #include "support/fuzz.h"
 #include "support/inside.h"
 

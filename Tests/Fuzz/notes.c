@@ -1,4 +1,5 @@
-/* Notes: altered texts, pasted notes, payloads and contacts, and notes in any order. */
+/* Notes: altered texts, pasted notes, payloads and contacts, and notes in any order.
+ * Must hold: what is sealed opens once, as the same text. An error changes no contact. */
 #include "../Support/C/contacts.h"
 #include "support/fuzz.h"
 

@@ -1,4 +1,6 @@
-/* The receiver, on frames among noise, echoes, cuts and samples of the input's own. */
+/* The receiver, on frames among noise, echoes, cuts and samples of the input's own.
+ * Must hold: only what was sent is delivered, and a clean frame always. Block sizes change no
+ * event. */
 #include "support/tape.h"
 
 #define MAX_SENT 4

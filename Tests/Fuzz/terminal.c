@@ -1,4 +1,5 @@
-/* A terminal, facing a client that seals any card, or a wallet. */
+/* A terminal, facing a client that seals any card, or a wallet.
+ * Must hold: one authorisation for an offer at most, of a valid card that was sealed for it. */
 #include "support/scenes.h"
 
 void set_up(void) {

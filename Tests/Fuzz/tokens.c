@@ -1,4 +1,6 @@
-/* A bank's field 55, a token behind its line's seal, and revocation lists, signed anew or not. */
+/* A bank's field 55, a token behind its line's seal, and revocation lists, signed anew or not.
+ * Must hold: what verifies says what the token said. No altered line opens. No unsigned or older
+ * list passes. */
 #include "support/fuzz.h"
 
 #define PASSWORD "one time"

@@ -1,4 +1,5 @@
-/* Amounts, expiries and cards as people type them. The first byte says which. */
+/* Amounts, expiries and cards as people type them. The first byte says which.
+ * Must hold: digits are kept, and values survive formatting. A card is checked and masked. */
 #include <ctype.h>
 #include <stdio.h>
 

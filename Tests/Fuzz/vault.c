@@ -1,4 +1,5 @@
-/* The vault's key blocks, sealed rows and count of attempts. */
+/* The vault's key blocks, sealed rows and count of attempts.
+ * Must hold: nothing altered or moved opens. A lockout ends when it says. */
 #include "support/fuzz.h"
 
 #define PASSWORD "correct horse"
