@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 from budgets import BUDGETS, PROGRAMS, UNITS, Cost, is_over, line, measure
-from test_stack_depth import MARGIN, frames_and_calls
+from stack_frames import MARGIN, frames_and_calls
 from tools import ROOT, run
 
 PAGE = (ROOT / "docs/firmware.md").read_text()

@@ -7,6 +7,12 @@ from tools import ROOT
 LIBRARY = ctypes.CDLL(str(ROOT / "build/tests/libprimitives.so"))
 P = 2**255 - 19
 L = 2**252 + 27742317777372353535851937790883648493
+# Numbers at which the arithmetic carries.
+EDGES = [
+    (edge + step) % 2**256
+    for edge in (0, L, P, 2**255, 2 * P)
+    for step in (-39, -38, -20, -19, -18, -1, 0, 1, 18, 19, 37)
+]
 
 
 def call(name, *arguments):

@@ -3,13 +3,7 @@
 import ctypes
 import random
 
-from primitives import L, P, buffer, call, decode, encode, flipped, limb_pattern, output
-
-EDGES = [
-    (edge + step) % 2**256
-    for edge in (0, L, P, 2**255, 2 * P)
-    for step in (-39, -38, -20, -19, -18, -1, 0, 1, 18, 19, 37)
-]
+from primitives import EDGES, L, P, buffer, call, decode, encode, flipped, limb_pattern, output
 
 
 def pairs():

@@ -7,7 +7,6 @@ import pytest
 
 import primitives
 from cortex_m import M0, M4, cost, link, secret_calls, shipped, trace, trace_case, verification
-from test_arithmetic import EDGES
 from tools import llvm, run
 
 EVENT_AUTHORIZE, EVENT_OUTCOME = 20, 22
@@ -35,7 +34,7 @@ def test_same_results_as_the_host_by_one_path_whatever_the_secrets(cpu, name):
 
 def test_the_field_s_carries_are_the_host_s_and_take_one_path(cpu):
     paths = set()
-    for a, b in itertools.islice(itertools.product(EDGES, repeat=2), 0, None, 29):
+    for a, b in itertools.islice(itertools.product(primitives.EDGES, repeat=2), 0, None, 29):
         operands = primitives.encode(a), primitives.encode(b)
         seen = trace(cpu, "field", bytes(6 * 32), *operands)
         assert seen.buffers[0] == primitives.output("field", 6 * 32, *operands)
