@@ -11,9 +11,13 @@ GOLDEN_SCRIPT := $(addprefix Tests/Golden/,script.c script.h vectors/payment.h) 
 SECRECY_TESTS := $(wildcard Tests/Core/EWCrypto/Secrecy/*.[ch])
 CORTEX_PRIMITIVES := $(foreach cpu,cortex-m4 cortex-m0,build/tests/$(cpu)/libprimitives.a)
 CRYPTO_TESTS := $(addprefix build/tests/,libprimitives.so secrecy) $(CORTEX_PRIMITIVES)
+# One worker more than cores, because the live tests mostly wait for their sound. Reordering
+# would leave the slowest files, which have few tests, for last.
+PYTEST := OPENBLAS_NUM_THREADS=1 $(VENV)/pytest --numprocesses=$$(($$(nproc) + 1)) \
+  --dist=loadfile --no-loadscope-reorder
 
 .PHONY: all demo shop bench header golden clean FORCE
-.PHONY: test test-header test-c test-swift test-python
+.PHONY: check check-python test test-header test-c test-swift test-python
 .PHONY: bench-crypto
 .PHONY: lint lint-swift lint-shell lint-c lint-python
 .DELETE_ON_ERROR:
@@ -66,6 +70,17 @@ bench: build/bench/cpu python | setup-bench
 
 test: test-header test-c test-swift test-python
 
+check: test-header test-c test-swift check-python
+
+# These play sound in real time, build packages or need the archives of other processors.
+SLOW_TESTS := live* pay hails_and_lanes card doctor beacon_sound package_live python_package \
+  cross_wheels cortex_m stack_depth archives
+
+check-python: all python build/tests/libprimitives.so build/tests/secrecy \
+    | setup-demo setup-test setup-python
+	$(PYTEST) Tests/Core Tests/Golden Tests/ew Tests/Bindings/Python \
+	  $(SLOW_TESTS:%=--ignore-glob='*/test_%.py')
+
 test-header: build/libewallet.a | setup-python
 	$(VENV)/python ci/generate_header.py --check
 
@@ -89,12 +104,9 @@ test-swift: | setup-library setup-build
 	swift build $(SWIFT_FLAGS) -Xswiftc -enable-testing --product eWalletPackageTests
 	swift test -c release --skip-build
 
-# One worker more than cores, because the live tests mostly wait for their sound. Reordering
-# would leave the slowest files, which have few tests, for last.
 test-python: all build/bench/cpu $(CROSS_ARCHIVES) $(CRYPTO_TESTS) \
     | setup-demo setup-test setup-python
-	OPENBLAS_NUM_THREADS=1 $(VENV)/pytest --numprocesses=$$(($$(nproc) + 1)) --dist=loadfile \
-	  --no-loadscope-reorder
+	$(PYTEST)
 
 build/tests/bench-crypto: Tests/Core/EWCrypto/benchmark.c build/tests/libprimitives.a \
     | setup-bearssl
