@@ -70,11 +70,12 @@ bench: build/bench/cpu python | setup-bench
 
 test: test-header test-c test-swift test-python
 
-check: test-header test-c test-swift check-python
+check: test-header test-swift check-python build/tests/abi
+	build/tests/abi
 
-# These play sound in real time, build packages or need the archives of other processors.
-SLOW_TESTS := live* pay hails_and_lanes card doctor beacon_sound package_live python_package \
-  cross_wheels cortex_m stack_depth archives
+# These take long, play sound in real time, or need the archives of other processors.
+SLOW_TESTS := live* pay hails_and_lanes card doctor* beacon_sound package_live python_package \
+  cross_wheels cortex_m stack_depth archives model
 
 check-python: all python build/tests/libprimitives.so build/tests/secrecy \
     | setup-demo setup-test setup-python
