@@ -100,6 +100,7 @@ private struct TypedAmount {
   func mayHideThousands(decimals: Int, in currency: Currency) -> Bool {
     guard decimals > Int(currency.exponent), !isBelowOne else { return false }
     let mark = marks[runs - 1]
+    if runs == 2, mark == Self.comma, currency.exponent == 0 { return true }
     let isThousandsMark = mark == Self.comma || (mark == Self.point && currency.groupsWithAPoint)
     if runs == 2, lengths[0] <= 3, isThousandsMark { return true }
     // Programs write 1500.00 in any currency, and databases pad to four decimals, as in 12.5000.
@@ -115,10 +116,10 @@ private struct TypedAmount {
 
 extension Currency {
   /// Whether everyday prices run to thousands and mark them with a point, as in 25.000 dong. These
-  /// are CLP, COP, IDR, LAK, PYG and VND.
+  /// are CLP, COP, IDR, ISK, LAK, PYG and VND.
   fileprivate var groupsWithAPoint: Bool {
     switch number {
-    case 152, 170, 360, 418, 600, 704: true
+    case 152, 170, 352, 360, 418, 600, 704: true
     default: false
     }
   }

@@ -54,7 +54,7 @@ struct Price {
           advice: "Leave the thousands unmarked, as in 1234, and add no spare zeros.")
       case .otherCurrency:
         throw Problem(
-          "'\(amount)' has the sign of another currency than \(currency)",
+          "'\(amount)' has the sign of a currency other than \(currency)",
           advice: "Leave the sign out if you mean \(currency).")
       case .tooPrecise:
         let decimals = counted(try Money("1", currency: currency).exponent, "decimal")

@@ -88,7 +88,7 @@ def test_an_expired_certificate_gets_advice(till, issuer, monkeypatch):
     ("words", "cause"),
     [
         (["1500,000", "krw"], "ambiguous"),
-        (["€5", "usd"], "sign of another currency than USD"),
+        (["€5", "usd"], "sign of a currency other than USD"),
         (["1.234", "usd"], "ambiguous"),
         (["0.125", "usd"], "too precise for USD, which has 2 decimals"),
         (["12.5 jpy"], "too precise for JPY"),
