@@ -1,4 +1,4 @@
-# docs/building.md describes these targets. Each installs what it needs and is missing.
+# docs/building.md describes these targets. Each installs any missing packages.
 
 VENV := build/venv/bin
 MAJOR := $(shell awk '$$2 == "EW_VERSION_MAJOR" { print $$3 }' Include/ewallet.h)

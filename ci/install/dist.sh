@@ -33,8 +33,9 @@ done
 
 cp -R build/sdk "$top/sdk"
 
-cp -R --parents LICENSE README.md docs bindings/c bindings/gateway/*.{py,toml} \
-  Tests/Golden/{*.[ch],embed.py,vectors} Tests/Support/C/{contacts.h,parties.[ch]} "$top"
+cp -R --parents LICENSE {README,CONTRIBUTING,SECURITY}.md docs bindings/c \
+  bindings/gateway/*.{py,toml} Tests/Golden/{*.[ch],embed.py,vectors} \
+  Tests/Support/C/{contacts.h,parties.[ch]} "$top"
 # Links to the header follow it to where it is installed.
 sed -i 's|Include/ewallet\.h|include/ewallet.h|g' "$top/README.md" "$top"/docs/*.md
 
